@@ -1,0 +1,27 @@
+project('retick', 'c',
+        version: '1.0.0',
+        meson_version: '>=1.0.0',
+        default_options: ['c_std=c17', 'warning_level=2', 'optimization=2', 'debug=true'])
+
+cc = meson.get_compiler('c')
+
+add_project_arguments(
+    '-D_GNU_SOURCE',
+    '-DRTK_VERSION="@0@"'.format(meson.project_version()),
+    '-fvisibility=hidden',
+    # The same bits everywhere: see docs/determinism.md.
+    '-ffp-contract=off',
+    '-fno-math-errno',
+    cc.get_supported_arguments('-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wvla',
+                               '-Wformat=2', '-Wundef', '-Wwrite-strings'),
+    language: 'c')
+
+libm = cc.find_library('m')
+
+subdir('proto')
+subdir('server')
+
+check = dependency('check', required: get_option('tests'))
+if get_option('tools') and check.found()
+    subdir('tests')
+endif

@@ -1,0 +1,1 @@
+public_headers = declare_dependency(include_directories: 'include')

@@ -1,0 +1,12 @@
+# Deterministic parts for games. The kit needs only libc.
+kit_sources = files(
+    'math/exponential.c',
+    'math/random.c',
+    'math/sort.c',
+    'math/trigonometry.c',
+)
+
+kit = declare_dependency(
+    link_with: static_library('kit', kit_sources, dependencies: [public_headers, libm]),
+    include_directories: '.',
+    dependencies: [public_headers, libm])

@@ -1,0 +1,2 @@
+subdir('kit')
+subdir('games')

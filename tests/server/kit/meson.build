@@ -1,0 +1,1 @@
+suites += {'kit-math': [files('math/test_functions.c', 'math/test_random.c', 'math/test_sort.c'), kit]}
