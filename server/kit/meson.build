@@ -1,5 +1,8 @@
 # Deterministic parts for games. The kit needs only libc.
 kit_sources = files(
+    'bytes/envelope.c',
+    'bytes/reader.c',
+    'bytes/writer.c',
     'math/exponential.c',
     'math/random.c',
     'math/sort.c',

@@ -1,1 +1,3 @@
-suites += {'kit-math': [files('math/test_functions.c', 'math/test_random.c', 'math/test_sort.c'), kit]}
+suites += {'kit-math': [files('math/test_functions.c', 'math/test_random.c', 'math/test_rotation.c',
+                              'math/test_sort.c'), kit]}
+suites += {'kit-bytes': [files('bytes/test_envelope.c'), kit]}
