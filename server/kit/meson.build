@@ -7,6 +7,10 @@ kit_sources = files(
     'math/random.c',
     'math/sort.c',
     'math/trigonometry.c',
+    'text/cells.c',
+    'text/decode.c',
+    'text/number.c',
+    'text/table.c',
 )
 
 kit = declare_dependency(
