@@ -1,6 +1,7 @@
 # Each game's folder adds a static library to `games`: the module is made of it, and its tests link
 # it. A game sees retick/game.h and the kit, and nothing else of ours.
 games = {}
+subdir('race')
 subdir('skate')
 
 game_modules = []

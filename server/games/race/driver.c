@@ -1,0 +1,143 @@
+#include "driver.h"
+
+#include <retick/math.h>
+#include <retick/random.h>
+
+#include "route.h"
+#include "traffic.h"
+
+#define LEAST_BOLDNESS 0.93f
+#define WIDEST_FAVORITE_LANE 1.5f
+#define TRAFFIC_HOLD_SECONDS 0.18f
+
+#define MILESTONE_METERS 5.0f
+#define STANDING_SPEED 0.7f
+
+enum {
+    FRAMES_BEFORE_BACKING = FRAME_RATE,
+    FRAMES_OF_BACKING = FRAME_RATE * 3 / 2,
+    FRAMES_BEFORE_RECOVERY = FRAME_RATE * 8,
+};
+
+driver driver_hire(uint64_t seed, int id, const car *self)
+{
+    rtk_random random = rtk_random_seed(seed, (uint64_t)id);
+    driver mind = {.milestone = self->progress};
+    mind.boldness = rtk_random_between(&random, LEAST_BOLDNESS, 1);
+    mind.favorite_lane = rtk_random_between(&random, -WIDEST_FAVORITE_LANE, WIDEST_FAVORITE_LANE);
+    return mind;
+}
+
+void driver_clear_holds(driver *mind)
+{
+    mind->pace_hold = mind->traffic_hold = mind->held_brake = 0;
+}
+
+void driver_start_afresh(driver *mind, const car *self)
+{
+    driver_clear_holds(mind);
+    mind->milestone = self->progress;
+    mind->frames_since_milestone = mind->frames_standing = mind->frames_to_back = 0;
+}
+
+bool driver_may_give_up(const driver *mind, int frames)
+{
+    return mind->frames_since_milestone + (uint32_t)frames >= FRAMES_BEFORE_RECOVERY;
+}
+
+/* True once the car has got nowhere for too long, be it stuck, spun or going the wrong way. */
+static bool gives_up(driver *mind, const car *self)
+{
+    if (self->progress >= mind->milestone + MILESTONE_METERS || self->finished) {
+        mind->milestone = self->progress;
+        mind->frames_since_milestone = 0;
+    }
+    if (++mind->frames_since_milestone < FRAMES_BEFORE_RECOVERY)
+        return false;
+    mind->frames_since_milestone = 0;
+    return true;
+}
+
+static bool backs_out(driver *mind, const car *self)
+{
+    if (mind->frames_to_back > 0) {
+        mind->frames_to_back--;
+        return !self->finished;
+    }
+    mind->frames_standing = self->speed < STANDING_SPEED ? mind->frames_standing + 1 : 0;
+    if (mind->frames_standing >= FRAMES_BEFORE_BACKING) {
+        mind->frames_standing = 0;
+        mind->frames_to_back = FRAMES_OF_BACKING;
+    }
+    return false;
+}
+
+static bool gates_are_open(const outlook *view, const car *self)
+{
+    return view->racing && self->at.station >= 0 && self->at.station < view->track->count &&
+           isfinite(self->progress + self->at.offset + self->speed);
+}
+
+static controls limit_pace(driver *mind, const outlook *view, const car *self, decision *made)
+{
+    pace_sample sample = {
+        .age = view->clock - self->measured_at,
+        .speed = self->speed,
+        .slip = self->slip,
+        .on_dirt = self->surface.on_dirt,
+        .surface_grip = self->surface.grip,
+        .impact_grip = self->damage.grip,
+    };
+    pace_result result = pace_limit(made->command, sample, mind->pace_hold, FRAME_SECONDS);
+    mind->pace_hold = result.hold;
+    made->pace_reason = (uint8_t)result.reason;
+    made->pace_target = result.target;
+    return result.command;
+}
+
+static controls hold_traffic_brake(driver *mind, controls command, float brake)
+{
+    if (brake > 0) {
+        mind->traffic_hold = TRAFFIC_HOLD_SECONDS;
+        mind->held_brake = brake;
+    } else {
+        mind->traffic_hold = rtk_maxf(mind->traffic_hold - FRAME_SECONDS, 0);
+    }
+    return mind->traffic_hold > 0 ? with_brake(command, mind->held_brake) : command;
+}
+
+static void pass(decision *made, enum stage stage, controls command)
+{
+    made->command = command;
+    made->throttle[stage] = command.throttle;
+    made->brake[stage] = command.brake;
+}
+
+void driver_decide(driver *mind, const outlook *view, int id, decision *made)
+{
+    const car *self = &view->all->cars[id];
+    *made = (decision){0};
+    if (!gates_are_open(view, self)) {
+        for (int stage = 0; stage < STAGES; stage++)
+            pass(made, stage, (controls){.brake = 1});
+        return;
+    }
+    pass(made, STAGE_GATES, (controls){.throttle = 1});
+
+    traffic seen;
+    traffic_observe(&seen, view->all, view->track, id);
+    const station *road = &view->track->stations[self->at.station];
+    float lane = traffic_lane(&seen, self, road, mind->favorite_lane);
+    float speed = self->finished ? 0 : route_speed(view->track, self) * mind->boldness;
+    made->wants_recovery = gives_up(mind, self);
+    pass(made, STAGE_ROUTE,
+         backs_out(mind, self) ? route_back_out(self, lane)
+                               : route_follow(view->track, self, lane, speed));
+
+    pass(made, STAGE_GRIP, route_ease_for_grip(made->command, self, speed));
+    pass(made, STAGE_PACE, view->surface_pace ? limit_pace(mind, view, self, made) : made->command);
+
+    float brake = made->command.reverse ? 0 : traffic_brake(&seen, self);
+    pass(made, STAGE_TRAFFIC, brake > 0 ? with_brake(made->command, brake) : made->command);
+    pass(made, STAGE_HOLD, hold_traffic_brake(mind, made->command, brake));
+}

@@ -1,0 +1,28 @@
+race_sources = files(
+    'barriers.c',
+    'center_line.c',
+    'channels.c',
+    'chassis.c',
+    'circuit.c',
+    'contact.c',
+    'driver.c',
+    'field.c',
+    'forecast.c',
+    'game.c',
+    'grip.c',
+    'laps.c',
+    'pace.c',
+    'publish.c',
+    'race.c',
+    'recovery.c',
+    'resample.c',
+    'route.c',
+    'scenery.c',
+    'snapshot.c',
+    'tracks.c',
+    'traffic.c',
+)
+
+race_library = static_library('race-game', race_sources, dependencies: kit)
+race = declare_dependency(link_with: race_library, include_directories: '.', dependencies: kit)
+games += {'race': race_library}

@@ -1,0 +1,134 @@
+#include "traffic.h"
+
+#include <retick/math.h>
+
+/* All distances are between the centers of cars. */
+#define ALONGSIDE 6.5f
+#define PASSING_ROOM 3.0f
+#define IN_THE_WAY 2.3f
+#define EDGE_MARGIN 1.4f
+#define STANDING_GAP 5.5f
+
+#define LEAST_SIGHT 25.0f
+#define SIGHT_PER_SPEED_SQUARED 0.08f
+#define FOLLOWING_SECONDS 0.25f
+#define PLANNED_BRAKING 6.5f
+#define BRAKE_PER_EXCESS_SPEED 0.3f
+#define DRIFT_SECONDS 0.5f
+
+#define PULL_OUT_GAP 16.0f
+#define PULL_OUT_SECONDS 4.0f
+#define OBSTACLE_SPEED 3.0f /* a slower car is passed over the dirt, if need be */
+
+enum {
+    MOST_BEHIND = 2
+};
+
+static neighbor measure(const car *other, float gap)
+{
+    return (neighbor){
+        .gap = gap,
+        .offset = other->at.offset,
+        .speed = vec2_dot(other->at.tangent, other->body.velocity),
+        .drift = vec2_cross(other->at.tangent, other->body.velocity),
+    };
+}
+
+void traffic_observe(traffic *seen, const field *all, const circuit *track, int id)
+{
+    const car *self = &all->cars[id];
+    seen->count = 0;
+    if (self->finished)
+        return;
+
+    for (int steps = 1; steps < all->count && seen->count < MOST_BEHIND; steps++) {
+        const car *other = &all->cars[field_neighbor(all, id, -steps)];
+        float gap = car_lead(other, self, track);
+        if (gap > ALONGSIDE)
+            break;
+        if (!other->finished)
+            seen->near[seen->count++] = measure(other, -gap);
+    }
+
+    float sight = LEAST_SIGHT + SIGHT_PER_SPEED_SQUARED * self->speed * self->speed;
+    for (int steps = 1; steps < all->count && seen->count < MOST_NEIGHBORS; steps++) {
+        const car *other = &all->cars[field_neighbor(all, id, steps)];
+        float gap = car_lead(self, other, track);
+        if (gap > sight)
+            break;
+        if (!other->finished)
+            seen->near[seen->count++] = measure(other, gap);
+    }
+}
+
+static bool is_worth_passing(const neighbor *other, const car *self)
+{
+    float closing_speed = self->speed - other->speed;
+    return other->gap > 0 && other->gap < PULL_OUT_GAP + closing_speed * PULL_OUT_SECONDS;
+}
+
+/* On the side that the car is already on, if there is room. */
+static float lane_past(const neighbor *other, const car *self, const station *road, float lane)
+{
+    if (fabsf(lane - other->offset) >= PASSING_ROOM)
+        return lane;
+
+    const float *limits = other->speed < OBSTACLE_SPEED ? road->barrier : road->width;
+    int side = self->at.offset > other->offset ? LEFT : RIGHT;
+    for (int tries = 0; tries < SIDES; tries++) {
+        float beside = other->offset + side_sign(side) * PASSING_ROOM;
+        if (beside * side_sign(side) <= limits[side] - EDGE_MARGIN)
+            return beside;
+        side = side == LEFT ? RIGHT : LEFT;
+    }
+    return lane;
+}
+
+static float lane_clear_of(const neighbor *other, const car *self, const station *road, float lane)
+{
+    float sign = self->at.offset > other->offset ? 1 : -1;
+    float beside = other->offset + sign * PASSING_ROOM;
+    if (other->speed >= OBSTACLE_SPEED)
+        beside = station_keep_on_road(road, beside, BODY_RADIUS);
+    return (beside - lane) * sign > 0 ? beside : lane;
+}
+
+float traffic_lane(const traffic *seen, const car *self, const station *road, float favorite)
+{
+    /* The nearer a car, the later its say. */
+    float lane = station_keep_on_road(road, favorite, EDGE_MARGIN);
+    for (int i = seen->count - 1; i >= 0; i--) {
+        const neighbor *other = &seen->near[i];
+        if (fabsf(other->gap) < ALONGSIDE)
+            lane = lane_clear_of(other, self, road, lane);
+        else if (is_worth_passing(other, self))
+            lane = lane_past(other, self, road, lane);
+    }
+    return lane;
+}
+
+/* Now, or soon at the rate at which the two are drifting together. */
+static bool is_in_the_way(const neighbor *other, float offset, float drift)
+{
+    float now = other->offset - offset;
+    float soon = now + (other->drift - drift) * DRIFT_SECONDS;
+    return rtk_minf(now, soon) < IN_THE_WAY && rtk_maxf(now, soon) > -IN_THE_WAY;
+}
+
+float traffic_brake(const traffic *seen, const car *self)
+{
+    neighbor own = measure(self, 0);
+    float excess = 0;
+    for (int i = 0; i < seen->count; i++) {
+        const neighbor *other = &seen->near[i];
+        if (other->gap <= 0 || !is_in_the_way(other, own.offset, own.drift))
+            continue;
+
+        /* The speed from which this car stops in time, should the other one brake to a halt. */
+        float room = other->gap - STANDING_GAP - own.speed * FOLLOWING_SECONDS;
+        float leading = rtk_maxf(other->speed, 0);
+        float safe = sqrtf(rtk_maxf(leading * leading + 2 * PLANNED_BRAKING * room, 0));
+        excess = rtk_maxf(excess, own.speed - safe);
+    }
+    return rtk_minf(excess * BRAKE_PER_EXCESS_SPEED, 1);
+}
