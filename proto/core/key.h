@@ -1,0 +1,72 @@
+/* What identifies a row: the values of its key fields, or else its place. */
+#ifndef CORE_KEY_H
+#define CORE_KEY_H
+
+#include "rows.h"
+#include "types.h"
+
+/* Each part is sign-extended. Those that the channel does not have are 0. */
+struct key {
+    uint64_t parts[MAX_KEYS];
+};
+
+static inline uint32_t channel_key_parts(const struct channel *channel)
+{
+    return channel->key_count ? channel->key_count : 1;
+}
+
+/* An integer or a bool of a packed row, sign-extended. */
+static inline uint64_t load_integer(enum rtk_type type, const uint8_t *at)
+{
+    uint16_t two;
+    uint32_t four;
+    uint64_t eight;
+    switch (type) {
+    case RTK_I8:
+        return (uint64_t)(int64_t)(int8_t)*at;
+    case RTK_I16:
+    case RTK_U16:
+        memcpy(&two, at, sizeof two);
+        return type == RTK_U16 ? two : (uint64_t)(int64_t)(int16_t)two;
+    case RTK_I32:
+    case RTK_U32:
+        memcpy(&four, at, sizeof four);
+        return type == RTK_U32 ? four : (uint64_t)(int64_t)(int32_t)four;
+    case RTK_I64:
+    case RTK_U64:
+        memcpy(&eight, at, sizeof eight);
+        return eight;
+    default:
+        return *at;
+    }
+}
+
+/* Negative if the row a comes before the row b, and 0 if their keys are the same. */
+static inline int row_order(const struct channel *channel, const uint8_t *a, const uint8_t *b)
+{
+    for (uint32_t i = 0; i < channel->key_count; i++) {
+        const struct field *field = &channel->fields[channel->keys[i]];
+        uint64_t left = load_integer(field->type, a + field->offset);
+        uint64_t right = load_integer(field->type, b + field->offset);
+        if (left != right)
+            return (field->type == RTK_U64 ? left < right : (int64_t)left < (int64_t)right) ? -1
+                                                                                            : 1;
+    }
+    return 0;
+}
+
+struct key row_key(const struct channel *channel, const struct rows *rows, uint32_t row);
+void row_set_key(const struct channel *channel, uint8_t *row, const struct key *key);
+
+/* The first row with that key, or -1. */
+int64_t rows_find(const struct channel *channel, const struct rows *rows, const struct key *key);
+
+/* Whether each key is greater than the one before. */
+bool rows_are_ascending(const struct channel *channel, const struct rows *rows);
+
+/* Fills `sorted` with the rows in key order, equal keys as they came. `order` gets a uint32_t for
+ * each: its place in `rows`. */
+void rows_sort(const struct channel *channel, const struct rows *rows, struct table *sorted,
+               struct buffer *order);
+
+#endif

@@ -1,0 +1,32 @@
+/* Users' text stays text wherever it is written. Each of these adds it to a buffer, made safe for
+ * one kind of place. Bytes that are not UTF-8 become U+FFFD, or \xNN for a terminal. */
+#ifndef TEXT_ESCAPE_H
+#define TEXT_ESCAPE_H
+
+#include "core/buffer.h"
+
+/* The length of the UTF-8 character at the start of the span, or 0 if there is none. */
+size_t utf8_character(const char *text, size_t size, uint32_t *code);
+
+/* Changes nothing else. */
+void escape_utf8(struct buffer *out, const char *text, size_t size);
+
+/* Control characters are shown, not obeyed. */
+void escape_terminal(struct buffer *out, const char *text, size_t size);
+
+/* In quotes. `<` is escaped too, so that the JSON can stand inside a script element. */
+void escape_json(struct buffer *out, const char *text, size_t size);
+
+/* For an element or a quoted attribute, in XML and HTML. */
+void escape_xml(struct buffer *out, const char *text, size_t size);
+
+/* One cell. What a spreadsheet would take for a formula gets an apostrophe before it. */
+void escape_csv(struct buffer *out, const char *text, size_t size);
+
+/* Like buffer_print, through escape_terminal. Line breaks are escaped too. */
+PRINTF_LIKE(2) void print_plain(struct buffer *out, const char *format, ...);
+
+/* Writes one such line to stderr. For a program's main, and for its commands. */
+PRINTF_LIKE(1) void print_message(const char *format, ...);
+
+#endif
