@@ -1,1 +1,2 @@
 subdir('kit')
+subdir('games')

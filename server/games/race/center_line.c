@@ -130,7 +130,8 @@ static bool read_points(center_line *line, rtk_table *table, rtk_refusal *refusa
 
 static vec2 step_to_next(const center_line *line, int index)
 {
-    return vec2_sub(line->points[(index + 1) % line->count].position, line->points[index].position);
+    return vec2_sub(line->points[center_line_after(line, index)].position,
+                    line->points[index].position);
 }
 
 float center_line_chord(const center_line *line, int index)
@@ -176,7 +177,7 @@ static bool check_shape(const center_line *line, rtk_refusal *refusal)
                           length, SHORTEST_CIRCUIT, LONGEST_CIRCUIT);
 
     for (int i = 0; i < line->count; i++) {
-        int corner = (i + 1) % line->count;
+        int corner = center_line_after(line, i);
         vec2 in = vec2_unit(step_to_next(line, i)), out = vec2_unit(step_to_next(line, corner));
         if (vec2_dot(in, out) < SHARPEST_TURN_COSINE)
             return rtk_refuse(refusal,

@@ -30,7 +30,18 @@ typedef struct center_line {
  * measured from the multiple of 10 km that is nearest to the first point. */
 bool center_line_read(center_line *line, const void *csv, size_t size, rtk_refusal *refusal);
 
-/* The distance from a point to the next, around the lap. */
+/* The neighbors of a point, around the lap. */
+static inline int center_line_after(const center_line *line, int index)
+{
+    return index + 1 < line->count ? index + 1 : 0;
+}
+
+static inline int center_line_before(const center_line *line, int index)
+{
+    return index > 0 ? index - 1 : line->count - 1;
+}
+
+/* The distance from a point to the next. */
 float center_line_chord(const center_line *line, int index);
 double center_line_length(const center_line *line);
 

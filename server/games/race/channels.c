@@ -41,13 +41,13 @@ static const rtk_field driver_fields[] = {
 
 static const rtk_field recovery_fields[] = {
     {RTK_FIELD(recovery_row, id, RTK_U8), .role = RTK_KEY},
-    {RTK_FIELD_AS("outcome", recovery_row, placed, RTK_U8), .labels = "blocked|placed"},
+    {RTK_FIELD(recovery_row, outcome, RTK_U8), .labels = "blocked|placed"},
     {RTK_FIELD(recovery_row, position, RTK_F32), .role = RTK_POSITION, .unit = "m"},
 };
 
 static const rtk_field contact_fields[] = {
     {RTK_FIELD(contact_row, id, RTK_U8), .role = RTK_KEY},
-    {RTK_FIELD_AS("kind", contact_row, with, RTK_U8), .labels = "barrier|car"},
+    {RTK_FIELD(contact_row, kind, RTK_U8), .labels = "barrier|car"},
     {RTK_FIELD(contact_row, other, RTK_I8)},
     {RTK_FIELD(contact_row, speed, RTK_F32), .unit = "m/s"},
 };

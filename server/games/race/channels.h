@@ -53,13 +53,13 @@ typedef struct car_row {
 
 typedef struct recovery_row {
     uint8_t id;
-    bool placed;
+    uint8_t outcome; /* 0 for blocked, 1 for placed */
     vec2 position;
 } recovery_row;
 
 typedef struct contact_row {
     uint8_t id;
-    uint8_t with; /* 0 for a barrier, 1 for a car */
+    uint8_t kind; /* 0 for a barrier, 1 for a car */
     int8_t other;
     float speed;
 } contact_row;

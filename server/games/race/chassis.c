@@ -5,12 +5,12 @@
 
 #define GRAVITY 9.81f
 #define AXLE_DISTANCE (WHEELBASE / 2)
-#define CENTER_OF_MASS_HEIGHT 0.32f
+#define CENTER_OF_MASS_HEIGHT 0.28f
 #define PITCH_RESPONSE 0.2f /* the share of a change that the springs follow in a frame */
 
 /* The rear tires are wider and stiffer, so a car that coasts into a bend too fast understeers. */
-#define FRONT_FRICTION 1.30f
-#define REAR_FRICTION 1.42f
+#define FRONT_FRICTION 1.52f
+#define REAR_FRICTION 1.68f
 #define FRONT_SATURATING_SLIP 0.07f
 #define REAR_SATURATING_SLIP 0.06f
 #define MOST_TRACTION 0.95f /* of a tire's grip; the rest is always left for holding sideways */
@@ -18,18 +18,18 @@
 /* Slip is sideways speed over rolling speed, which is taken as at least this to stay stable. */
 #define LEAST_ROLLING_SPEED 5.0f
 
-#define ENGINE_FORCE 6.0f
-#define ENGINE_POWER 190.0f /* W/kg */
+#define ENGINE_FORCE 7.2f
+#define ENGINE_POWER 240.0f /* W/kg */
 #define REVERSE_FORCE 4.0f
 #define REVERSE_TOP_SPEED 8.0f
-#define BRAKE_FORCE 12.0f
+#define BRAKE_FORCE 14.0f
 #define FRONT_BRAKE_SHARE 0.7f
 #define ROLLING_RESISTANCE 0.1f /* at each axle */
-#define DRAG 0.00045f
+#define DRAG 0.0005f
 #define CREEP_SPEED 0.001f
 
 #define FULL_LOCK 0.75f
-#define LOCK_ACCELERATION 14.0f
+#define LOCK_ACCELERATION 16.5f
 #define LOCK_SLIP 0.05f
 
 #define WEAR_PER_WORK 4e-5f

@@ -10,8 +10,8 @@
 static station survey(const center_line *line, int index)
 {
     const line_point *here = &line->points[index];
-    vec2 before = line->points[(index + line->count - 1) % line->count].position;
-    vec2 after = line->points[(index + 1) % line->count].position;
+    vec2 before = line->points[center_line_before(line, index)].position;
+    vec2 after = line->points[center_line_after(line, index)].position;
     vec2 in = vec2_sub(here->position, before), out = vec2_sub(after, here->position);
 
     float turn = rtk_atan2f(vec2_cross(in, out), vec2_dot(in, out));

@@ -70,13 +70,4 @@ static inline int circuit_wrap(const circuit *track, int index)
 /* The station some meters after another, or before it. */
 int circuit_advance(const circuit *track, int from_station, float meters);
 
-/* From one distance along the line to another, the short way round. */
-static inline float circuit_gap(const circuit *track, float from, float to)
-{
-    float gap = to - from;
-    if (fabsf(gap) <= track->length / 2)
-        return gap;
-    return gap > 0 ? gap - track->length : gap + track->length;
-}
-
 #endif

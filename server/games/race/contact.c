@@ -108,24 +108,24 @@ static float meet_car(chassis *a, chassis *b, vec2 *separation)
     return closing_speed;
 }
 
-static void meet_cars_ahead(field *all, const circuit *track, int id, impact *hardest, vec2 *moves)
+static void meet_cars_ahead(field *all, int id, impact *hardest, vec2 *moves)
 {
     car *self = &all->cars[id];
-    for (int steps = 1; steps < all->count && !self->finished; steps++) {
-        int other_id = field_neighbor(all, id, steps);
-        car *other = &all->cars[other_id];
-        if (car_lead(self, other, track) > SAME_STRETCH)
-            return;
+    if (self->finished)
+        return;
+
+    for (scan ahead = field_scan(all, id, AHEAD); field_next(all, &ahead, SAME_STRETCH);) {
+        car *other = &all->cars[ahead.id];
         float squared = vec2_distance_squared(self->body.position, other->body.position);
-        if (other->finished || squared > 4 * HALF_LENGTH * HALF_LENGTH)
+        if (squared > 4 * HALF_LENGTH * HALF_LENGTH)
             continue;
 
         vec2 separation = {0, 0};
         float closing_speed = meet_car(&self->body, &other->body, &separation);
-        note(&hardest[id], closing_speed, other_id);
-        note(&hardest[other_id], closing_speed, id);
+        note(&hardest[id], closing_speed, ahead.id);
+        note(&hardest[ahead.id], closing_speed, id);
         moves[id] = vec2_move(moves[id], separation, 0.5f);
-        moves[other_id] = vec2_move(moves[other_id], separation, -0.5f);
+        moves[ahead.id] = vec2_move(moves[ahead.id], separation, -0.5f);
     }
 }
 
@@ -135,7 +135,7 @@ void contacts_resolve(field *all, const circuit *track, impact hardest[MOST_CARS
     for (int id = 0; id < all->count; id++)
         hardest[id] = (impact){0};
     for (int id = 0; id < all->count; id++)
-        meet_cars_ahead(all, track, id, hardest, moves);
+        meet_cars_ahead(all, id, hardest, moves);
 
     for (int id = 0; id < all->count; id++) {
         car *self = &all->cars[id];

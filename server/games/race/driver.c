@@ -19,13 +19,12 @@ enum {
     FRAMES_BEFORE_RECOVERY = FRAME_RATE * 8,
 };
 
-driver driver_hire(uint64_t seed, int id, const car *self)
+void driver_hire(driver *mind, uint64_t seed, int id, const car *self)
 {
     rtk_random random = rtk_random_seed(seed, (uint64_t)id);
-    driver mind = {.milestone = self->progress};
-    mind.boldness = rtk_random_between(&random, LEAST_BOLDNESS, 1);
-    mind.favorite_lane = rtk_random_between(&random, -WIDEST_FAVORITE_LANE, WIDEST_FAVORITE_LANE);
-    return mind;
+    mind->boldness = rtk_random_between(&random, LEAST_BOLDNESS, 1);
+    mind->favorite_lane = rtk_random_between(&random, -WIDEST_FAVORITE_LANE, WIDEST_FAVORITE_LANE);
+    driver_start_afresh(mind, self);
 }
 
 void driver_clear_holds(driver *mind)
@@ -125,7 +124,7 @@ void driver_decide(driver *mind, const outlook *view, int id, decision *made)
     pass(made, STAGE_GATES, (controls){.throttle = 1});
 
     traffic seen;
-    traffic_observe(&seen, view->all, view->track, id);
+    traffic_observe(&seen, view->all, id);
     const station *road = &view->track->stations[self->at.station];
     float lane = traffic_lane(&seen, self, road, mind->favorite_lane);
     float speed = self->finished ? 0 : route_speed(view->track, self) * mind->boldness;

@@ -24,7 +24,7 @@ typedef struct driver {
     float traffic_hold; /* seconds left */
     float held_brake;
 
-    float milestone; /* the progress at which it last got somewhere */
+    double milestone; /* the progress at which it last got somewhere */
     uint32_t frames_since_milestone;
     uint32_t frames_standing;
     uint32_t frames_to_back;
@@ -48,7 +48,7 @@ typedef struct decision {
 } decision;
 
 /* Each seed and id make another driver. */
-driver driver_hire(uint64_t seed, int id, const car *self);
+void driver_hire(driver *mind, uint64_t seed, int id, const car *self);
 
 void driver_decide(driver *mind, const outlook *view, int id, decision *made);
 

@@ -14,7 +14,7 @@ void car_locate(car *self, const circuit *track, int from_station)
     float jump = self->at.distance - before;
     if (fabsf(jump) > track->length / 2)
         self->crossings += jump < 0 ? 1 : -1;
-    self->progress = (self->crossings - 1.0f) * track->length + self->at.distance;
+    self->progress = (self->crossings - 1.0) * track->length + self->at.distance;
 }
 
 static void put_on_grid(car *self, const circuit *track, int id)
@@ -33,6 +33,7 @@ void field_line_up(field *all, const circuit *track, int count)
 {
     memset(all, 0, sizeof(*all));
     all->count = count;
+    all->lap_length = track->length;
     for (int id = 0; id < count; id++) {
         put_on_grid(&all->cars[id], track, id);
         all->around_lap[id] = all->standings[id] = (uint8_t)id;

@@ -21,8 +21,8 @@ typedef struct car {
     place at;
     float speed;
     float slip;
-    float progress;    /* meters from the start line, over all laps; negative on the grid */
     int32_t crossings; /* of the start line, less those made backwards */
+    double progress;   /* meters from the start line, over all laps; negative on the grid */
 
     /* Kept by laps.c. */
     uint32_t gates_passed;
@@ -37,6 +37,7 @@ typedef struct car {
 typedef struct field {
     car cars[MOST_CARS];
     int32_t count;
+    float lap_length;
     uint8_t around_lap[MOST_CARS]; /* ids, by distance along the line whatever the lap */
     uint8_t slot[MOST_CARS];       /* each id's index in around_lap */
     uint8_t standings[MOST_CARS];  /* ids, the leader first */
@@ -51,17 +52,47 @@ void field_sort(field *all);
 /* Finds the place and progress of a car that has moved, searching from a station. */
 void car_locate(car *self, const circuit *track, int from_station);
 
-/* The id of the car `steps` places further round the lap, or back. |steps| is below the count. */
-static inline int field_neighbor(const field *all, int id, int steps)
+enum direction {
+    BEHIND = -1,
+    AHEAD = 1,
+};
+
+/* Visits the cars near one along the line, nearest first, leaving out those that have finished:
+ *
+ *     for (scan ahead = field_scan(all, id, AHEAD); field_next(all, &ahead, 30);)
+ */
+typedef struct scan {
+    int id;
+    float gap; /* never negative */
+    int first_slot, slot;
+    enum direction direction;
+    float from;
+} scan;
+
+static inline scan field_scan(const field *all, int id, enum direction direction)
 {
-    return all->around_lap[(all->slot[id] + steps + all->count) % all->count];
+    return (scan){
+        .first_slot = all->slot[id],
+        .slot = all->slot[id],
+        .direction = direction,
+        .from = all->cars[id].at.distance,
+    };
 }
 
-/* How far a car must drive along the line to get to where another is. */
-static inline float car_lead(const car *self, const car *other, const circuit *track)
+static inline bool field_next(const field *all, scan *cursor, float furthest)
 {
-    float lead = other->at.distance - self->at.distance;
-    return lead < 0 ? lead + track->length : lead;
+    do {
+        cursor->slot += cursor->direction;
+        if (cursor->slot < 0 || cursor->slot >= all->count) {
+            cursor->slot -= cursor->direction * all->count;
+            cursor->from -= cursor->direction * all->lap_length;
+        }
+        cursor->id = all->around_lap[cursor->slot];
+        cursor->gap = fabsf(all->cars[cursor->id].at.distance - cursor->from);
+        if (cursor->slot == cursor->first_slot || cursor->gap > furthest)
+            return false;
+    } while (all->cars[cursor->id].finished);
+    return true;
 }
 
 #endif

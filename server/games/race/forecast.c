@@ -17,8 +17,8 @@ enum {
 #define DRIFT_PER_ACCELERATION (STEPS * (STEPS + 1) * FRAME_SECONDS * FRAME_SECONDS / 2)
 #define ROUNDING 0.05f
 
-/* No two cars that are further apart along the line can meet within the horizon. */
-#define FURTHEST_MEETING 100.0f
+/* Cars further apart than this along the line cannot meet within the horizon, even head on. */
+#define FURTHEST_MEETING 55.0f
 
 typedef struct pack {
     vec2 least, most; /* the bounds of its cars' velocities */
@@ -33,6 +33,10 @@ typedef struct path {
     float drift;     /* how far the tires can take it from the end of the straight line */
     float clearance; /* how far it can stray from that line without meeting a barrier */
     int pack;
+
+    /* The promise: it stays within `radius` of a point that moves steadily by `sweep`. */
+    vec2 sweep;
+    float radius;
 } path;
 
 typedef struct forecaster {
@@ -47,22 +51,28 @@ static float barrier_clearance(const circuit *track, place at)
     return rtk_minf(barrier[LEFT] - at.offset, barrier[RIGHT] + at.offset);
 }
 
-/* Looks at the start, the middle and the end. Drift grows with the square of the time. */
+/* Looks at both ends, and allows for a barrier that comes in and goes out again between them. */
 static float path_clearance(const circuit *track, const car *self, const path *line)
 {
-    float half_way = vec2_dot(line->travel, self->at.tangent) / 2;
-    float clearance = barrier_clearance(track, self->at);
-    int near = self->at.station;
+    int near = circuit_advance(track, self->at.station, vec2_dot(line->travel, self->at.tangent));
+    place end = circuit_locate(track, vec2_move(line->start, line->travel, 1), near);
 
-    for (int half = 1; half <= 2; half++) {
-        float share = half / 2.0f;
-        vec2 point = vec2_move(line->start, line->travel, share);
-        place at = circuit_locate(track, point, circuit_advance(track, near, half_way));
-        clearance = rtk_minf(clearance, barrier_clearance(track, at) - line->drift * share * share);
-        near = at.station;
-    }
-    float unseen = STEEPEST_BARRIER * self->speed * HORIZON / 4;
-    return clearance - unseen - HALF_LENGTH;
+    float unseen = STEEPEST_BARRIER * self->speed * HORIZON / 2;
+    float clearance = rtk_minf(barrier_clearance(track, self->at), barrier_clearance(track, end));
+    return clearance - unseen - line->drift - HALF_LENGTH;
+}
+
+/* How far from its start a car of a pack can get. A barrier may push it out by its radius. */
+static float reach(const pack *group, const path *line)
+{
+    return (group->top_speed + group->top_swing) * HORIZON + line->drift + group->jostle +
+           BODY_RADIUS;
+}
+
+static void promise(path *line, const pack *group)
+{
+    line->sweep = group->near_barrier ? (vec2){0, 0} : line->travel;
+    line->radius = group->near_barrier ? reach(group, line) : line->drift + group->jostle;
 }
 
 static void start_alone(forecaster *work, int id)
@@ -82,30 +92,15 @@ static void start_alone(forecaster *work, int id)
         .top_swing = fabsf(self->body.yaw_rate) * HALF_SPINE,
         .near_barrier = line->clearance < 0,
     };
+    promise(line, &work->packs[id]);
 }
 
-/* How far from its start a car of a pack can get. A barrier may push it out by its radius. */
-static float reach(const pack *group, const path *line)
+static bool may_touch(const path *a, const path *b)
 {
-    return (group->top_speed + group->top_swing) * HORIZON + line->drift + group->jostle +
-           BODY_RADIUS;
-}
-
-static bool may_touch(const forecaster *work, int a, int b)
-{
-    vec2 apart = vec2_sub(work->paths[a].start, work->paths[b].start), travel = {0, 0};
-    float limit = 2 * HALF_LENGTH;
-    for (int i = 0; i < 2; i++) {
-        const path *line = &work->paths[i ? b : a];
-        const pack *group = &work->packs[line->pack];
-        limit += group->near_barrier ? reach(group, line) : line->drift + group->jostle;
-        if (!group->near_barrier)
-            travel = vec2_move(travel, line->travel, i ? -1 : 1);
-    }
-
-    float when = rtk_clampf(-vec2_dot(apart, travel) / vec2_dot(travel, travel), 0, 1);
-    vec2 nearest = vec2_move(apart, travel, when);
-    return vec2_dot(nearest, nearest) < limit * limit;
+    vec2 apart = vec2_sub(a->start, b->start), sweep = vec2_sub(a->sweep, b->sweep);
+    float limit = 2 * HALF_LENGTH + a->radius + b->radius + vec2_length(sweep) / 2;
+    vec2 half_way = vec2_move(apart, sweep, 0.5f);
+    return vec2_dot(half_way, half_way) < limit * limit;
 }
 
 static void merge(forecaster *work, int kept, int ended)
@@ -127,20 +122,25 @@ static void merge(forecaster *work, int kept, int ended)
         if (line->pack == kept && line->clearance < a->jostle)
             a->near_barrier = true;
     }
+    for (int id = 0; id < work->game->car_count; id++) {
+        if (work->paths[id].pack == kept)
+            promise(&work->paths[id], a);
+    }
 }
 
 /* True if it merged any packs. */
 static bool join_cars_ahead(forecaster *work, int id)
 {
     const field *all = &work->game->state.all;
+    const path *own = &work->paths[id];
+    if (all->cars[id].finished)
+        return false;
+
     bool merged = false;
-    for (int steps = 1; steps < all->count && !all->cars[id].finished; steps++) {
-        int other = field_neighbor(all, id, steps);
-        if (car_lead(&all->cars[id], &all->cars[other], &work->game->track) > FURTHEST_MEETING)
-            break;
-        int own_pack = work->paths[id].pack, other_pack = work->paths[other].pack;
-        if (own_pack != other_pack && !all->cars[other].finished && may_touch(work, id, other)) {
-            merge(work, own_pack, other_pack);
+    for (scan ahead = field_scan(all, id, AHEAD); field_next(all, &ahead, FURTHEST_MEETING);) {
+        const path *other = &work->paths[ahead.id];
+        if (own->pack != other->pack && may_touch(own, other)) {
+            merge(work, own->pack, other->pack);
             merged = true;
         }
     }
@@ -151,19 +151,15 @@ static forecast bound(const forecaster *work, int id)
 {
     const race *game = work->game;
     const path *line = &work->paths[id];
-    const pack *group = &work->packs[line->pack];
-    vec2 end = vec2_move(line->start, line->travel, 1);
+    vec2 center = vec2_move(line->start, line->sweep, 1);
+    float radius = line->radius;
 
-    bool may_recover = driver_may_give_up(&game->state.drivers[id], STEPS);
-    bool any_way = group->near_barrier || may_recover;
-    vec2 center = any_way ? line->start : end;
-    float radius = any_way ? reach(group, line) : line->drift + group->jostle;
-    if (may_recover) {
+    if (driver_may_give_up(&game->state.drivers[id], STEPS)) {
         const float *barrier = game->track.stations[game->state.all.cars[id].at.station].barrier;
-        radius += FURTHEST_SETBACK + barrier[LEFT] + barrier[RIGHT];
+        radius += vec2_length(line->sweep) + FURTHEST_SETBACK + barrier[LEFT] + barrier[RIGHT];
     }
     return (forecast){
-        .position = end,
+        .position = vec2_move(line->start, line->travel, 1),
         .box_min = {center.x - radius, center.y - radius},
         .box_max = {center.x + radius, center.y + radius},
     };

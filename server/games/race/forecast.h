@@ -1,14 +1,14 @@
-/* Where each car will be in half a second, and a box that holds it whatever the drivers do.
+/* Where each car will be in a quarter of a second, and a box that holds it whatever the drivers do.
  *
  * The forecast reasons from bounds and does not run the race ahead. If it did, a change to the
- * physics would show here first, half a second before the field that caused it. */
+ * physics would show here first, frames before the field that caused it. */
 #ifndef RACE_FORECAST_H
 #define RACE_FORECAST_H
 
 #include "race.h"
 
 enum {
-    FORECAST_AHEAD = 30
+    FORECAST_AHEAD = 15
 };
 
 typedef struct forecast {

@@ -12,6 +12,6 @@ enum {
 
 /* Call when a frame has brought the race to `seconds`. Returns the time of the lap that the car
  * completed in it, or 0. The first lap is timed from the start signal. */
-float laps_time(car *self, const circuit *track, float progress_before, double seconds);
+float laps_time(car *self, const circuit *track, double progress_before, double seconds);
 
 #endif

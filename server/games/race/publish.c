@@ -18,7 +18,7 @@ static car_row describe_car(const car *self, int id, int place_in_race)
         .speed = self->speed,
         .slip = self->slip,
         .tire_wear = self->body.tire_wear,
-        .progress = self->progress,
+        .progress = (float)self->progress,
         .lap = (uint16_t)(self->laps_done + !self->finished),
         .gate = (uint8_t)(self->gates_passed % GATES_PER_LAP),
         .place = (uint8_t)place_in_race,

@@ -13,10 +13,10 @@
 static void reset(race *game)
 {
     race_state *state = &game->state;
-    memset(state, 0, sizeof(*state));
+    memset(state, 0, sizeof(*state)); /* padding too, so that equal races have equal snapshots */
     field_line_up(&state->all, &game->track, game->car_count);
     for (int id = 0; id < game->car_count; id++)
-        state->drivers[id] = driver_hire(game->seed, id, &state->all.cars[id]);
+        driver_hire(&state->drivers[id], game->seed, id, &state->all.cars[id]);
 }
 
 void race_line_up(race *game)
@@ -102,7 +102,7 @@ static void measure(car *self, const circuit *track, impact hardest, car_news *n
     self->spinning = self->slip > (self->spinning ? SPIN_OVER_SLIP : SPIN_SLIP);
 }
 
-static void time_laps(race *game, int id, float progress_before)
+static void time_laps(race *game, int id, double progress_before)
 {
     car *self = &game->state.all.cars[id];
     if (self->finished)
@@ -119,7 +119,7 @@ static void move_cars(race *game, controls player)
     field *all = &game->state.all;
     for (int id = 0; id < game->car_count; id++) {
         car *self = &all->cars[id];
-        float progress_before = self->progress;
+        double progress_before = self->progress;
         controls input = id == PLAYER ? player : game->decisions[id].command;
         chassis_step(&self->body, input, self->surface.grip * self->damage.grip);
         car_locate(self, &game->track, self->at.station);

@@ -25,7 +25,7 @@ static line_point between(const line_point *from, const line_point *to, float sh
 
 static void round_corner(const center_line *line, int index, center_line *rounded)
 {
-    int before = (index + line->count - 1) % line->count, after = (index + 1) % line->count;
+    int before = center_line_before(line, index), after = center_line_after(line, index);
     float chord_in = center_line_chord(line, before), chord_out = center_line_chord(line, index);
     float cut = rtk_minf(rtk_minf(chord_in, chord_out) / 2, LONGEST_CUT);
 
@@ -54,9 +54,9 @@ static void spread(const center_line *line, double start, double step, center_li
     for (int i = 0; i < even->count; i++) {
         while (along >= center_line_chord(line, from)) {
             along -= center_line_chord(line, from);
-            from = (from + 1) % line->count;
+            from = center_line_after(line, from);
         }
-        even->points[i] = between(&line->points[from], &line->points[(from + 1) % line->count],
+        even->points[i] = between(&line->points[from], &line->points[center_line_after(line, from)],
                                   (float)along / center_line_chord(line, from));
         along += step;
     }
@@ -89,7 +89,7 @@ bool center_line_resample(const center_line *line, float spacing, center_line *e
         round_corner(line, i, &rounded);
 
     double length = center_line_length(&rounded);
-    even->count = rtk_to_int(length / spacing);
+    even->count = 1 + (int)(length / spacing);
     even->points = calloc((size_t)even->count, sizeof(line_point));
     if (even->points) {
         spread(&rounded, to_first_point, length / even->count, even);

@@ -5,8 +5,8 @@
 #include "pace.h"
 
 #define TOP_SPEED 80.0f
-#define PLANNED_CORNERING 10.0f
-#define PLANNED_BRAKING 7.5f
+#define PLANNED_CORNERING 11.8f
+#define PLANNED_BRAKING 9.0f
 #define BRAKING_LOST_IN_BENDS 0.75f
 #define INSIDE_LANE 2.5f /* the plan holds this far inside the center line */
 
@@ -18,13 +18,13 @@
 
 #define STEERING_PREVIEW_SECONDS 0.15f
 #define MERGE_METERS 4.0f
-#define MERGE_SECONDS 0.7f
+#define MERGE_SECONDS 0.6f
 #define STEEPEST_MERGE 0.6f
 #define AIM_METERS 2.5f
 #define AIM_SECONDS 0.25f
-#define MOST_CORNERING 12.5f
-#define UNDERSTEER 0.002f /* radians for each m/s² */
-#define YAW_DAMPING 0.12f /* radians for each rad/s */
+#define MOST_CORNERING 14.5f
+#define UNDERSTEER 0.0023f /* radians for each m/s² */
+#define YAW_DAMPING 0.12f  /* radians for each rad/s */
 #define WALKING_SPEED 3.0f
 
 /* A car that points further from the road than this first turns round slowly. */

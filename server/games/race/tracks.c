@@ -2,18 +2,22 @@
 
 #include <string.h>
 
-/* The dirt starts on a straight, which leaves room to slow down, and winds on from there. */
+/* The dirt starts on a straight, which leaves room to slow down, and winds on through fast bends.
+ */
 static const char DIRT[] = "x_m, y_m, w_tr_right_m, w_tr_left_m, surface\n"
                            "   0,   0, 6, 6, paved\n"
                            " 110,   0, 6, 6, paved\n"
                            " 190,  10, 6, 6, paved\n"
                            " 200,  90, 6, 6, dirt\n"
-                           " 205, 200, 6, 6, dirt\n"
-                           " 170, 280, 6, 6, dirt\n"
-                           "  90, 300, 6, 6, dirt\n"
-                           "  30, 240, 6, 6, dirt\n"
-                           " -50, 230, 6, 6, dirt\n"
-                           "-110, 290, 6, 6, paved\n"
+                           " 205, 220, 6, 6, dirt\n"
+                           " 170, 300, 6, 6, dirt\n"
+                           " 195, 380, 6, 6, dirt\n"
+                           " 150, 460, 6, 6, dirt\n"
+                           "  80, 480, 6, 6, dirt\n"
+                           "  40, 430, 6, 6, dirt\n"
+                           "  35, 360, 6, 6, dirt\n"
+                           " -30, 310, 6, 6, dirt\n"
+                           "-120, 320, 6, 6, paved\n"
                            "-210, 300, 6, 6, paved\n"
                            "-290, 240, 6, 6, paved\n"
                            "-280, 150, 6, 6, paved\n"

@@ -6,13 +6,14 @@
 #define ALONGSIDE 6.5f
 #define PASSING_ROOM 3.0f
 #define IN_THE_WAY 2.3f
-#define EDGE_MARGIN 1.4f
+#define EDGE_MARGIN 1.3f
+#define EDGE_MARGIN_PER_SPEED 0.02f
 #define STANDING_GAP 5.5f
 
 #define LEAST_SIGHT 25.0f
-#define SIGHT_PER_SPEED_SQUARED 0.08f
+#define SIGHT_PER_SPEED_SQUARED 0.07f
 #define FOLLOWING_SECONDS 0.25f
-#define PLANNED_BRAKING 6.5f
+#define PLANNED_BRAKING 7.5f
 #define BRAKE_PER_EXCESS_SPEED 0.3f
 #define DRIFT_SECONDS 0.5f
 
@@ -34,31 +35,27 @@ static neighbor measure(const car *other, float gap)
     };
 }
 
-void traffic_observe(traffic *seen, const field *all, const circuit *track, int id)
+static inline void look(traffic *seen, const field *all, scan cursor, float furthest, int most)
+{
+    while (seen->count < most && field_next(all, &cursor, furthest))
+        seen->near[seen->count++] = measure(&all->cars[cursor.id], cursor.gap * cursor.direction);
+}
+
+void traffic_observe(traffic *seen, const field *all, int id)
 {
     const car *self = &all->cars[id];
     seen->count = 0;
     if (self->finished)
         return;
 
-    for (int steps = 1; steps < all->count && seen->count < MOST_BEHIND; steps++) {
-        const car *other = &all->cars[field_neighbor(all, id, -steps)];
-        float gap = car_lead(other, self, track);
-        if (gap > ALONGSIDE)
-            break;
-        if (!other->finished)
-            seen->near[seen->count++] = measure(other, -gap);
-    }
-
     float sight = LEAST_SIGHT + SIGHT_PER_SPEED_SQUARED * self->speed * self->speed;
-    for (int steps = 1; steps < all->count && seen->count < MOST_NEIGHBORS; steps++) {
-        const car *other = &all->cars[field_neighbor(all, id, steps)];
-        float gap = car_lead(self, other, track);
-        if (gap > sight)
-            break;
-        if (!other->finished)
-            seen->near[seen->count++] = measure(other, gap);
-    }
+    look(seen, all, field_scan(all, id, BEHIND), ALONGSIDE, MOST_BEHIND);
+    look(seen, all, field_scan(all, id, AHEAD), sight, MOST_NEIGHBORS);
+}
+
+static float edge_margin(const car *self)
+{
+    return EDGE_MARGIN + EDGE_MARGIN_PER_SPEED * self->speed;
 }
 
 static bool is_worth_passing(const neighbor *other, const car *self)
@@ -77,7 +74,7 @@ static float lane_past(const neighbor *other, const car *self, const station *ro
     int side = self->at.offset > other->offset ? LEFT : RIGHT;
     for (int tries = 0; tries < SIDES; tries++) {
         float beside = other->offset + side_sign(side) * PASSING_ROOM;
-        if (beside * side_sign(side) <= limits[side] - EDGE_MARGIN)
+        if (beside * side_sign(side) <= limits[side] - edge_margin(self))
             return beside;
         side = side == LEFT ? RIGHT : LEFT;
     }
@@ -95,23 +92,31 @@ static float lane_clear_of(const neighbor *other, const car *self, const station
 
 float traffic_lane(const traffic *seen, const car *self, const station *road, float favorite)
 {
-    /* The nearer a car, the later its say. */
-    float lane = station_keep_on_road(road, favorite, EDGE_MARGIN);
+    /* The nearer a car, the later its say; but one that stands in the road has the last word. */
+    float lane = station_keep_on_road(road, favorite, edge_margin(self));
+    const neighbor *obstacle = NULL;
     for (int i = seen->count - 1; i >= 0; i--) {
         const neighbor *other = &seen->near[i];
+        if (other->gap > 0 && other->speed < OBSTACLE_SPEED)
+            obstacle = other;
         if (fabsf(other->gap) < ALONGSIDE)
             lane = lane_clear_of(other, self, road, lane);
         else if (is_worth_passing(other, self))
             lane = lane_past(other, self, road, lane);
     }
-    return lane;
+    return obstacle ? lane_past(obstacle, self, road, lane) : lane;
 }
 
-/* Now, or soon at the rate at which the two are drifting together. */
-static bool is_in_the_way(const neighbor *other, float offset, float drift)
+/* Now, or soon at the rate at which the two are drifting together. At a crawl, a car may go on if
+ * its nose points past the other. */
+static bool is_in_the_way(const neighbor *other, const neighbor *own, const car *self)
 {
-    float now = other->offset - offset;
-    float soon = now + (other->drift - drift) * DRIFT_SECONDS;
+    float now = other->offset - own->offset;
+    if (self->speed < OBSTACLE_SPEED) {
+        float slope = vec2_cross(self->at.tangent, self->body.forward);
+        return fabsf(now - slope * other->gap) < IN_THE_WAY;
+    }
+    float soon = now + (other->drift - own->drift) * DRIFT_SECONDS;
     return rtk_minf(now, soon) < IN_THE_WAY && rtk_maxf(now, soon) > -IN_THE_WAY;
 }
 
@@ -121,7 +126,7 @@ float traffic_brake(const traffic *seen, const car *self)
     float excess = 0;
     for (int i = 0; i < seen->count; i++) {
         const neighbor *other = &seen->near[i];
-        if (other->gap <= 0 || !is_in_the_way(other, own.offset, own.drift))
+        if (other->gap <= 0 || !is_in_the_way(other, &own, self))
             continue;
 
         /* The speed from which this car stops in time, should the other one brake to a halt. */

@@ -21,7 +21,7 @@ typedef struct traffic {
     int count;
 } traffic;
 
-void traffic_observe(traffic *seen, const field *all, const circuit *track, int id);
+void traffic_observe(traffic *seen, const field *all, int id);
 
 /* The offset from the center line to drive at. */
 float traffic_lane(const traffic *seen, const car *self, const station *road, float favorite);
