@@ -41,11 +41,18 @@ enum skate_stance {
 #define SKATE_STANCE_LABELS "regular|goofy"
 
 /* A teleport is two frames in the state SKATE_TELEPORT, in which no body moves. The frame after
- * them has the skater at the new place, riding or on foot, with a state_age of 0. */
+ * them has the skater at the new place, with a state_age of 0: riding, on foot, or in the air if
+ * the place has no ground. */
 enum skate_teleport_phase {
     SKATE_NO_TELEPORT,
     SKATE_TELEPORT_REQUEST,
     SKATE_TELEPORT_REPLY
+};
+
+enum skate_request {
+    SKATE_AFTER_BAIL,
+    SKATE_TO_MARKER,
+    SKATE_TO_DESTINATION
 };
 
 /* Where and how the skater comes back. */
@@ -88,8 +95,10 @@ typedef struct skate_publication {
     bool edge_contact;          /* a truck or the deck touched an edge, and no grind was accepted */
     bool contact_correction;    /* on foot: being pushed out of something, or without footing */
 
-    uint8_t teleport;  /* a skate_teleport_phase */
-    skate_reply reply; /* from SKATE_TELEPORT_REPLY until the next one */
+    uint8_t teleport;     /* a skate_teleport_phase */
+    uint8_t request;      /* a skate_request */
+    uint16_t destination; /* 0 for the start, or a location counted from 1 */
+    skate_reply reply;    /* from SKATE_TELEPORT_REPLY until the next one */
 
     bool ragdoll; /* the limbs are out: in a bail, and in the teleport that ends it */
     rtk_transform limbs[SKATE_LIMBS];

@@ -1,0 +1,22 @@
+/* How the pilot looks at the map: it follows the ground along a straight line. */
+#ifndef SKATE_PILOT_PROBE_H
+#define SKATE_PILOT_PROBE_H
+
+#include "map/map.h"
+
+enum skate_run_end {
+    SKATE_RUN_CLEAR,
+    SKATE_RUN_RAMP,   /* the ground turns steeply upward */
+    SKATE_RUN_BLOCKED /* by a wall, a drop or an excluded surface */
+};
+
+typedef struct skate_run {
+    enum skate_run_end end;
+    float length;
+    rtk_vec3 last; /* the furthest good point, on the ground */
+} skate_run;
+
+/* `from` is on the ground or near it, and `direction` is a level unit vector. */
+skate_run skate_probe(const rtk_map *map, rtk_vec3 from, rtk_vec3 direction, float length);
+
+#endif

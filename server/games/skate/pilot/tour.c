@@ -1,0 +1,231 @@
+#include "pilot/tour.h"
+
+#include <string.h>
+
+#include "motion/rider.h"
+#include "physics/body.h"
+#include "pilot/probe.h"
+
+#define TOUR_STREAM 2
+#define SECONDS(count) ((count)*SKATE_FRAME_RATE)
+
+#define CRUISE_SPEED 5.0f /* m/s */
+#define RAMP_SPEED 7.5f
+#define RAIL_SPEED 4.5f
+#define CORNER_SPEED 1.5f
+#define SHARP_CORNER 0.6f /* rad off course */
+#define STEERING_GAIN 3.0f
+#define SPIN_GAIN 1.5f
+#define ARRIVAL 1.2f     /* m */
+#define PURSUIT 2.0f     /* m ahead on the run-up */
+#define WORST_LINE 0.25f /* m off it, for an ollie to be worth trying */
+#define STEEP_UP_Y 0.9f
+
+#define LOOK_INTERVAL 10
+#define LOOK_TIME 0.8f   /* s */
+#define LOOK_MARGIN 0.5f /* m */
+#define PATIENCE SECONDS(10)
+#define COAST 30         /* frames, onto a ramp */
+#define TRAP_RADIUS 5.0f /* m */
+#define TRAP_TIME SECONDS(20)
+
+static uint32_t draw_wait(skate_tour *tour, uint32_t least)
+{
+    return least + rtk_random_below(&tour->random, least);
+}
+
+void skate_tour_begin(skate_tour *tour, uint64_t seed)
+{
+    memset(tour, 0, sizeof *tour);
+    tour->random = rtk_random_seed(seed, TOUR_STREAM);
+    tour->until_ollie = draw_wait(tour, SECONDS(3));
+    tour->until_bail = draw_wait(tour, SECONDS(15));
+}
+
+static skate_input command(enum skate_action action)
+{
+    return (skate_input){.commands = {{.action = action}}, .command_count = 1};
+}
+
+static void drop_goal(skate_tour *tour)
+{
+    tour->goal.kind = SKATE_NO_GOAL;
+    tour->failures = 0;
+    tour->blocked = false;
+}
+
+static rtk_vec3 ground_under(const skate_publication *seen)
+{
+    return rtk_raise(seen->root.position, -SKATE_DECK_HEIGHT);
+}
+
+static float bearing_to(const skate_publication *seen, rtk_vec3 point)
+{
+    return rtk_wrap_anglef(rtk_heading_of(rtk_sub(point, seen->root.position)) - seen->heading);
+}
+
+static skate_controls drive(const skate_publication *seen, float bearing, float speed)
+{
+    if (fabsf(bearing) > SHARP_CORNER)
+        speed = rtk_minf(speed, CORNER_SPEED);
+    return (skate_controls){
+        .push = seen->speed < speed ? rtk_minf(2 * (speed - seen->speed), 1) : 0,
+        .steer = rtk_clampf(STEERING_GAIN * bearing, -1, 1),
+        .brake = rtk_clampf(seen->speed - speed - 0.5f, 0, 1),
+    };
+}
+
+/* How long after the crouch begins the board comes down to a height. */
+static float ollie_time(float height)
+{
+    float pop = SKATE_STRONGEST_POP;
+    float flight = (pop + sqrtf(rtk_maxf(pop * pop - 2 * RTK_GRAVITY * height, 0))) / RTK_GRAVITY;
+    return SKATE_FULL_WIND_UP * SKATE_FRAME_TIME + flight;
+}
+
+static skate_controls hit_rail(skate_tour *tour, const skate_publication *seen)
+{
+    const skate_goal *goal = &tour->goal;
+    rtk_vec3 line = rtk_normalize(rtk_horizontal(rtk_sub(goal->rail, goal->target)), RTK_AXIS_Z);
+    rtk_vec3 to_rail = rtk_horizontal(rtk_sub(goal->rail, seen->root.position));
+    float left = rtk_dot(to_rail, line);
+    rtk_vec3 aim = rtk_add_scaled(goal->rail, line, rtk_minf(PURSUIT - left, 0));
+    if (tour->ollie_left > 0)
+        return drive(seen, bearing_to(seen, goal->rail), seen->speed);
+
+    float height = goal->rail.y - ground_under(seen).y;
+    if (left <= seen->speed * ollie_time(height)) {
+        bool lined_up = fabsf(bearing_to(seen, goal->rail)) * left < 4 * WORST_LINE;
+        if (lined_up)
+            tour->ollie_left = SKATE_FULL_WIND_UP + 1;
+        else
+            drop_goal(tour);
+    }
+    return drive(seen, bearing_to(seen, aim), RAIL_SPEED);
+}
+
+static void look_ahead(skate_tour *tour, const rtk_map *map, const skate_publication *seen,
+                       float distance)
+{
+    if (tour->until_look-- > 0)
+        return;
+
+    float reach = rtk_minf(LOOK_MARGIN + LOOK_TIME * seen->speed, distance);
+    tour->blocked =
+        skate_probe(map, ground_under(seen), rtk_heading_forward(seen->heading), reach).end ==
+        SKATE_RUN_BLOCKED;
+    tour->until_look = LOOK_INTERVAL;
+}
+
+static void play(skate_tour *tour, float distance, float speed)
+{
+    bool has_room = distance > speed * ollie_time(0);
+    if (tour->until_ollie == 0 && has_room && !tour->blocked) {
+        tour->ollie_left = 1 + rtk_random_below(&tour->random, SKATE_FULL_WIND_UP);
+        tour->until_ollie = draw_wait(tour, SECONDS(5));
+    }
+}
+
+static skate_controls go_to_target(skate_tour *tour, const rtk_map *map,
+                                   const skate_publication *seen)
+{
+    skate_goal *goal = &tour->goal;
+    float distance = rtk_length(rtk_horizontal(rtk_sub(goal->target, seen->root.position)));
+    float bearing = bearing_to(seen, goal->target);
+    bool on_course = fabsf(bearing) < SHARP_CORNER / 4;
+    look_ahead(tour, map, seen, distance);
+
+    float speed = rtk_minf(CRUISE_SPEED, CORNER_SPEED + distance / 2);
+    if (goal->kind == SKATE_HIT_RAMP)
+        speed = RAMP_SPEED;
+    else if (on_course)
+        play(tour, distance, seen->speed);
+
+    if (tour->blocked)
+        speed = 0;
+    if (distance < ARRIVAL && goal->kind == SKATE_REACH_RUN_UP) {
+        goal->kind = SKATE_HIT_RAIL;
+    } else if (distance < ARRIVAL || (tour->blocked && on_course)) {
+        tour->coast = goal->kind == SKATE_HIT_RAMP && !tour->blocked ? COAST : 0;
+        drop_goal(tour);
+    }
+    return drive(seen, bearing, speed);
+}
+
+static skate_controls ride(skate_tour *tour, const rtk_map *map, const skate_publication *seen)
+{
+    /* On a ramp the pilot keeps its line and lets the board run, unless it has come to a stop. */
+    bool steep = rtk_quat_up(seen->root.rotation).y < STEEP_UP_Y;
+    if (steep || tour->coast > 0) {
+        tour->coast -= tour->coast > 0;
+        if (steep && tour->goal.kind == SKATE_HIT_RAMP)
+            drop_goal(tour);
+        return (skate_controls){.push = 1, .steer = seen->speed < 0.1f ? 1 : 0};
+    }
+
+    if (tour->goal.kind != SKATE_NO_GOAL && tour->patience-- == 0)
+        drop_goal(tour);
+    if (tour->goal.kind == SKATE_NO_GOAL) {
+        tour->goal = skate_find_goal(map, ground_under(seen), seen->heading, tour->failures++,
+                                     &tour->random);
+        tour->patience = PATIENCE;
+        tour->until_look = 0;
+        return drive(seen, 0, CORNER_SPEED);
+    }
+    return tour->goal.kind == SKATE_HIT_RAIL ? hit_rail(tour, seen) : go_to_target(tour, map, seen);
+}
+
+/* Turns the board, either end first, along the path that it will have on the way down. */
+static skate_controls straighten(const skate_publication *seen)
+{
+    rtk_vec3 falling = seen->velocity;
+    falling.y = -fabsf(falling.y);
+    rtk_vec3 path = rtk_unrotate(seen->root.rotation, falling);
+    if (rtk_length(rtk_horizontal(path)) < 1)
+        return (skate_controls){0};
+
+    float off = rtk_heading_of(path.z < 0 ? rtk_negate(path) : path);
+    return (skate_controls){.steer = rtk_clampf(SPIN_GAIN * off, -1, 1)};
+}
+
+static bool is_trapped(skate_tour *tour, const skate_publication *seen)
+{
+    bool left = rtk_distance(tour->anchor, seen->root.position) > TRAP_RADIUS;
+    bool trapped = !left && ++tour->near_anchor > TRAP_TIME;
+    if (left || trapped) {
+        tour->anchor = seen->root.position;
+        tour->near_anchor = 0;
+    }
+    return trapped;
+}
+
+skate_input skate_tour_decide(skate_tour *tour, const rtk_map *map, const skate_publication *seen)
+{
+    if (seen->state == SKATE_BAIL || seen->state == SKATE_TELEPORT) {
+        drop_goal(tour);
+        tour->ollie_left = 0;
+        tour->until_bail = seen->state_age == 0 ? draw_wait(tour, SECONDS(30)) : tour->until_bail;
+        return (skate_input){0};
+    }
+    if (is_trapped(tour, seen))
+        return command(SKATE_DO_TELEPORT);
+    if (seen->state == SKATE_ON_FOOT)
+        return seen->running_out ? (skate_input){0} : command(SKATE_DO_STEP_ON);
+
+    tour->until_ollie -= tour->until_ollie > 0;
+    tour->until_bail -= tour->until_bail > 0;
+    if (tour->until_bail == 0 && seen->state == SKATE_RIDING)
+        return command(SKATE_DO_BAIL);
+
+    skate_input input = {0};
+    if (seen->state == SKATE_RIDING)
+        input.controls = ride(tour, map, seen);
+    else if (seen->state == SKATE_AIR)
+        input.controls = straighten(seen);
+    if (seen->state != SKATE_RIDING && tour->goal.kind == SKATE_HIT_RAIL)
+        drop_goal(tour);
+
+    input.controls.ollie = tour->ollie_left > 0;
+    tour->ollie_left -= tour->ollie_left > 0;
+    return input;
+}

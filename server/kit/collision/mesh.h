@@ -1,0 +1,71 @@
+/* A fixed world of triangles, and the ray and capsule queries on it. For a box query, search its
+ * tree. Triangles have two sides: no query looks at their winding. No query allocates. */
+#ifndef KIT_COLLISION_MESH_H
+#define KIT_COLLISION_MESH_H
+
+#include "collision/tree.h"
+
+typedef struct rtk_face {
+    uint32_t corners[3];
+    uint8_t category; /* the kind of surface; its meaning is the game's */
+} rtk_face;
+
+/* Owns its arrays, which come from malloc(). A zeroed mesh is an empty one. */
+typedef struct rtk_mesh {
+    rtk_vec3 *vertices;
+    rtk_face *faces;
+    uint32_t vertex_count;
+    uint32_t face_count;
+    rtk_tree tree;
+} rtk_mesh;
+
+/* Builds the tree, once the arrays are filled. False if memory ran out. */
+bool rtk_mesh_index(rtk_mesh *mesh);
+void rtk_mesh_free(rtk_mesh *mesh);
+
+static inline rtk_triangle rtk_mesh_triangle(const rtk_mesh *mesh, uint32_t face)
+{
+    const uint32_t *corners = mesh->faces[face].corners;
+    return (rtk_triangle){mesh->vertices[corners[0]], mesh->vertices[corners[1]],
+                          mesh->vertices[corners[2]]};
+}
+
+typedef struct rtk_hit {
+    rtk_vec3 point;
+    rtk_vec3 normal; /* turned to face the ray */
+    float distance;
+    uint32_t face;
+    uint8_t category;
+} rtk_hit;
+
+/* The first triangle on the way from one point to another. `hit` is set only if there is one. */
+bool rtk_mesh_cast(const rtk_mesh *mesh, rtk_vec3 from, rtk_vec3 to, rtk_hit *hit);
+
+static inline bool rtk_mesh_cast_down(const rtk_mesh *mesh, rtk_vec3 from, float depth,
+                                      rtk_hit *hit)
+{
+    return rtk_mesh_cast(mesh, from, rtk_raise(from, -depth), hit);
+}
+
+/* The last guard against tunneling: if a point's move would cross a triangle, shortens the move to
+ * end 2 cm before it, and returns true. */
+bool rtk_mesh_stop_short(const rtk_mesh *mesh, rtk_vec3 from, rtk_vec3 *to, rtk_hit *hit);
+
+/* Whether no triangle is nearer to the capsule's axis than its radius. */
+bool rtk_mesh_is_clear(const rtk_mesh *mesh, rtk_capsule capsule);
+
+#define RTK_MOST_CONTACTS 3 /* as many planes as meet in a corner */
+
+typedef struct rtk_contact {
+    rtk_vec3 point;  /* on the mesh */
+    rtk_vec3 normal; /* toward the capsule */
+    float gap;       /* negative where they overlap */
+    uint8_t category;
+} rtk_contact;
+
+/* Finds the nearest surfaces within `margin` of a capsule, nearest first, and returns their count.
+ * The seams of a flat surface make no contacts of their own. */
+int rtk_mesh_touch(const rtk_mesh *mesh, rtk_capsule capsule, float margin,
+                   rtk_contact contacts[RTK_MOST_CONTACTS]);
+
+#endif
