@@ -3,6 +3,7 @@
 games = {}
 subdir('race')
 subdir('skate')
+subdir('shooter')
 
 game_modules = []
 foreach name, library : games

@@ -1,0 +1,4 @@
+shooter_parts += static_library(
+    'shooter-world',
+    'arrivals.c', 'contacts.c', 'enemies.c', 'level.c', 'roster.c', 'soundness.c', 'world.c',
+    include_directories: shooter_rules, dependencies: kit)
