@@ -130,7 +130,7 @@ static void meet_threats(evaluator *judge, int32_t ahead, verdict *result)
     }
 }
 
-verdict evaluate(evaluator *judge, const maneuver *plan, int64_t limit)
+static verdict fly_through(evaluator *judge, const maneuver *plan, int32_t frames, int64_t limit)
 {
     const observation *seen = judge->field.seen;
     size_t unborn = (size_t)(judge->field.future->track_count - seen->body_count);
@@ -139,7 +139,7 @@ verdict evaluate(evaluator *judge, const maneuver *plan, int64_t limit)
 
     flight now = seen->ship.flight;
     verdict result = {.contact = NO_CONTACT, .first = maneuver_stick(plan, judge->way, now, 0)};
-    for (int32_t ahead = 0; ahead < judge->horizon && result.cost < limit; ahead++) {
+    for (int32_t ahead = 0; ahead < frames && result.cost < limit; ahead++) {
         stick held = maneuver_stick(plan, judge->way, now, ahead);
         now = fly(now, held, &seen->walls, seen->camera);
         judge->path[ahead] = now;
@@ -147,6 +147,16 @@ verdict evaluate(evaluator *judge, const maneuver *plan, int64_t limit)
         meet_threats(judge, ahead, &result);
     }
     return result;
+}
+
+verdict evaluate(evaluator *judge, const maneuver *plan, int64_t limit)
+{
+    return fly_through(judge, plan, judge->horizon, limit);
+}
+
+verdict evaluate_start(evaluator *judge, const maneuver *plan, int32_t frames)
+{
+    return fly_through(judge, plan, frames, CONTACT_COST);
 }
 
 int64_t evaluator_spoils(evaluator *judge)

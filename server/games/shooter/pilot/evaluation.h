@@ -43,6 +43,9 @@ void evaluator_prepare(evaluator *judge, const observation *seen, const predicti
 /* Gives up, with a cost of at least `limit`, once the maneuver cannot cost less. */
 verdict evaluate(evaluator *judge, const maneuver *plan, int64_t limit);
 
+/* Only the first frames, and only as far as the first contact. */
+verdict evaluate_start(evaluator *judge, const maneuver *plan, int32_t frames);
+
 /* What the fire is worth, in cost, along the last path that was evaluated to its end. */
 int64_t evaluator_spoils(evaluator *judge);
 

@@ -2,22 +2,27 @@
 
 #include "station.h"
 
-#include <stddef.h>
-
 enum {
     ATTACK_FRAMES = 20,
     MAX_DETOUR = 48,
     SHOOTER_PREFERENCE = 24,
-    STICKS = 9,
 };
 
-static const int32_t simple_lengths[] = {2, 6, 12, 20};
-static const int32_t sidestep_lengths[] = {4, 10, 18};
-static const int32_t double_lengths[] = {4, 11};
+const stick every_stick[STICKS] = {{0, 0},  {-1, 0}, {1, 0},   {0, 1}, {0, -1},
+                                   {-1, 1}, {1, 1},  {-1, -1}, {1, -1}};
 
-#define COUNT(array) ((int32_t)(sizeof(array) / sizeof((array)[0])))
+/* How long a simple dodge holds its stick, and how long it then waits before taking the route. */
+static const struct {
+    int32_t hold, wait;
+} timings[] = {
+    {2, 0}, {6, 0}, {12, 0}, {20, 0}, {4, MAX_HORIZON}, {10, MAX_HORIZON}, {18, MAX_HORIZON},
+};
 
-_Static_assert(COUNT(double_lengths) * STICKS * STICKS <= MAX_DODGES, "there is room for all");
+enum {
+    TIMINGS = sizeof timings / sizeof timings[0]
+};
+
+_Static_assert(TIMINGS *STICKS <= MAX_DODGES, "there is room for all");
 
 typedef struct prospect {
     int32_t rank; /* lower is better */
@@ -26,11 +31,11 @@ typedef struct prospect {
 
 stick maneuver_stick(const maneuver *plan, const route *way, flight from, int32_t ahead)
 {
-    if (plan->purpose == PURPOSE_DODGE) {
-        if (ahead < plan->moves[0].frames)
-            return plan->moves[0].stick;
-        if (ahead < plan->moves[0].frames + plan->moves[1].frames)
-            return plan->moves[1].stick;
+    int32_t end = 0;
+    for (int32_t i = 0; i < DODGE_MOVES && plan->moves[i].frames > 0; i++) {
+        end += plan->moves[i].frames;
+        if (ahead < end)
+            return plan->moves[i].stick;
     }
 
     stick held = route_steer(way, from);
@@ -41,8 +46,14 @@ stick maneuver_stick(const maneuver *plan, const route *way, flight from, int32_
 
 maneuver maneuver_rest(maneuver plan)
 {
-    move *current = &plan.moves[plan.moves[0].frames > 0 ? 0 : 1];
-    current->frames = greater(current->frames - 1, 0);
+    if (plan.moves[0].frames > 1) {
+        plan.moves[0].frames--;
+        return plan;
+    }
+
+    for (int32_t i = 1; i < DODGE_MOVES; i++)
+        plan.moves[i - 1] = plan.moves[i];
+    plan.moves[DODGE_MOVES - 1] = (move){0};
     return plan;
 }
 
@@ -90,36 +101,12 @@ int32_t propose_attacks(const observation *seen, const prediction *future, uint3
     return count;
 }
 
-static stick nth_stick(int32_t index)
+int32_t propose_dodges(maneuver dodges[MAX_DODGES])
 {
-    static const stick sticks[STICKS] = {{0, 0},  {-1, 0}, {1, 0},   {0, 1}, {0, -1},
-                                         {-1, 1}, {1, 1},  {-1, -1}, {1, -1}};
-    return sticks[index];
-}
-
-static maneuver dodge(move first, move second)
-{
-    return (maneuver){.purpose = PURPOSE_DODGE, .moves = {first, second}};
-}
-
-int32_t propose_dodges(repertoire which, maneuver dodges[MAX_DODGES])
-{
-    const move wait = {{0, 0}, MAX_HORIZON};
-    int32_t count = 0;
-
-    for (int32_t first = 0; first < STICKS; first++) {
-        stick held = nth_stick(first);
-        if (which == REPERTOIRE_SIMPLE) {
-            for (int32_t i = 0; i < COUNT(simple_lengths); i++)
-                dodges[count++] = dodge((move){held, simple_lengths[i]}, (move){0});
-            for (int32_t i = 0; i < COUNT(sidestep_lengths); i++)
-                dodges[count++] = dodge((move){held, sidestep_lengths[i]}, wait);
-            continue;
-        }
-        for (int32_t i = 0; i < COUNT(double_lengths) * STICKS; i++) {
-            move second = {nth_stick(i % STICKS), MAX_HORIZON};
-            dodges[count++] = dodge((move){held, double_lengths[i / STICKS]}, second);
-        }
+    for (int32_t i = 0; i < TIMINGS * STICKS; i++) {
+        move hold = {every_stick[i / TIMINGS], timings[i % TIMINGS].hold};
+        move wait = {{0, 0}, timings[i % TIMINGS].wait};
+        dodges[i] = (maneuver){.purpose = PURPOSE_DODGE, .moves = {hold, wait}};
     }
-    return count;
+    return TIMINGS * STICKS;
 }

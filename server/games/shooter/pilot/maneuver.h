@@ -15,8 +15,9 @@ typedef enum purpose {
 
 enum {
     MAX_ATTACKS = 2,
-    DODGE_MOVES = 2,
-    MAX_DODGES = 192,
+    DODGE_MOVES = 8,
+    MAX_DODGES = 64,
+    STICKS = 9,
 };
 
 typedef struct move {
@@ -29,14 +30,10 @@ typedef struct move {
 typedef struct maneuver {
     purpose purpose;
     int32_t lane;
-    move moves[DODGE_MOVES];
+    move moves[DODGE_MOVES]; /* up to the first of no frames */
 } maneuver;
 
-/* Simple dodges serve nearly always; the others are for when none of those is safe. */
-typedef enum repertoire {
-    REPERTOIRE_SIMPLE,
-    REPERTOIRE_DOUBLE,
-} repertoire;
+extern const stick every_stick[STICKS];
 
 /* The stick in the frame `ahead`, where the ship is then. */
 stick maneuver_stick(const maneuver *plan, const route *way, flight from, int32_t ahead);
@@ -47,6 +44,6 @@ maneuver maneuver_rest(maneuver plan);
 /* Each returns how many it wrote. */
 int32_t propose_attacks(const observation *seen, const prediction *future, uint32_t mission_target,
                         maneuver attacks[MAX_ATTACKS]);
-int32_t propose_dodges(repertoire which, maneuver dodges[MAX_DODGES]);
+int32_t propose_dodges(maneuver dodges[MAX_DODGES]);
 
 #endif

@@ -1,5 +1,7 @@
 #include "pilot.h"
 
+#include "escape.h"
+
 enum {
     QUIET_HORIZON = 12,
     OPEN_HORIZON = 32,
@@ -34,6 +36,10 @@ int32_t pilot_horizon(const observation *seen, const route *way)
         any_hazard |= kinds[each->kind].harm > 0 || mission_refuses(each->kind);
         if (each->motion == MOTION_SWING && is_within_swing(each, at))
             return greater(SWING_PHASES - 1 - each->phase + REACTION_FRAMES, LEAST_SWING_HORIZON);
+
+        /* The side of a tongue to be on must be chosen with its whole lash in view. */
+        if (each->motion == MOTION_LASH)
+            return MAX_HORIZON;
     }
     if (!any_hazard)
         return QUIET_HORIZON;
@@ -50,10 +56,10 @@ static void consider(evaluator *judge, candidate *best, maneuver plan)
         *best = (candidate){plan, result};
 }
 
-static void consider_dodges(evaluator *judge, candidate *best, repertoire which)
+static void consider_dodges(evaluator *judge, candidate *best)
 {
     maneuver dodges[MAX_DODGES];
-    int32_t count = propose_dodges(which, dodges);
+    int32_t count = propose_dodges(dodges);
     for (int32_t i = 0; i < count; i++)
         consider(judge, best, dodges[i]);
 }
@@ -95,9 +101,9 @@ static candidate choose(pilot *it, const observation *seen, uint32_t target)
 
     if (it->memory.last_winner.purpose == PURPOSE_DODGE)
         consider(&it->judge, &best, maneuver_rest(it->memory.last_winner));
-    consider_dodges(&it->judge, &best, REPERTOIRE_SIMPLE);
+    consider_dodges(&it->judge, &best);
     if (best.verdict.contact != NO_CONTACT)
-        consider_dodges(&it->judge, &best, REPERTOIRE_DOUBLE);
+        consider(&it->judge, &best, propose_escape(&it->judge));
     return best;
 }
 
@@ -145,9 +151,11 @@ static bool move_is_sound(move it)
 bool pilot_memory_is_sound(const pilot_memory *memory)
 {
     const mission_memory *task = &memory->mission;
-    const maneuver *plan = &memory->last_winner;
+    for (int32_t i = 0; i < DODGE_MOVES; i++) {
+        if (!move_is_sound(memory->last_winner.moves[i]))
+            return false;
+    }
     return within(task->shun_frames, 0, SHUN_FRAMES) &&
            within(task->back_out_frames, 0, BACK_OUT_FRAMES) &&
-           within(task->stalled_frames, 0, PATIENCE) && move_is_sound(plan->moves[0]) &&
-           move_is_sound(plan->moves[1]);
+           within(task->stalled_frames, 0, PATIENCE);
 }

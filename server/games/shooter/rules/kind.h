@@ -82,8 +82,8 @@ typedef struct kind_rules {
     int32_t harm; /* shields that a touch costs; whatever has any is a hazard */
     int32_t health;
     uint32_t traits;
-    const gun *gun; /* or NULL */
     int32_t coins;  /* dropped when it is killed */
+    const gun *gun; /* or NULL */
 } kind_rules;
 
 extern const kind_rules kinds[KIND_COUNT];

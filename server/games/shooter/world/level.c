@@ -82,8 +82,8 @@ enum {
 
 static const box walls[] = {
     /* The entry. The ship starts in the pocket on the right, whose way out lies behind it. */
-    {176, 6560, 208, 6976},
-    {208, 6560, 320, 6624},
+    {176, 6496, 208, 6976},
+    {208, 6496, 320, 6544},
     {0, 6240, 48, 6480},
     {272, 6080, 320, 6400},
 
@@ -124,7 +124,7 @@ static const box walls[] = {
 
 static const fixture fixtures[] = {
     /* Y, X, kind */
-    {6700, 204, KIND_WALL_SHOOTER}, {6620, 240, KIND_WALL_SHOOTER}, {6616, 296, KIND_WALL_SHOOTER},
+    {6700, 204, KIND_WALL_SHOOTER}, {6660, 316, KIND_WALL_SHOOTER}, {6536, 264, KIND_WALL_SHOOTER},
     {6500, 96, KIND_WINGS},         {6400, 44, KIND_SPAWNER},       {6280, 276, KIND_WALL_SHOOTER},
     {6160, 14, KIND_EDGE_GUN},      {6100, 160, KIND_CASH},         {6020, 306, KIND_EDGE_GUN},
     {5940, 14, KIND_EDGE_GUN},
