@@ -17,11 +17,46 @@ static void survey_body(battlefield *field, int32_t index)
         field->wounded[index] = (int32_t)(wounded - seen->bodies);
 }
 
-void battlefield_survey(battlefield *field, const observation *seen, const prediction *future)
+static int32_t most_wounds(const arsenal *arms, int32_t horizon)
+{
+    int32_t sum = 0;
+    for (int32_t i = 0; i < arms->bolt_count; i++)
+        sum += weapons[arms->bolts[i].weapon].wound;
+
+    for (weapon each = 0; each < WEAPON_COUNT; each++) {
+        const weapon_rules *rules = &weapons[each];
+        if (arsenal_has(arms, each))
+            sum += (horizon / rules->reload + 1) * rules->barrel_count * rules->wound;
+    }
+    return sum;
+}
+
+static void list_blocker(battlefield *field, int32_t index, int32_t horizon)
+{
+    const prediction *future = field->future;
+    const track *it = &future->tracks[index];
+
+    for (int32_t ahead = it->first; ahead < lesser(it->end, horizon); ahead++) {
+        box bounds = it->bounds[ahead];
+        bool in_range = bounds.bottom > future->least_scroll[ahead] - EXIT_MARGIN &&
+                        bounds.top < future->most_scroll[ahead] + SCREEN_HEIGHT + EXIT_MARGIN;
+        if (!in_range || !track_is_solid(it, ahead))
+            continue;
+
+        blockers *list = &field->blockers[ahead];
+        list->all = list->count == 0 ? bounds : box_union(list->all, bounds);
+        list->tracks[list->count++] = (int16_t)index;
+    }
+}
+
+void battlefield_survey(battlefield *field, const observation *seen, const prediction *future,
+                        int32_t horizon)
 {
     field->seen = seen;
     field->future = future;
-    field->blocker_count = 0;
+    field->most_wounds = most_wounds(&seen->ship.arsenal, horizon);
+    for (int32_t ahead = 0; ahead < horizon; ahead++)
+        field->blockers[ahead].count = 0;
 
     for (int32_t i = 0; i < future->track_count; i++) {
         field->wounded[i] = NO_TRACK;
@@ -30,14 +65,15 @@ void battlefield_survey(battlefield *field, const observation *seen, const predi
         if (i < seen->body_count)
             survey_body(field, i);
         if (kind_has(future->tracks[i].kind, TRAIT_BLOCKS))
-            field->blockers[field->blocker_count++] = i;
+            list_blocker(field, i, horizon);
     }
 }
 
 static bool may_die(const battlefield *field, int32_t index)
 {
     int32_t owner = field->owner[index];
-    return owner != NO_TRACK && field->wounded[owner] == owner;
+    return owner != NO_TRACK && field->wounded[owner] == owner &&
+           field->health[owner] <= field->most_wounds;
 }
 
 bool battlefield_may_remove(const battlefield *field, int32_t index)
@@ -77,17 +113,20 @@ bool combat_removes(const combat *fight, int32_t index, int32_t ahead)
 static int32_t outcome_of(const combat *fight, box hull, int32_t ahead, int32_t scroll)
 {
     const battlefield *field = fight->field;
+    const blockers *list = &field->blockers[ahead];
     int32_t outcome = NOTHING;
+    if (list->count == 0 || !box_overlaps(hull, list->all))
+        return NOTHING;
 
-    for (int32_t n = 0; n < field->blocker_count; n++) {
-        int32_t index = field->blockers[n];
+    for (int32_t n = 0; n < list->count; n++) {
+        int32_t index = list->tracks[n];
         const track *it = &field->future->tracks[index];
-        if (ahead < it->first || ahead >= it->end || !box_overlaps(hull, it->bounds[ahead]))
+        if (!box_overlaps(hull, it->bounds[ahead]))
             continue;
 
         box spread = track_narrowed(field->future, it, it->spread[ahead], ahead, scroll);
         box its_hull = it->modeled ? box_grown(spread, kinds[it->kind].half) : it->bounds[ahead];
-        if (!track_is_solid(it, ahead) || !box_overlaps(hull, its_hull) ||
+        if (!box_overlaps(hull, its_hull) ||
             combat_removes(fight, index, ahead + 1))
             continue;
 

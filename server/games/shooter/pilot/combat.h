@@ -7,12 +7,19 @@
 
 #include "prediction.h"
 
+/* The tracks that may stop a bolt in one frame. */
+typedef struct blockers {
+    box all; /* holds the bounds of each */
+    int32_t count;
+    int16_t tracks[MAX_TRACKS];
+} blockers;
+
 /* What all paths share. */
 typedef struct battlefield {
     const observation *seen;
     const prediction *future;
-    int32_t blocker_count;
-    int32_t blockers[MAX_TRACKS];
+    int32_t most_wounds; /* that the ship could deal within the horizon */
+    blockers blockers[MAX_HORIZON];
     int32_t wounded[MAX_TRACKS]; /* the track whose health a hit takes from, or NO_TRACK */
     int32_t owner[MAX_TRACKS];   /* the track with which it dies, or NO_TRACK */
     int32_t health[MAX_TRACKS];
@@ -27,7 +34,7 @@ typedef struct combat {
     int32_t death[MAX_TRACKS]; /* the frame ahead, or MAX_HORIZON */
 } combat;
 
-void battlefield_survey(battlefield *field, const observation *seen, const prediction *future);
+void battlefield_survey(battlefield *field, const observation *seen, const prediction *future, int32_t horizon);
 
 void combat_begin(combat *fight, const battlefield *field);
 

@@ -46,7 +46,7 @@ static void list_threats(evaluator *judge, const prediction *future)
 void evaluator_prepare(evaluator *judge, const observation *seen, const prediction *future,
                        const route *way, int32_t horizon)
 {
-    battlefield_survey(&judge->field, seen, future);
+    battlefield_survey(&judge->field, seen, future, horizon);
     judge->way = way;
     judge->horizon = horizon;
     list_threats(judge, future);

@@ -28,7 +28,10 @@ flight fly(flight from, stick held, const walls *around, camera_limits limits)
     int32_t y = from.at.y + held.y * SHIP_SPEED - (limits.arena ? 0 : advance);
     y = clamp(y, least_scroll + TOP_EDGE, most_scroll + BOTTOM_EDGE);
 
-    point at = slide(from.at, (point){from.at.x + held.x * SHIP_SPEED, from.at.y}, around);
-    at = slide(at, (point){at.x, y}, around);
+    point at = {from.at.x + held.x * SHIP_SPEED, y};
+    if (walls_block(around, box_union(ship_hull(from.at), ship_hull(at)))) {
+        at = slide(from.at, (point){at.x, from.at.y}, around);
+        at = slide(at, (point){at.x, y}, around);
+    }
     return (flight){at, greater(least_scroll, at.y - BOTTOM_EDGE)};
 }

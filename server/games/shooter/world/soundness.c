@@ -47,6 +47,14 @@ static bool phases_are_sound(const body *it)
            is_index(it->fired, ID_SPACING - 1);
 }
 
+/* A boss never leaves, so a part of it that travelled would do so without end. */
+static bool stays_in_level(const body *it)
+{
+    bool travels =
+        it->motion == MOTION_SCRIPT || (it->motion == MOTION_STRAIGHT && it->arc.step > 0);
+    return !travels || !kind_has(it->kind, TRAIT_BOSS);
+}
+
 static bool body_is_sound(const body *it, const body *before, const level *plan)
 {
     if (!is_index(it->kind, KIND_COUNT) || !is_index(it->motion, MOTION_COUNT))
@@ -60,7 +68,7 @@ static bool body_is_sound(const body *it, const body *before, const level *plan)
            is_near_level(point_pixels(it->home), plan) &&
            within(it->velocity.x, -MAX_SPEED, MAX_SPEED) &&
            within(it->velocity.y, -MAX_SPEED, MAX_SPEED) && script_is_sound(&it->script, plan) &&
-           phases_are_sound(it);
+           phases_are_sound(it) && stays_in_level(it);
 }
 
 static bool bodies_are_sound(const world_state *state, const level *plan)
