@@ -1,1 +1,2 @@
 subdir('race')
+subdir('shooter')

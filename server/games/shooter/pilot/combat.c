@@ -126,8 +126,7 @@ static int32_t outcome_of(const combat *fight, box hull, int32_t ahead, int32_t 
 
         box spread = track_narrowed(field->future, it, it->spread[ahead], ahead, scroll);
         box its_hull = it->modeled ? box_grown(spread, kinds[it->kind].half) : it->bounds[ahead];
-        if (!box_overlaps(hull, its_hull) ||
-            combat_removes(fight, index, ahead + 1))
+        if (!box_overlaps(hull, its_hull) || combat_removes(fight, index, ahead + 1))
             continue;
 
         if (!spread_is_point(spread) || (outcome != NOTHING && outcome != field->wounded[index]))

@@ -34,7 +34,8 @@ typedef struct combat {
     int32_t death[MAX_TRACKS]; /* the frame ahead, or MAX_HORIZON */
 } combat;
 
-void battlefield_survey(battlefield *field, const observation *seen, const prediction *future, int32_t horizon);
+void battlefield_survey(battlefield *field, const observation *seen, const prediction *future,
+                        int32_t horizon);
 
 void combat_begin(combat *fight, const battlefield *field);
 

@@ -82,7 +82,7 @@ enum {
 
 static const box walls[] = {
     /* The entry. The ship starts in the pocket on the right, whose way out lies behind it. */
-    {176, 6496, 208, 6976},
+    {176, 6496, 208, 6920},
     {208, 6496, 320, 6544},
     {0, 6240, 48, 6480},
     {272, 6080, 320, 6400},
