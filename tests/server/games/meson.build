@@ -1,2 +1,3 @@
 subdir('race')
 subdir('shooter')
+subdir('skate')
