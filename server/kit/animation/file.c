@@ -116,7 +116,7 @@ static void count_of(stream *file, uint32_t *count, size_t item_bytes)
 
 static void joint(stream *file, void *item)
 {
-    rtk_joint *it = item;
+    rtk_skeleton_joint *it = item;
     text(file, &it->name);
     integer(file, (uint32_t *)&it->parent);
     integer(file, &it->opposite);

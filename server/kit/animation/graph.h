@@ -107,7 +107,7 @@ typedef struct rtk_state {
 /* Clips, states and the rest are numbered as in the source, which also has their names. */
 typedef struct rtk_animation {
     const rtk_animation_source *source;
-    const rtk_tree *trees; /* the source's, then one for each clip */
+    const rtk_blend_tree *trees; /* the source's, then one for each clip */
     uint32_t tree_count;
     const rtk_state *states;
     uint32_t start;

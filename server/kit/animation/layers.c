@@ -23,7 +23,7 @@ static void mix_layer(rtk_player *player, uint32_t index)
     if (index == 0)
         memcpy(layer->parameters, player->now.values, sizeof layer->parameters);
 
-    rtk_tree_mix(&player->animation->trees[layer->tree], layer->parameters, mix);
+    rtk_mix_tree(&player->animation->trees[layer->tree], layer->parameters, mix);
     layer->length = mix->length;
     layer->looping = mix->looping;
 }

@@ -14,7 +14,7 @@ static bool is_moderate(rtk_vec3 v)
 
 static bool check_joint(rtk_linker *linker, const rtk_skeleton *skeleton, uint32_t index)
 {
-    const rtk_joint *joint = &skeleton->joints[index];
+    const rtk_skeleton_joint *joint = &skeleton->joints[index];
     if (index == 0 ? joint->parent != -1 : (uint32_t)joint->parent >= index)
         return rtk_linker_refuse(linker, "the root must come first, and a parent before its child");
     if (joint->opposite >= skeleton->count || skeleton->joints[joint->opposite].opposite != index)
@@ -110,7 +110,7 @@ static bool check_scales(rtk_linker *linker, const float *largest_scales)
     float products[RTK_MAX_JOINTS];
 
     for (uint32_t i = 0; i < skeleton->count; i++) {
-        const rtk_joint *joint = &skeleton->joints[i];
+        const rtk_skeleton_joint *joint = &skeleton->joints[i];
         float own = rtk_maxf(rtk_maxf(largest_scales[i], largest_scales[joint->opposite]), 1);
         products[i] = i ? own * products[joint->parent] : own;
         if (products[i] > RTK_LARGEST_NUMBER)

@@ -23,7 +23,7 @@ typedef struct extent {
     bool being_measured;
 } extent;
 
-static bool link_type(rtk_linker *linker, const rtk_tree_source *source, rtk_tree *tree)
+static bool link_type(rtk_linker *linker, const rtk_tree_source *source, rtk_blend_tree *tree)
 {
     uint32_t type;
     size_t mark = rtk_linker_enter(linker, "type");
@@ -43,7 +43,7 @@ static bool link_type(rtk_linker *linker, const rtk_tree_source *source, rtk_tre
                             is_space ? RTK_MAX_SIMPLICES : 0);
 }
 
-static bool link_clip(rtk_linker *linker, const char *name, rtk_tree *tree)
+static bool link_clip(rtk_linker *linker, const char *name, rtk_blend_tree *tree)
 {
     const rtk_animation_source *set = linker->source;
     uint32_t clip;
@@ -54,7 +54,7 @@ static bool link_clip(rtk_linker *linker, const char *name, rtk_tree *tree)
     return rtk_linker_leave(linker, mark);
 }
 
-static bool link_parameters(rtk_linker *linker, const rtk_tree_source *source, rtk_tree *tree)
+static bool link_parameters(rtk_linker *linker, const rtk_tree_source *source, rtk_blend_tree *tree)
 {
     rtk_names declared = RTK_NAMES(linker->source->parameters, linker->source->parameter_count);
     for (uint32_t i = 0; i < source->parameter_count; i++) {
@@ -67,11 +67,11 @@ static bool link_parameters(rtk_linker *linker, const rtk_tree_source *source, r
     return true;
 }
 
-static bool link_children(rtk_linker *linker, const rtk_tree_source *source, const rtk_tree *trees,
-                          rtk_tree *tree)
+static bool link_children(rtk_linker *linker, const rtk_tree_source *source,
+                          const rtk_blend_tree *trees, rtk_blend_tree *tree)
 {
     tree->child_count = source->child_count;
-    tree->children = rtk_linker_take(linker, source->child_count, sizeof(const rtk_tree *));
+    tree->children = rtk_linker_take(linker, source->child_count, sizeof(const rtk_blend_tree *));
     if (!tree->children)
         return false;
 
@@ -133,8 +133,8 @@ static bool link_space(rtk_linker *linker, const rtk_tree_source *source, rtk_bl
     return true;
 }
 
-static bool link_tree(rtk_linker *linker, const rtk_tree_source *source, const rtk_tree *trees,
-                      rtk_tree *tree)
+static bool link_tree(rtk_linker *linker, const rtk_tree_source *source,
+                      const rtk_blend_tree *trees, rtk_blend_tree *tree)
 {
     tree->name = source->name;
     if (!link_type(linker, source, tree))
@@ -153,14 +153,14 @@ static void go_to_tree(rtk_linker *linker, const char *name)
     rtk_linker_enter(linker, name);
 }
 
-static uint32_t children_at_once(const rtk_tree *tree)
+static uint32_t children_at_once(const rtk_blend_tree *tree)
 {
     if (tree->type == RTK_TREE_SPACE)
         return tree->space.dimensions + 1;
     return tree->type == RTK_TREE_BLEND ? 2 : 1;
 }
 
-static bool measure(rtk_linker *linker, const rtk_tree *trees, const rtk_tree *tree,
+static bool measure(rtk_linker *linker, const rtk_blend_tree *trees, const rtk_blend_tree *tree,
                     extent *extents)
 {
     extent *own = &extents[tree - trees];
@@ -170,7 +170,7 @@ static bool measure(rtk_linker *linker, const rtk_tree *trees, const rtk_tree *t
     extent most = {0};
     own->being_measured = true;
     for (uint32_t i = 0; i < tree->child_count; i++) {
-        const rtk_tree *child = tree->children[i];
+        const rtk_blend_tree *child = tree->children[i];
         const extent *below = &extents[child - trees];
         if (below->being_measured) {
             go_to_tree(linker, tree->name);
@@ -194,7 +194,7 @@ bool rtk_link_trees(rtk_linker *linker, rtk_animation *animation)
 {
     const rtk_animation_source *set = linker->source;
     animation->tree_count = set->tree_count + set->clip_count;
-    rtk_tree *trees = rtk_linker_take(linker, animation->tree_count, sizeof *trees);
+    rtk_blend_tree *trees = rtk_linker_take(linker, animation->tree_count, sizeof *trees);
     if (!trees)
         return false;
     animation->trees = trees;
@@ -202,7 +202,7 @@ bool rtk_link_trees(rtk_linker *linker, rtk_animation *animation)
     for (uint32_t i = 0; i < set->clip_count; i++) {
         const rtk_clip *clip = &set->clips[i];
         trees[set->tree_count + i] =
-            (rtk_tree){.name = clip->name, .type = RTK_TREE_CLIP, .clip = clip};
+            (rtk_blend_tree){.name = clip->name, .type = RTK_TREE_CLIP, .clip = clip};
     }
 
     for (uint32_t i = 0; i < set->tree_count; i++) {

@@ -47,7 +47,8 @@ static rtk_vec3 across_x(rtk_vec3 v)
 }
 
 /* The pose of joint `from`, handed across the body to joint `to`. */
-static rtk_joint_pose change_side(rtk_joint_pose pose, const rtk_joint *from, const rtk_joint *to)
+static rtk_joint_pose change_side(rtk_joint_pose pose, const rtk_skeleton_joint *from,
+                                  const rtk_skeleton_joint *to)
 {
     rtk_vec3 asymmetry = rtk_sub(to->offset, across_x(from->offset));
     pose.translation = rtk_add(across_x(pose.translation), asymmetry);
@@ -64,7 +65,7 @@ void rtk_pose_mirror(const rtk_skeleton *skeleton, rtk_joint_pose *pose)
     pose[0].rotation = (rtk_quat){-root.z, root.w, -root.x, root.y};
     pose[0].translation.z = -pose[0].translation.z;
 
-    const rtk_joint *joints = skeleton->joints;
+    const rtk_skeleton_joint *joints = skeleton->joints;
     for (uint32_t i = 1; i < skeleton->count; i++) {
         uint32_t opposite = joints[i].opposite;
         if (opposite < i)

@@ -12,15 +12,15 @@ enum {
     RTK_MAX_JOINTS = 256
 };
 
-typedef struct rtk_joint {
+typedef struct rtk_skeleton_joint {
     const char *name;
     int32_t parent;    /* an earlier joint; -1 for joint 0, the root */
     uint32_t opposite; /* the same joint on the other side of the body, or this one */
     rtk_vec3 offset;   /* from the parent, at rest */
-} rtk_joint;
+} rtk_skeleton_joint;
 
 typedef struct rtk_skeleton {
-    const rtk_joint *joints;
+    const rtk_skeleton_joint *joints;
     uint32_t count;
 } rtk_skeleton;
 

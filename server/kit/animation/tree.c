@@ -12,7 +12,7 @@ static rtk_weights blend_weights(float share)
     return (rtk_weights){.count = 2, .children = {0, 1}, .weights = {1 - share, share}};
 }
 
-static rtk_weights child_weights(const rtk_tree *tree, const float *parameters)
+static rtk_weights child_weights(const rtk_blend_tree *tree, const float *parameters)
 {
     float point[RTK_MAX_DIMENSIONS];
     for (int axis = 0; axis < RTK_MAX_DIMENSIONS; axis++)
@@ -27,7 +27,7 @@ static rtk_weights child_weights(const rtk_tree *tree, const float *parameters)
 
 static void add_node(rtk_mix *mix, rtk_mix_node added, const float *parameters)
 {
-    const rtk_tree *tree = added.tree;
+    const rtk_blend_tree *tree = added.tree;
     rtk_mix_node *node = &mix->nodes[mix->count++];
     *node = added;
 
@@ -47,7 +47,7 @@ static void add_node(rtk_mix *mix, rtk_mix_node added, const float *parameters)
     }
 }
 
-void rtk_tree_mix(const rtk_tree *tree, const float *parameters, rtk_mix *mix)
+void rtk_mix_tree(const rtk_blend_tree *tree, const float *parameters, rtk_mix *mix)
 {
     mix->length = 0;
     mix->looping = true;
@@ -59,7 +59,7 @@ void rtk_tree_mix(const rtk_tree *tree, const float *parameters, rtk_mix *mix)
 static const rtk_mix_node *pose_node(const rtk_mix_node *node, float phase, uint32_t joint_count,
                                      rtk_joint_pose *pose)
 {
-    const rtk_tree *tree = node->tree;
+    const rtk_blend_tree *tree = node->tree;
     const rtk_mix_node *first = node + 1;
     if (tree->type == RTK_TREE_CLIP) {
         rtk_clip_sample(tree->clip, joint_count, phase * tree->clip->length, pose);

@@ -18,19 +18,19 @@ typedef enum rtk_tree_type {
     RTK_TREE_SPACE,
 } rtk_tree_type;
 
-typedef struct rtk_tree rtk_tree;
-struct rtk_tree {
+typedef struct rtk_blend_tree rtk_blend_tree;
+struct rtk_blend_tree {
     const char *name;
     rtk_tree_type type;
     const rtk_clip *clip;
     uint32_t parameters[RTK_MAX_DIMENSIONS];
-    const rtk_tree **children;
+    const rtk_blend_tree **children;
     uint32_t child_count;
     rtk_blend_space space;
 };
 
 typedef struct rtk_mix_node {
-    const rtk_tree *tree;
+    const rtk_blend_tree *tree;
     uint32_t child_count; /* of those that contribute; 0 for a clip */
     float weight;         /* among its parent's children */
     float share;          /* of the whole mix */
@@ -50,7 +50,7 @@ typedef struct rtk_attribute_values {
     float values[RTK_MAX_ATTRIBUTES];
 } rtk_attribute_values;
 
-void rtk_tree_mix(const rtk_tree *tree, const float *parameters, rtk_mix *mix);
+void rtk_mix_tree(const rtk_blend_tree *tree, const float *parameters, rtk_mix *mix);
 
 void rtk_mix_pose(const rtk_mix *mix, float phase, uint32_t joint_count, rtk_joint_pose *pose);
 

@@ -95,6 +95,9 @@ static void follow(rtk_player *player, const rtk_argument *arguments)
 
     rtk_joint_pose limp[RTK_MAX_JOINTS];
     pose_as_ragdoll(skeleton, animator->physical, arguments, limp);
+
+    /* The root frame has jumped upright with the bail, so only the limbs have a pose to leave. */
+    player->pose[0] = limp[0];
     rtk_pose_blend(player->pose, limp, skeleton->count, age / arguments[FADE].number);
 }
 

@@ -1,7 +1,7 @@
 #include "animation/skeleton.h"
 
 /* Name, parent, opposite, and offset from the parent in meters. */
-static const rtk_joint joints[SKATE_JOINTS] = {
+static const rtk_skeleton_joint joints[SKATE_JOINTS] = {
     {"pelvis", -1, JOINT_PELVIS, {0, 0.98f, 0}},
     {"spine", JOINT_PELVIS, JOINT_SPINE, {0, 0.12f, 0}},
     {"chest", JOINT_SPINE, JOINT_CHEST, {0, 0.30f, 0}},

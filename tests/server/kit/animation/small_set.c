@@ -12,7 +12,7 @@
 /* clang-format on */
 
 const rtk_animation_source small_set = {
-    .skeleton = {RTK_LIST(rtk_joint, {"root", -1, 0, {0, 0, 0}})},
+    .skeleton = {RTK_LIST(rtk_skeleton_joint, {"root", -1, 0, {0, 0, 0}})},
     .attributes = RTK_LIST(rtk_attribute, {"contact", 0}, {"grip", 1}),
     .clips = RTK_LIST(
         rtk_clip,

@@ -10,7 +10,7 @@ enum {
     LEFT_ANKLE = 3,
 };
 
-static const rtk_joint even_joints[JOINTS] = {
+static const rtk_skeleton_joint even_joints[JOINTS] = {
     {"pelvis", -1, 0, {0, 1, 0}},
     {"left_hip", 0, 4, {0.1f, 0, 0.02f}},
     {"left_knee", 1, 5, {0, -0.5f, 0}},
@@ -61,7 +61,7 @@ TEST(a_mirrored_pose_has_each_joint_at_the_image_of_its_opposite)
 
 TEST(mirroring_keeps_uneven_bones_their_own_lengths)
 {
-    rtk_joint joints[JOINTS];
+    rtk_skeleton_joint joints[JOINTS];
     memcpy(joints, even_joints, sizeof joints);
     joints[LEFT_ANKLE].offset.y = -0.45f;
     rtk_skeleton uneven = {joints, JOINTS};

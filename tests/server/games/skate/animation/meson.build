@@ -1,1 +1,2 @@
-suites += {'skate-animation': [files('test_animator.c', 'test_bump_space.c'), [skate, slow_solver]]}
+suites += {'skate-animation': [files('test_animator.c', 'test_bump_space.c', 'test_in_game.c'),
+                               [skate, slow_solver]]}

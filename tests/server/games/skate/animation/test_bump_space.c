@@ -6,7 +6,7 @@
 #include "slow_solver.h"
 #include "test.h"
 
-static const rtk_tree *open_bump_tree(skate_animator *animator)
+static const rtk_blend_tree *open_bump_tree(skate_animator *animator)
 {
     rtk_refusal refusal;
     ck_assert_msg(skate_animator_open(animator, NULL, 0, &refusal), "%s", refusal.reason);
@@ -14,7 +14,7 @@ static const rtk_tree *open_bump_tree(skate_animator *animator)
     return &animation->trees[rtk_find_tree(animation->source, "bump")];
 }
 
-static void check_weights(const rtk_tree *tree, const rtk_child_source *children,
+static void check_weights(const rtk_blend_tree *tree, const rtk_child_source *children,
                           const float *point, bool inside)
 {
     double expected[SKATE_BUMP_CLIPS] = {0};
@@ -35,13 +35,13 @@ static void check_weights(const rtk_tree *tree, const rtk_child_source *children
         EXPECT(fabs(rebuilt[axis] - point[axis]) < 1e-6, "the point is not rebuilt");
 }
 
-static void check_poses(const rtk_tree *tree, const float *point)
+static void check_poses(const rtk_blend_tree *tree, const float *point)
 {
     float parameters[RTK_MAX_PARAMETERS] = {0};
     for (int axis = 0; axis < 3; axis++)
         parameters[tree->parameters[axis]] = point[axis];
     rtk_mix mix;
-    rtk_tree_mix(tree, parameters, &mix);
+    rtk_mix_tree(tree, parameters, &mix);
 
     for (int step = 0; step <= 7; step++) {
         rtk_joint_pose pose[SKATE_JOINTS];
@@ -58,7 +58,7 @@ TEST(all_243_probes_give_the_slow_solvers_weights_and_sound_poses)
 {
     static const float outside[][3] = {{0.5f, 3, 0.25f}, {-2, -0.3f, 0.6f}, {7, -4, -5}};
     skate_animator animator;
-    const rtk_tree *tree = open_bump_tree(&animator);
+    const rtk_blend_tree *tree = open_bump_tree(&animator);
     const rtk_animation *animation = animator.player.animation;
     const rtk_child_source *children = animation->source->trees[tree - animation->trees].children;
     ck_assert_uint_eq(tree->child_count, 26);
@@ -132,7 +132,7 @@ TEST(the_clips_of_every_space_keep_to_one_hemisphere)
     open_bump_tree(&animator);
     const rtk_animation *animation = animator.player.animation;
 
-    for (const rtk_tree *tree = animation->trees; tree->type != RTK_TREE_CLIP; tree++) {
+    for (const rtk_blend_tree *tree = animation->trees; tree->type != RTK_TREE_CLIP; tree++) {
         for (uint32_t i = 0; tree->type == RTK_TREE_SPACE && i < tree->child_count; i++) {
             for (uint32_t k = 0; k < i; k++)
                 expect_one_hemisphere(tree->children[i]->clip, tree->children[k]->clip);
