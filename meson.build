@@ -21,6 +21,14 @@ libm = cc.find_library('m')
 subdir('proto')
 subdir('server')
 
+import_feature = get_option('import').require(get_option('tools'))
+assimp = dependency('assimp', required: import_feature)
+if assimp.found()
+    subdir('tools/import')
+    executable('retick-import', import_sources, install: true,
+               dependencies: [assimp, dependency('jansson'), kit, options])
+endif
+
 check = dependency('check', required: get_option('tests'))
 if get_option('tools') and check.found()
     subdir('tests')

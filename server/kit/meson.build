@@ -27,6 +27,7 @@ kit_sources = files(
     'map/draft.c',
     'map/file.c',
     'map/map.c',
+    'map/surface.c',
     'math/exponential.c',
     'math/random.c',
     'math/sort.c',

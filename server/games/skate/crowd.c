@@ -3,8 +3,8 @@
 #include <retick/random.h>
 #include <string.h>
 
+#include "map/surface.h"
 #include "publication.h"
-#include "surface.h"
 
 #define CROWD_STREAM 1
 #define TRIES 60
@@ -59,7 +59,7 @@ static bool extend(skate_route *route, uint32_t index, const rtk_map *map, rtk_v
     rtk_hit ground;
     if (!rtk_mesh_cast_down(&map->world, rtk_raise(near, LARGEST_STEP), 2 * LARGEST_STEP,
                             &ground) ||
-        ground.normal.y < LEVEL_ENOUGH || skate_surface_of(ground.category).excluded)
+        ground.normal.y < LEVEL_ENOUGH || rtk_surface_of(ground.category).excluded)
         return false;
 
     rtk_capsule shape = skate_route_shape(route, (rtk_transform){ground.point, route->facing});

@@ -40,7 +40,6 @@ skate_sources = files(
     'rules.c',
     'scenery.c',
     'soundness.c',
-    'surface.c',
     'world.c',
 )
 

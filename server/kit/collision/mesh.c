@@ -163,7 +163,7 @@ int rtk_mesh_touch(const rtk_mesh *mesh, rtk_capsule capsule, float margin,
 
         rtk_segment bridge = rtk_bridge_to_triangle(capsule.axis, &triangle);
         float distance = rtk_distance(bridge.from, bridge.to);
-        if (distance >= reach)
+        if (!(distance < reach))
             continue;
 
         rtk_contact found = {.point = bridge.to,

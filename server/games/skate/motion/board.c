@@ -1,9 +1,9 @@
 #include "motion/board.h"
 
+#include "map/surface.h"
 #include "motion/landing.h"
 #include "motion/obstacles.h"
 #include "motion/rider.h"
-#include "surface.h"
 
 #define WHEELS 4
 #define HALF_TRACK 0.09f /* m */
@@ -128,7 +128,7 @@ static void find_body_contacts(contacts *found, const rtk_body *board, const ska
 static enum skate_mishap mishap_of(touch how, rtk_vec3 normal, const skate_rules *rules)
 {
     if (how.part == WHEEL || how.part == BELLY)
-        return skate_surface_of(how.category).excluded ? SKATE_EXCLUDED_SURFACE : SKATE_NO_MISHAP;
+        return rtk_surface_of(how.category).excluded ? SKATE_EXCLUDED_SURFACE : SKATE_NO_MISHAP;
     if (how.closing > rules->hard_hit_speed)
         return SKATE_HARD_HIT;
     return how.part == RIDER && normal.y > UNDERSIDE ? SKATE_BAD_LANDING : SKATE_NO_MISHAP;

@@ -1,6 +1,6 @@
 #include "motion/rider.h"
 
-#include "surface.h"
+#include "map/surface.h"
 
 #define LEAN_RESPONSE 0.2f /* of what is left, each frame */
 #define CROUCH_RESPONSE 0.15f
@@ -79,7 +79,7 @@ void skate_propel(skate_skater *skater, const skate_step *step)
     skater->felt.braked = step->controls.brake > 0;
 
     float pushed = speed + push * PUSH * rtk_clampf(1 - speed / FASTEST_PUSH, 0, 1) * step->time;
-    float drag = skate_surface_of(skater->category).rough ? ROUGH_DRAG : ROLLING_DRAG;
+    float drag = rtk_surface_of(skater->category).rough ? ROUGH_DRAG : ROLLING_DRAG;
     float grip = (drag + brake * BRAKE) * rtk_maxf(level, 0) * step->time;
     float slowed = pushed - rtk_clampf(pushed, -grip, grip);
     board->velocity = rtk_add_scaled(board->velocity, forward, slowed - speed);

@@ -1,7 +1,7 @@
 #include "motion/walk.h"
 
+#include "map/surface.h"
 #include "motion/obstacles.h"
-#include "surface.h"
 
 #define WALK_SPEED 2.2f   /* m/s */
 #define FOOT_GRIP 8.0f    /* m/s^2 */
@@ -145,7 +145,7 @@ static enum skate_state find_footing(skate_skater *skater, const skate_step *ste
     rtk_vec3 *velocity = &skater->walk.velocity;
     skater->walk.position = ground.point;
     feel_with_feet(skater, map, ground.category);
-    if (skate_surface_of(ground.category).excluded)
+    if (rtk_surface_of(ground.category).excluded)
         return skate_suffer(skater, SKATE_EXCLUDED_SURFACE);
     if (-rtk_dot(*velocity, ground.normal) > step->level->rules.hard_landing_speed)
         return skate_suffer(skater, SKATE_BAD_LANDING);

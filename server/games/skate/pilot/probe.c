@@ -1,6 +1,6 @@
 #include "pilot/probe.h"
 
-#include "surface.h"
+#include "map/surface.h"
 
 #define STRIDE 1.5f /* m */
 #define FEELER_HEIGHT 0.15f
@@ -19,7 +19,7 @@ skate_run skate_probe(const rtk_map *map, rtk_vec3 from, rtk_vec3 direction, flo
         rtk_hit hit;
         bool rises = rtk_mesh_cast(&map->world, eye, next, &hit);
         bool found = rises || rtk_mesh_cast_down(&map->world, next, DEEPEST_DROP, &hit);
-        skate_surface surface = skate_surface_of(found ? hit.category : 0);
+        rtk_surface surface = rtk_surface_of(found ? hit.category : 0);
         if (!found || hit.normal.y < WALL_NORMAL_Y || surface.excluded) {
             run.end = SKATE_RUN_BLOCKED;
             return run;

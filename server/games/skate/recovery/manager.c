@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "surface.h"
+#include "map/surface.h"
 
 static skate_reply at_location(const rtk_location *location, uint8_t stance)
 {
@@ -30,8 +30,8 @@ static float riding_heading(const skate_rules *rules, const skate_publication *p
 
 static uint8_t better_foot(const uint8_t categories[2])
 {
-    skate_surface left = skate_surface_of(categories[0]);
-    skate_surface right = skate_surface_of(categories[1]);
+    rtk_surface left = rtk_surface_of(categories[0]);
+    rtk_surface right = rtk_surface_of(categories[1]);
     return left.excluded || right.score > left.score ? categories[1] : categories[0];
 }
 
@@ -49,7 +49,7 @@ skate_checkpoint skate_checkpoint_here(const skate_rules *rules, const skate_pub
         here.category = physical->category;
     }
 
-    skate_surface surface = skate_surface_of(here.category);
+    rtk_surface surface = rtk_surface_of(here.category);
     here.score = surface.score;
     here.place.on_foot = surface.rough;
     return here;
@@ -111,7 +111,7 @@ static bool try_current(const skate_manager *manager, const skate_level *level, 
     skate_verdict verdict = repeat ? (skate_verdict){.rejected = SKATE_BY_REPEAT}
                                    : skate_test_place(level, frame, physical->com);
     skate_reply place = {physical->com, physical->riding_heading, physical->stance,
-                         skate_surface_of(verdict.category).rough};
+                         rtk_surface_of(verdict.category).rough};
     return consider(decisions, (skate_recovery){SKATE_FROM_CURRENT, SKATE_NO_CHECKPOINT, place}, 0,
                     verdict);
 }

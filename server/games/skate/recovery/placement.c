@@ -1,6 +1,6 @@
 #include "recovery/placement.h"
 
-#include "surface.h"
+#include "map/surface.h"
 
 static skate_verdict bad_ground(enum skate_ground_fault fault, uint8_t category)
 {
@@ -19,7 +19,7 @@ skate_verdict skate_test_ground(const skate_level *level, rtk_vec3 point)
         return bad_ground(SKATE_GROUND_DROP, ground.category);
     if (ground.normal.y < rules->min_normal_y)
         return bad_ground(SKATE_GROUND_SLOPE, ground.category);
-    if (skate_surface_of(ground.category).excluded)
+    if (rtk_surface_of(ground.category).excluded)
         return bad_ground(SKATE_GROUND_EXCLUDED, ground.category);
 
     rtk_vec3 lower = rtk_raise(start, rules->capsule_radius);

@@ -1,16 +1,16 @@
 /* What the map's surface categories mean to a skater. */
-#ifndef SKATE_SURFACE_H
-#define SKATE_SURFACE_H
+#ifndef KIT_MAP_SURFACE_H
+#define KIT_MAP_SURFACE_H
 
 #include <stdbool.h>
 #include <stdint.h>
 
-typedef struct skate_surface {
+typedef struct rtk_surface {
     int score;     /* of a checkpoint on it */
     bool excluded; /* to touch it is a bail, and nobody comes back on it */
     bool rough;    /* wheels hardly roll, and the skater comes back on foot */
-} skate_surface;
+} rtk_surface;
 
-skate_surface skate_surface_of(uint8_t category);
+rtk_surface rtk_surface_of(uint8_t category);
 
 #endif

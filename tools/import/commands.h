@@ -1,0 +1,10 @@
+/* The commands of retick-import. */
+#ifndef IMPORT_COMMANDS_H
+#define IMPORT_COMMANDS_H
+
+#include "options/options.h"
+
+extern const struct command map_command;
+extern const struct command check_command;
+
+#endif

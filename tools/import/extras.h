@@ -1,0 +1,49 @@
+/* What a level says about itself in glTF extras, or in the like of another format. */
+#ifndef IMPORT_EXTRAS_H
+#define IMPORT_EXTRAS_H
+
+#include <assimp/scene.h>
+
+#include "core/error.h"
+
+enum up_axis {
+    UP_UNSAID,
+    UP_X,
+    UP_Y,
+    UP_Z
+};
+
+enum answer {
+    UNSAID,
+    NO,
+    YES
+};
+
+#define NO_CATEGORY (-1)
+#define SMALLEST_SCALE 1e-9
+#define LARGEST_SCALE 1e9
+
+/* About the whole level. */
+struct units {
+    double scale; /* meters for each of the file's units; 0 if unsaid */
+    enum up_axis up;
+};
+
+/* About a node and all under it. */
+struct node_extras {
+    enum answer collision;
+    enum answer play_area;
+    int category;
+};
+
+bool parse_up_axis(const char *text, enum up_axis *up);
+
+/* Overwrites what the node says, and leaves the rest. */
+bool read_node_extras(const struct aiNode *node, struct node_extras *extras, struct error *error);
+
+/* Fills in what is still unsaid: from the extras of a glTF file's scene or asset, or else from
+ * those of the root node or of a node just under it. */
+bool read_units(const char *path, const struct aiScene *scene, struct units *units,
+                struct error *error);
+
+#endif

@@ -1,0 +1,105 @@
+#include "parts.h"
+
+#include <fnmatch.h>
+
+#define DEEPEST_NODE 1000
+
+static struct placement placement_of_units(struct units units)
+{
+    double s = units.scale;
+    if (units.up == UP_Z)
+        return (struct placement){{{s, 0, 0, 0}, {0, 0, s, 0}, {0, -s, 0, 0}}};
+    if (units.up == UP_X)
+        return (struct placement){{{0, -s, 0, 0}, {s, 0, 0, 0}, {0, 0, s, 0}}};
+    return (struct placement){{{s, 0, 0, 0}, {0, s, 0, 0}, {0, 0, s, 0}}};
+}
+
+void place_vector(const struct placement *placement, struct aiVector3D local, double w,
+                  double placed[3])
+{
+    for (int i = 0; i < 3; i++) {
+        const double *row = placement->rows[i];
+        placed[i] = row[0] * local.x + row[1] * local.y + row[2] * local.z + row[3] * w;
+    }
+}
+
+bool is_mirrored(const struct placement *placement)
+{
+    const double(*m)[4] = placement->rows;
+    return m[0][0] * (m[1][1] * m[2][2] - m[1][2] * m[2][1]) -
+               m[0][1] * (m[1][0] * m[2][2] - m[1][2] * m[2][0]) +
+               m[0][2] * (m[1][0] * m[2][1] - m[1][1] * m[2][0]) <
+           0;
+}
+
+static struct placement nest(const struct placement *parent, const struct aiMatrix4x4 *m)
+{
+    const struct aiVector3D columns[4] = {
+        {m->a1, m->b1, m->c1}, {m->a2, m->b2, m->c2}, {m->a3, m->b3, m->c3}, {m->a4, m->b4, m->c4}};
+    struct placement nested;
+    for (int column = 0; column < 4; column++) {
+        double placed[3];
+        place_vector(parent, columns[column], column == 3, placed);
+        for (int row = 0; row < 3; row++)
+            nested.rows[row][column] = placed[row];
+    }
+    return nested;
+}
+
+/* Options outrank extras, and a later one an earlier. */
+static void apply_selectors(struct level_options *options, struct part *part)
+{
+    for (size_t i = 0; i < options->selector_count; i++) {
+        struct selector *selector = &options->selectors[i];
+        if (fnmatch(selector->glob, part->node->mName.data, 0) != 0)
+            continue;
+
+        selector->matched = true;
+        if (selector->purpose == SELECT_COLLISION)
+            part->extras.collision = YES;
+        else if (selector->purpose == SELECT_PLAY_AREA)
+            part->extras.play_area = YES;
+        else
+            part->extras.category = selector->category;
+    }
+}
+
+static bool add_parts(const struct aiNode *node, struct part part, int depth,
+                      struct level_options *options, struct parts *parts, struct error *error)
+{
+    if (depth > DEEPEST_NODE)
+        return fail(error, "its nodes are nested more than %d deep", DEEPEST_NODE);
+    if (!read_node_extras(node, &part.extras, error))
+        return false;
+
+    part.node = node;
+    part.placement = nest(&part.placement, &node->mTransformation);
+
+    /* assimp names the root of an OBJ after the file, and a glob is not meant for that. */
+    bool made_up = depth == 0 && node->mNumMeshes == 0 && options->is_obj;
+    if (!made_up)
+        apply_selectors(options, &part);
+    parts->collision_is_marked |= part.extras.collision == YES;
+    *APPEND(parts->items, parts->count) = part;
+
+    for (unsigned i = 0; i < node->mNumChildren; i++) {
+        if (!add_parts(node->mChildren[i], part, depth + 1, options, parts, error))
+            return false;
+    }
+    return true;
+}
+
+bool list_parts(const struct aiScene *scene, struct level_options *options, struct parts *parts,
+                struct error *error)
+{
+    struct part above = {.placement = placement_of_units(options->units),
+                         .extras.category = NO_CATEGORY};
+    return add_parts(scene->mRootNode, above, 0, options, parts, error);
+}
+
+bool part_collides(const struct parts *parts, const struct part *part)
+{
+    if (part->extras.collision != UNSAID)
+        return part->extras.collision == YES;
+    return !parts->collision_is_marked && part->extras.play_area != YES;
+}
