@@ -111,17 +111,13 @@ static bool trace_sway(chain limb)
     return true;
 }
 
-/* The reload is drawn at a launch, and counts once the tongue has collapsed again. */
+/* The reload is drawn as the tongue collapses. */
 static launches next_launches(const body *leader)
 {
-    int32_t wait = frames_to_carry(LASH_TIMER, leader->charge);
-    if (leader->phase > 0) {
-        int32_t collapse = LASH_PHASES - 1 - leader->phase;
-        return (launches){-leader->phase, collapse + wait, collapse + wait};
-    }
-
-    int32_t collapse = wait - 1 + LASH_PHASES - 1;
-    return (launches){wait - 1, collapse + frames_to_carry(LASH_TIMER, LASH_RELOADS - 1),
+    int32_t known =
+        leader->phase > 0 ? -leader->phase : frames_to_carry(LASH_TIMER, leader->charge) - 1;
+    int32_t collapse = known + LASH_PHASES - 1;
+    return (launches){known, collapse + frames_to_carry(LASH_TIMER, LASH_RELOADS - 1),
                       collapse + frames_to_carry(LASH_TIMER, 0)};
 }
 

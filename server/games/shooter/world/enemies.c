@@ -56,8 +56,12 @@ static void swing(world *it, body *root)
 
 static void lash(world *it, body *leader)
 {
-    if (leader->phase > 0 || goes_off(it, LASH_TIMER, &leader->charge))
-        leader->phase = (leader->phase + 1) % LASH_PHASES;
+    if (leader->phase == 0 && !accumulate(LASH_TIMER, &leader->charge))
+        return;
+
+    leader->phase = (leader->phase + 1) % LASH_PHASES;
+    if (leader->phase == 0)
+        leader->charge = draw(&it->now.reloads, LASH_RELOADS);
 }
 
 void enemies_pose(const world *it, body *part, const body *parent)

@@ -2,6 +2,7 @@
 #include "scene.h"
 #include "test.h"
 
+#include <retick/random.h>
 #include <stdlib.h>
 
 static const maneuver hold_still = {PURPOSE_DODGE, .moves = {{{0, 0}, MAX_HORIZON}}};
@@ -110,6 +111,72 @@ TEST(aimed_shot_is_judged_by_where_each_maneuver_puts_the_ship)
     maneuver step_aside_later = {PURPOSE_DODGE, .moves = {{{0, 0}, 6}, {{1, -1}, MAX_HORIZON}}};
     ck_assert_int_ne(contact_of(it, hold_still), NO_CONTACT);
     ck_assert_int_eq(contact_of(it, step_aside_later), NO_CONTACT);
+    free(it);
+}
+
+TEST(eye_that_will_be_killed_stays_a_hazard)
+{
+    const maneuver go_up = {PURPOSE_DODGE, .moves = {{{0, -1}, MAX_HORIZON}}};
+    const kind tried[] = {KIND_EYE, KIND_FIXED_HEAD};
+    for (size_t i = 0; i < COUNT(tried); i++) {
+        scene *it = scene_still();
+        scene_body(it, scene_add(it, tried[i], 160, 70))->health = 2;
+        ck_assert_int_eq(contact_of(it, go_up) != NO_CONTACT, tried[i] == KIND_EYE);
+        free(it);
+    }
+}
+
+static int32_t draw(rtk_random *random, int32_t bound)
+{
+    return (int32_t)rtk_random_below(random, (uint32_t)bound);
+}
+
+static void add_random_enemy(scene *it, rtk_random *random)
+{
+    const kind choices[] = {KIND_GUNSHIP, KIND_SWARM, KIND_SCRIPTED, KIND_WALL_SHOOTER};
+    kind which = choices[draw(random, COUNT(choices))];
+    int32_t x = 100 + draw(random, 120);
+    body *added = scene_body(it, scene_add(it, which, x, 20 + draw(random, 90)));
+
+    added->charge = draw(random, CARRY);
+    added->script.tape = draw(random, the_level.tape_count);
+    if (which != KIND_WALL_SHOOTER)
+        added->motion = MOTION_SCRIPT;
+}
+
+TEST(no_maneuver_is_hit_in_the_game_before_its_predicted_contact)
+{
+    scene *it = scene_open();
+    const world empty = it->world;
+    rtk_random random = rtk_random_seed(1, 0);
+    int hits = 0;
+
+    for (int trial = 0; trial < 3000; trial++) {
+        it->world = empty;
+        it->world.now.aims = rtk_random_seed(trial, 0);
+        for (int i = 0; i < 3; i++)
+            add_random_enemy(it, &random);
+        maneuver plan = {.purpose = PURPOSE_DODGE};
+        for (int i = 0; i < DODGE_MOVES; i++)
+            plan.moves[i] = (move){every_stick[draw(&random, STICKS)], 7};
+
+        world_observe(&it->world, &it->seen);
+        predict(&it->pilot.future, &it->seen, PREDICTOR_MODEL);
+        navigator_survey(&it->pilot.guide, &it->seen, &it->pilot.future);
+        const route *way = &it->pilot.guide.onward;
+        evaluator_prepare(&it->pilot.judge, &it->seen, &it->pilot.future, way, MAX_HORIZON);
+        int32_t contact = evaluate_start(&it->pilot.judge, &plan, MAX_HORIZON).contact;
+
+        for (int ahead = 0; ahead < MAX_HORIZON; ahead++) {
+            scene_step(it, plan.moves[ahead / 7].stick, true);
+            if (scene_events(it, EVENT_DAMAGE) > 0) {
+                EXPECT(within(contact, 0, ahead), "trial %d is hit in frame %d", trial, ahead);
+                hits++;
+                break;
+            }
+        }
+    }
+    ck_assert_int_gt(hits, 500);
     free(it);
 }
 

@@ -161,6 +161,21 @@ TEST(tongue_is_no_hazard_until_it_lashes_out)
     free(it);
 }
 
+TEST(tongue_past_its_reload_is_an_envelope)
+{
+    scene *it = scene_boss(STAGE_FINAL_BOSS, 1);
+    scene_first(it, KIND_TONGUE)->phase = LASH_PHASES - 1;
+    scene_decide(it);
+
+    /* The highest reload, 159, carries after 25 frames. */
+    const track *tail = scene_track(it, scene_first(it, KIND_TAIL)->id);
+    for (int ahead = 0; ahead < MAX_HORIZON; ahead++) {
+        ck_assert_int_eq(track_is_solid(tail, ahead), ahead >= 25);
+        ck_assert_int_eq(track_is_exact(tail, ahead), ahead < 25);
+    }
+    free(it);
+}
+
 TEST(bounds_are_swept_from_the_frame_before_with_a_reserve_of_2)
 {
     scene *it = scene_open();
