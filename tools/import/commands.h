@@ -6,5 +6,6 @@
 
 extern const struct command map_command;
 extern const struct command check_command;
+extern const struct command clips_command;
 
 #endif

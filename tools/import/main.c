@@ -3,6 +3,7 @@
 static const struct command *const commands[] = {
     &map_command,
     &check_command,
+    &clips_command,
     NULL,
 };
 

@@ -1,6 +1,17 @@
 # The executable is declared at the top, so that it lies beside the other tools.
 import_sources = files(
     'check_command.c',
+    'clips/clips_command.c',
+    'clips/footage.c',
+    'clips/graph_clips.c',
+    'clips/graph_file.c',
+    'clips/graph_states.c',
+    'clips/graph_trees.c',
+    'clips/names.c',
+    'clips/places.c',
+    'clips/reading.c',
+    'clips/rig.c',
+    'clips/take.c',
     'column.c',
     'extras.c',
     'geometry.c',

@@ -30,20 +30,27 @@ static bool replace(const char *path, const rtk_byte_writer *content)
     return replaced;
 }
 
+bool spares_source(const char *path, const char *source, struct error *error)
+{
+    struct stat old, input;
+    if (stat(path, &old) == 0 && stat(source, &input) == 0 && old.st_dev == input.st_dev &&
+        old.st_ino == input.st_ino)
+        return fail(error, "%s is the file being imported; give -o another name", path);
+    return true;
+}
+
 bool write_output(const char *path, const char *source, const rtk_byte_writer *content,
                   struct error *error)
 {
     if (content->failed)
         return fail(error, "not enough memory to write %s", path);
 
-    struct stat old, input;
-    bool exists = stat(path, &old) == 0;
-    if (exists && stat(source, &input) == 0 && old.st_dev == input.st_dev &&
-        old.st_ino == input.st_ino)
-        return fail(error, "%s is the file being imported; give -o another name", path);
+    if (!spares_source(path, source, error))
+        return false;
 
     /* A rename would put a file in the place of /dev/null, or of a pipe. */
-    bool special = exists && !S_ISREG(old.st_mode);
+    struct stat old;
+    bool special = stat(path, &old) == 0 && !S_ISREG(old.st_mode);
     if (special ? write_whole(path, "wb", content) : replace(path, content))
         return true;
     return fail(error, "cannot write %s: %s", path, strerror(errno));

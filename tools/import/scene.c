@@ -47,7 +47,8 @@ static const struct aiScene *import_guarded(const char *path, const char *text, 
     for (size_t i = 0; i < COUNT_OF(crashes); i++)
         sigaction(crashes[i], &guard, &usual[i]);
 
-    const struct aiScene *scene = text ? aiImportFileFromMemory(text, (unsigned)size, STEPS, "obj")
+    const char *format = has_extension(path, "bvh") ? "bvh" : "obj";
+    const struct aiScene *scene = text ? aiImportFileFromMemory(text, (unsigned)size, STEPS, format)
                                        : aiImportFile(path, STEPS);
 
     for (size_t i = 0; i < COUNT_OF(crashes); i++)
@@ -76,11 +77,11 @@ static bool read_head(const char *path, char *head, size_t capacity, struct erro
 }
 
 /* assimp's OBJ reader skips a line that begins with a byte order mark, which shifts every index,
- * and finds nothing at all in UTF-16. */
+ * and finds nothing at all in UTF-16. Its BVH reader refuses both. */
 static bool needs_recoding(const char *path, const char *head)
 {
     bool plain = head[0] != '\0' && head[1] != '\0' && (unsigned char)head[0] < 0x80;
-    return !plain && has_extension(path, "obj");
+    return !plain && (has_extension(path, "obj") || has_extension(path, "bvh"));
 }
 
 static bool recode(const char *path, char **text, size_t *size, struct error *error)

@@ -4,6 +4,8 @@
 #include "animation/linker.h"
 
 #define SHORTEST_CLIP 0.001f
+/* A curve that is meant to end with its clip may overshoot a length that was rounded. */
+#define ROUNDING 0.005f
 #define UNIT_TOLERANCE 1e-4f
 
 static bool is_moderate(rtk_vec3 v)
@@ -49,8 +51,9 @@ static bool check_times(rtk_linker *linker, const float *times, uint32_t count, 
         return rtk_linker_refuse(linker, "it has no keys");
 
     for (uint32_t i = 0; i < count; i++) {
-        if (!rtk_linker_range(linker, "a key's time", times[i], 0, length))
-            return false;
+        if (!(times[i] >= 0 && times[i] <= length + ROUNDING))
+            return rtk_linker_refuse(linker, "key %" PRIu32 " is at %g s, outside the clip's %g s",
+                                     i, times[i], length);
         if (i > 0 && times[i] <= times[i - 1])
             return rtk_linker_refuse(linker, "key %" PRIu32 " is not later than the one before", i);
     }
@@ -90,10 +93,10 @@ static bool check_poses(rtk_linker *linker, const rtk_clip *clip, float *largest
         for (uint32_t joint = 0; joint < skeleton->count; joint++, pose++) {
             bool is_unit = fabsf(rtk_quat_dot(pose->rotation, pose->rotation) - 1) < UNIT_TOLERANCE;
             if (!is_unit || !is_moderate(pose->translation) || !is_moderate(pose->scale))
-                return rtk_linker_refuse(linker, "keyframe %" PRIu32 " gives %s %s", key,
-                                         skeleton->joints[joint].name,
-                                         is_unit ? "too large a translation or scale"
-                                                 : "a rotation that is not of unit length");
+                return rtk_linker_refuse(
+                    linker, "keyframe %" PRIu32 " gives %s %s", key, skeleton->joints[joint].name,
+                    is_unit ? "a translation or scale that is too large, or not a number"
+                            : "a rotation that is not of unit length");
 
             rtk_vec3 size = rtk_highest(pose->scale, rtk_negate(pose->scale));
             largest_scales[joint] =
