@@ -11,81 +11,81 @@
 
 static const skate_key_pose upright = {
     .pelvis = {0.05f, 0.92f, -0.02f},
-    .hips = {-80, 6},
-    .back = {14, 6},
-    .head = {48, -4},
+    .hips = {-80, 6, 0},
+    .back = {14, 6, 0},
+    .head = {48, -4, 0},
     .feet = {FRONT_FOOT, BACK_FOOT},
     .arms = {{8, 18, 20}, {12, 14, 25}},
 };
 
 static const skate_key_pose crouched = {
     .pelvis = {0.19f, 0.58f, -0.04f},
-    .hips = {-84, 30},
-    .back = {10, 18},
-    .head = {35, -30},
+    .hips = {-84, 30, 0},
+    .back = {10, 18, 0},
+    .head = {35, -30, 0},
     .feet = {FRONT_FOOT, BACK_FOOT},
     .arms = {{45, 22, 20}, {40, 22, 25}},
 };
 
 static const skate_key_pose push_reach = {
     .pelvis = {-0.03f, 0.86f, 0.04f},
-    .hips = {-10, 10},
-    .back = {-4, 8},
-    .head = {10, -10},
-    .feet = {STANDING_FOOT, {{BESIDE, 0.17f, 0.27f}, -6, -8}},
+    .hips = {-10, 10, 0},
+    .back = {-4, 8, 0},
+    .head = {10, -10, 0},
+    .feet = {STANDING_FOOT, {{BESIDE, 0.17f, 0.27f}, -6, -8, 0}},
     .arms = {{35, 12, 45}, {-22, 14, 20}},
 };
 
 static const skate_key_pose push_plant = {
     .pelvis = {-0.06f, 0.77f, 0.06f},
-    .hips = {-10, 18},
-    .back = {-4, 12},
-    .head = {10, -18},
-    .feet = {STANDING_FOOT, {{BESIDE, ON_GROUND, 0.22f}, -6, 0}},
+    .hips = {-10, 18, 0},
+    .back = {-4, 12, 0},
+    .head = {10, -18, 0},
+    .feet = {STANDING_FOOT, {{BESIDE, ON_GROUND, 0.22f}, -6, 0, 0}},
     .arms = {{30, 12, 40}, {-12, 14, 20}},
 };
 
 static const skate_key_pose push_drive = {
     .pelvis = {-0.05f, 0.73f, 0.00f},
-    .hips = {-20, 26},
-    .back = {8, 12},
-    .head = {10, -24},
-    .feet = {STANDING_FOOT, {{BESIDE, ON_GROUND + 0.04f, -0.42f}, -10, 25}},
+    .hips = {-20, 26, 0},
+    .back = {8, 12, 0},
+    .head = {10, -24, 0},
+    .feet = {STANDING_FOOT, {{BESIDE, ON_GROUND + 0.04f, -0.42f}, -10, 25, 0}},
     .arms = {{0, 16, 20}, {55, 10, 45}},
 };
 
 static const skate_key_pose push_follow_through = {
     .pelvis = {-0.03f, 0.80f, 0.00f},
-    .hips = {-24, 30},
-    .back = {12, 10},
-    .head = {10, -26},
-    .feet = {STANDING_FOOT, {{BESIDE, 0.27f, -0.64f}, -10, 75}},
+    .hips = {-24, 30, 0},
+    .back = {12, 10, 0},
+    .head = {10, -26, 0},
+    .feet = {STANDING_FOOT, {{BESIDE, 0.27f, -0.64f}, -10, 75, 0}},
     .arms = {{-12, 18, 20}, {70, 10, 50}},
 };
 
 static const skate_key_pose push_recover = {
     .pelvis = {-0.02f, 0.90f, 0.03f},
-    .hips = {-16, 14},
-    .back = {4, 6},
-    .head = {10, -12},
-    .feet = {STANDING_FOOT, {{BESIDE, 0.22f, -0.14f}, -8, 35}},
+    .hips = {-16, 14, 0},
+    .back = {4, 6, 0},
+    .head = {10, -12, 0},
+    .feet = {STANDING_FOOT, {{BESIDE, 0.22f, -0.14f}, -8, 35, 0}},
     .arms = {{14, 14, 30}, {20, 12, 30}},
 };
 
 static const skate_key_pose dragging = {
     .pelvis = {-0.04f, 0.78f, 0.00f},
-    .hips = {-14, 8},
-    .back = {4, 4},
-    .head = {8, 0},
-    .feet = {STANDING_FOOT, {{BESIDE, ON_GROUND, -0.10f}, -6, 0}},
+    .hips = {-14, 8, 0},
+    .back = {4, 4, 0},
+    .head = {8, 0, 0},
+    .feet = {STANDING_FOOT, {{BESIDE, ON_GROUND, -0.10f}, -6, 0, 0}},
     .arms = {{20, 35, 30}, {15, 40, 30}},
 };
 
 static const skate_key_pose popping = {
     .pelvis = {0.07f, 0.90f, -0.08f},
-    .hips = {-84, 10},
-    .back = {10, 6},
-    .head = {30, 14},
+    .hips = {-84, 10, 0},
+    .back = {10, 6, 0},
+    .head = {30, 14, 0},
     .feet = {FRONT_FOOT, BACK_FOOT},
     .arms = {{35, 85, 30}, {25, 70, 35}},
 };
@@ -93,45 +93,45 @@ static const skate_key_pose popping = {
 /* The front foot has slid up to the nose, and the knees have come up to the chest. */
 static const skate_key_pose tucked = {
     .pelvis = {0.15f, 0.50f, -0.01f},
-    .hips = {-84, 26},
-    .back = {8, 20},
-    .head = {25, 0},
+    .hips = {-84, 26, 0},
+    .back = {8, 20, 0},
+    .head = {25, 0, 0},
     .feet = {ON_DECK(0.05f, 0.28f, -72), BACK_FOOT},
     .arms = {{30, 100, 25}, {20, 90, 30}},
 };
 
 static const skate_key_pose flying = {
     .pelvis = {0.11f, 0.74f, -0.03f},
-    .hips = {-84, 18},
-    .back = {10, 12},
-    .head = {35, 0},
+    .hips = {-84, 18, 0},
+    .back = {10, 12, 0},
+    .head = {35, 0, 0},
     .feet = {FRONT_FOOT, BACK_FOOT},
     .arms = {{20, 70, 25}, {10, 62, 30}},
 };
 
 static const skate_key_pose absorbing = {
     .pelvis = {0.18f, 0.56f, -0.03f},
-    .hips = {-84, 32},
-    .back = {10, 22},
-    .head = {35, -20},
+    .hips = {-84, 32, 0},
+    .back = {10, 22, 0},
+    .head = {35, -20, 0},
     .feet = {FRONT_FOOT, BACK_FOOT},
     .arms = {{40, 42, 25}, {30, 40, 30}},
 };
 
 static const skate_key_pose balancing = {
     .pelvis = {0.11f, 0.76f, -0.05f},
-    .hips = {-80, 16},
+    .hips = {-80, 16, 0},
     .back = {14, 10, 4},
-    .head = {45, 8},
+    .head = {45, 8, 0},
     .feet = {FRONT_FOOT, BACK_FOOT},
     .arms = {{10, 88, 15}, {5, 62, 25}},
 };
 
 static const skate_key_pose rebalancing = {
     .pelvis = {0.11f, 0.74f, -0.03f},
-    .hips = {-80, 18},
+    .hips = {-80, 18, 0},
     .back = {14, 10, -4},
-    .head = {45, 8},
+    .head = {45, 8, 0},
     .feet = {FRONT_FOOT, BACK_FOOT},
     .arms = {{10, 66, 20}, {5, 84, 20}},
 };
@@ -140,9 +140,9 @@ static const skate_key_pose rebalancing = {
 static const skate_key_pose flailing = {
     .pelvis = {0.03f, 0.88f, 0.02f},
     .hips = {-80, 10, -8},
-    .back = {20, 10},
-    .head = {30, 0},
-    .feet = {{{0.05f, SKATE_ANKLE_HEIGHT, 0.17f}, -70}, {{0.06f, 0.12f, -0.28f}, -97, 20}},
+    .back = {20, 10, 0},
+    .head = {30, 0, 0},
+    .feet = {{{0.05f, SKATE_ANKLE_HEIGHT, 0.17f}, -70, 0, 0}, {{0.06f, 0.12f, -0.28f}, -97, 20, 0}},
     .arms = {{50, 60, 40}, {60, 30, 50}},
 };
 

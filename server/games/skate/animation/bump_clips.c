@@ -10,18 +10,18 @@
 
 static const skate_key_pose braced_high = {
     .pelvis = {0.07f, 0.88f, 0},
-    .hips = {-90, 10},
-    .back = {0, 8},
-    .head = {0, 8},
+    .hips = {-90, 10, 0},
+    .back = {0, 8, 0},
+    .head = {0, 8, 0},
     .feet = {SQUARE_STANCE},
     .arms = {{14, 22, 28}, {14, 22, 28}},
 };
 
 static const skate_key_pose braced_low = {
     .pelvis = {0.18f, 0.60f, 0},
-    .hips = {-90, 32},
-    .back = {0, 20},
-    .head = {0, -12},
+    .hips = {-90, 32, 0},
+    .back = {0, 20, 0},
+    .head = {0, -12, 0},
     .feet = {SQUARE_STANCE},
     .arms = {{42, 24, 25}, {42, 24, 25}},
 };

@@ -112,6 +112,12 @@ static void check_ragdoll(const test_host *host)
         if (parent >= 0)
             slack[id] = slack[parent] + rtk_distance(anchor, anchor_on(bodies, id, parent));
 
+        int next = joints[id] + 1;
+        rtk_vec3 bone = rtk_sub(pose[next].position, pose[joints[id]].position);
+        rtk_vec3 along =
+            rtk_rotate(bodies[id].body.frame.rotation, skate_skeleton.joints[next].offset);
+        EXPECT(rtk_distance(bone, along) < 1e-4f, "limb %d points another way", id);
+
         float gap = rtk_distance(pose[joints[id]].position, anchor);
         EXPECT(gap < slack[id] + 1e-4f, "frame %d: limb %d is %g m away",
                (int)test_host_frame(host), id, gap);
