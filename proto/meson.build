@@ -33,3 +33,34 @@ text = declare_dependency(
 options = declare_dependency(
     link_with: static_library('options', 'options/help.c', 'options/options.c', dependencies: text),
     dependencies: text)
+
+msgpack = dependency('msgpack-c', 'msgpack')
+xxhash = dependency('libxxhash')
+zstd = dependency('libzstd')
+
+pack = declare_dependency(
+    link_with: static_library('pack', 'pack/pack.c', 'pack/unpack.c', dependencies: [msgpack, text]),
+    dependencies: [msgpack, text])
+
+has_dispatch = cc.has_function('XXH3_64bits_withSeed_dispatch', dependencies: xxhash,
+                               prefix: '#include <xxh_x86dispatch.h>')
+
+trace = declare_dependency(
+    link_with: static_library(
+        'trace',
+        'trace/chunk.c',
+        'trace/columns.c',
+        'trace/cursor.c',
+        'trace/digest.c',
+        'trace/header.c',
+        'trace/identify.c',
+        'trace/index.c',
+        'trace/planes.c',
+        'trace/record.c',
+        'trace/series.c',
+        'trace/staged_file.c',
+        'trace/trace.c',
+        'trace/writer.c',
+        c_args: has_dispatch ? ['-DHAVE_XXH_DISPATCH'] : [],
+        dependencies: [pack, xxhash, zstd]),
+    dependencies: [pack, zstd])

@@ -1,0 +1,170 @@
+#include "chunk.h"
+
+#include "format.h"
+#include "pack/pack.h"
+#include "pack/unpack.h"
+
+/* Smaller columns are left to the compression of the record around them. Larger ones get their own,
+ * so that reading inputs and digests does not mean inflating everything else. */
+#define COMPRESS_ALONE_BYTES 1024
+
+static void pack_columns(struct map map, const struct channel *channel, const struct series *series,
+                         ZSTD_CCtx *zstd, struct chunk_codec *codec)
+{
+    struct buffer *columns = &codec->columns;
+    columns->size = 0;
+    columns_encode(columns, series, channel, &codec->scratch);
+
+    if (columns->size >= COMPRESS_ALONE_BYTES) {
+        /* With no more room than the columns take, it fails unless it gains. */
+        codec->compressed.size = 0;
+        uint8_t *compressed = buffer_extend(&codec->compressed, columns->size);
+        size_t size = ZSTD_compressCCtx(zstd, compressed, columns->size, columns->data,
+                                        columns->size, COMPRESSION_LEVEL);
+        if (!ZSTD_isError(size)) {
+            map_natural(map, "size", columns->size);
+            map_bytes(map, "columns", compressed, size);
+            return;
+        }
+    }
+    map_bytes(map, "columns", columns->data, columns->size);
+}
+
+static void pack_field_digests(struct map map, const struct channel *channel,
+                               const struct series *series, struct chunk_codec *codec)
+{
+    struct buffer *digests = &codec->compressed;
+    digests->size = 0;
+    for (uint32_t i = 0; i < channel->field_count; i++) {
+        uint64_t digest =
+            series_field_digest(series, channel, &channel->fields[i], &codec->columns);
+        buffer_add(digests, &digest, sizeof digest);
+    }
+    map_bytes(map, "fields", digests->data, digests->size);
+}
+
+void chunk_pack(struct buffer *out, const struct header *header, struct chunk_span span,
+                const struct series *series, const uint64_t *since, ZSTD_CCtx *zstd,
+                struct chunk_codec *codec)
+{
+    struct map record = map_begin(out);
+    map_text(record, "record", "chunk");
+    map_natural(record, "first", span.first);
+    map_natural(record, "last", span.last);
+    if (span.unfinished)
+        map_bool(record, "unfinished", true);
+
+    map_array(record, "channels", header->schema.count);
+    for (uint32_t i = 0; i < header->schema.count; i++) {
+        const struct channel *channel = &header->schema.channels[i];
+        struct map part = map_begin(out);
+        bool stored = header_stores(header, channel);
+        if (stored && channel->held && since[i] != NEVER)
+            map_natural(part, "since", since[i]);
+        if (series_length(&series[i]) == 0)
+            continue;
+
+        map_natural(part, "digest", series_digest(&series[i]));
+        map_natural(part, "rows", series[i].data.size / channel->row_size);
+        if (stored) {
+            map_natural(part, "entries", series_length(&series[i]));
+            pack_columns(part, channel, &series[i], zstd, codec);
+        } else {
+            pack_field_digests(part, channel, &series[i], codec);
+        }
+    }
+}
+
+bool chunk_unpack_span(struct chunk_span *span, const struct record *record)
+{
+    span->unfinished = member_is_true(&record->map, "unfinished");
+    return record_is(record, "chunk") && member_natural(&record->map, "first", &span->first) &&
+           member_natural(&record->map, "last", &span->last) && span->first <= span->last &&
+           span->last - span->first < CHUNK_FRAMES && span->last <= MAX_FRAME;
+}
+
+static msgpack_object_bin member_bytes(const msgpack_object *map, const char *key)
+{
+    const msgpack_object *bytes = member_of_type(map, key, MSGPACK_OBJECT_BIN);
+    return bytes ? bytes->via.bin : (msgpack_object_bin){0};
+}
+
+static bool unpack_part(struct chunk_part *part, const struct header *header,
+                        const struct channel *channel, const msgpack_object *map)
+{
+    *part = (struct chunk_part){.since = NEVER};
+    member_natural(map, "since", &part->since);
+    if (!member_natural(map, "digest", &part->digest))
+        return true;
+
+    member_natural(map, "rows", &part->rows);
+    if (!header_stores(header, channel)) {
+        part->field_digests = member_bytes(map, "fields");
+        return part->field_digests.size == channel->field_count * sizeof(uint64_t);
+    }
+
+    member_natural(map, "entries", &part->entries);
+    member_natural(map, "size", &part->inflated_size);
+    part->columns = member_bytes(map, "columns");
+    return part->entries >= 1 && part->entries <= CHUNK_FRAMES && part->columns.size > 0 &&
+           part->inflated_size <= MAX_COLUMNS_BYTES;
+}
+
+bool chunk_unpack_parts(struct chunk_part *parts, const struct header *header,
+                        const struct record *record)
+{
+    const struct schema *schema = &header->schema;
+    const msgpack_object *list = member_of_type(&record->map, "channels", MSGPACK_OBJECT_ARRAY);
+    if (!list || list->via.array.size != schema->count)
+        return false;
+
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; i < schema->count; i++) {
+        if (!unpack_part(&parts[i], header, &schema->channels[i], &list->via.array.ptr[i]) ||
+            parts[i].rows > MAX_CHUNK_BYTES)
+            return false;
+        bytes += parts[i].rows * schema->channels[i].row_size;
+    }
+    return bytes <= MAX_CHUNK_BYTES;
+}
+
+uint64_t chunk_field_digest(const struct chunk_part *part, uint32_t field)
+{
+    uint64_t digest = 0;
+    if (part->field_digests.size)
+        memcpy(&digest, part->field_digests.ptr + field * sizeof digest, sizeof digest);
+    return digest;
+}
+
+bool chunk_decode(struct series *series, const struct channel *channel, struct chunk_span span,
+                  const struct chunk_part *part, ZSTD_DCtx *zstd, struct chunk_codec *codec)
+{
+    series_clear(series);
+    if (part->entries == 0)
+        return true;
+
+    const uint8_t *data = (const uint8_t *)part->columns.ptr;
+    size_t size = part->columns.size;
+    if (part->inflated_size) {
+        codec->columns.size = 0;
+        uint8_t *inflated = buffer_extend(&codec->columns, part->inflated_size);
+        if (ZSTD_decompressDCtx(zstd, inflated, part->inflated_size, data, size) !=
+            part->inflated_size)
+            return false;
+        data = inflated;
+        size = part->inflated_size;
+    }
+
+    size_t limit = part->rows * channel->row_size + (channel->has_bytes ? size : 0);
+    return columns_decode(series, channel, part->entries, data, size, limit, &codec->scratch) &&
+           series_entries(series)[0].frame >= span.first &&
+           series_entries(series)[part->entries - 1].frame <= span.last &&
+           series_digest(series) == part->digest;
+}
+
+void chunk_codec_free(struct chunk_codec *codec)
+{
+    columns_scratch_free(&codec->scratch);
+    buffer_free(&codec->columns);
+    buffer_free(&codec->compressed);
+}

@@ -1,0 +1,186 @@
+#include "cursor.h"
+
+#include <inttypes.h>
+
+struct chunk {
+    bool loaded;
+    struct record record;
+    struct chunk_span span;
+    struct chunk_part *parts;
+};
+
+struct decoded {
+    struct series series;
+    bool ready;            /* for the present chunk */
+    uint64_t before_frame; /* the change that series.before comes from, or NEVER */
+};
+
+struct cursor {
+    const struct trace *trace;
+    struct chunk chunk;
+    struct chunk earlier; /* one that a held channel points back to */
+    struct chunk_codec codec;
+    struct decoded *channels;
+    struct rows *frame_rows;
+};
+
+struct cursor *cursor_open(const struct trace *trace)
+{
+    uint32_t count = trace->header.schema.count;
+    struct cursor *cursor = allocate(1, sizeof *cursor);
+    cursor->trace = trace;
+    cursor->chunk.parts = allocate(count, sizeof(struct chunk_part));
+    cursor->earlier.parts = allocate(count, sizeof(struct chunk_part));
+    cursor->channels = allocate(count, sizeof *cursor->channels);
+    cursor->frame_rows = allocate(count, sizeof *cursor->frame_rows);
+    for (uint32_t i = 0; i < count; i++)
+        cursor->channels[i].before_frame = NEVER;
+    return cursor;
+}
+
+void cursor_close(struct cursor *cursor)
+{
+    if (!cursor)
+        return;
+
+    for (uint32_t i = 0; i < cursor->trace->header.schema.count; i++)
+        series_free(&cursor->channels[i].series);
+    record_free(&cursor->chunk.record);
+    record_free(&cursor->earlier.record);
+    chunk_codec_free(&cursor->codec);
+    free(cursor->chunk.parts);
+    free(cursor->earlier.parts);
+    free(cursor->channels);
+    free(cursor->frame_rows);
+    free(cursor);
+}
+
+static bool holds(const struct chunk *chunk, uint64_t frame)
+{
+    return chunk->loaded && frame >= chunk->span.first && frame <= chunk->span.last;
+}
+
+static bool load(struct chunk *chunk, const struct trace *trace, uint64_t frame,
+                 struct error *error)
+{
+    chunk->loaded = false;
+    if (frame > trace->last_frame)
+        return fail(error, "there is no frame %" PRIu64 ": the last is %" PRIu64, frame,
+                    trace->last_frame);
+
+    const struct places *chunks = &trace->index.chunks;
+    const struct place *place = places_find(chunks, frame);
+    bool is_last = place == &chunks->items[chunks->count - 1];
+    uint64_t last = is_last ? trace->last_frame : place[1].number - 1;
+
+    bool read = record_read(&chunk->record, trace->file, place->offset, error);
+    chunk->loaded = read && chunk_unpack_span(&chunk->span, &chunk->record) &&
+                    chunk->span.first == place->number && chunk->span.last == last &&
+                    chunk_unpack_parts(chunk->parts, &trace->header, &chunk->record);
+    if (chunk->loaded)
+        return true;
+    if (!read && error->verdict == VERDICT_ERROR)
+        return false;
+    return fail_as(error, VERDICT_DAMAGED,
+                   "frames %" PRIu64 " to %" PRIu64 " are damaged, in the record at byte %" PRIu64,
+                   place->number, last, place->offset);
+}
+
+/* Going forward, the rows in force are at hand, and the next chunk will point back to them. */
+static void leave_chunk(struct cursor *cursor)
+{
+    const struct schema *schema = &cursor->trace->header.schema;
+    for (uint32_t i = 0; i < schema->count; i++) {
+        struct decoded *decoded = &cursor->channels[i];
+        size_t length = series_length(&decoded->series);
+        if (decoded->ready && length > 0) {
+            decoded->before_frame = series_entries(&decoded->series)[length - 1].frame;
+            series_go_on(&decoded->series, &schema->channels[i]);
+        }
+        decoded->ready = false;
+    }
+}
+
+bool cursor_seek(struct cursor *cursor, uint64_t frame, struct error *error)
+{
+    if (holds(&cursor->chunk, frame))
+        return true;
+    leave_chunk(cursor);
+    return load(&cursor->chunk, cursor->trace, frame, error);
+}
+
+struct chunk_span cursor_span(const struct cursor *cursor)
+{
+    return cursor->chunk.span;
+}
+
+const struct chunk_part *cursor_part(const struct cursor *cursor, const struct channel *channel)
+{
+    return &cursor->chunk.parts[channel->index];
+}
+
+static bool decode(struct cursor *cursor, struct chunk *chunk, const struct channel *channel,
+                   struct error *error)
+{
+    if (chunk_decode(&cursor->channels[channel->index].series, channel, chunk->span,
+                     &chunk->parts[channel->index], chunk->record.zstd, &cursor->codec))
+        return true;
+    return fail_as(error, VERDICT_DAMAGED, "%s is damaged in frames %" PRIu64 " to %" PRIu64,
+                   channel->name, chunk->span.first, chunk->span.last);
+}
+
+static bool recall_held_rows(struct cursor *cursor, const struct channel *channel,
+                             struct error *error)
+{
+    struct decoded *decoded = &cursor->channels[channel->index];
+    uint64_t since = cursor_part(cursor, channel)->since;
+    if (since == decoded->before_frame)
+        return true;
+
+    decoded->before_frame = NEVER;
+    table_clear(&decoded->series.before);
+    if (since == NEVER)
+        return true;
+    if (since >= cursor->chunk.span.first)
+        return fail_as(error, VERDICT_DAMAGED, "%s is damaged at frame %" PRIu64, channel->name,
+                       cursor->chunk.span.first);
+
+    struct chunk *earlier = &cursor->earlier;
+    if (!holds(earlier, since) && !load(earlier, cursor->trace, since, error))
+        return false;
+    if (!decode(cursor, earlier, channel, error))
+        return false;
+
+    series_go_on(&decoded->series, channel);
+    decoded->before_frame = since;
+    return true;
+}
+
+bool cursor_rows(struct cursor *cursor, uint64_t frame, const struct channel *channel,
+                 struct rows *rows, struct error *error)
+{
+    if (!cursor_seek(cursor, frame, error))
+        return false;
+
+    struct decoded *decoded = &cursor->channels[channel->index];
+    if (!decoded->ready) {
+        if (channel->held && !recall_held_rows(cursor, channel, error))
+            return false;
+        if (!decode(cursor, &cursor->chunk, channel, error))
+            return false;
+        decoded->ready = true;
+    }
+    *rows = series_rows(&decoded->series, channel, frame);
+    return true;
+}
+
+bool cursor_frame(struct cursor *cursor, uint64_t number, struct frame *frame, struct error *error)
+{
+    const struct schema *schema = &cursor->trace->header.schema;
+    for (uint32_t i = 0; i < schema->count; i++) {
+        if (!cursor_rows(cursor, number, &schema->channels[i], &cursor->frame_rows[i], error))
+            return false;
+    }
+    *frame = (struct frame){number, cursor->frame_rows};
+    return true;
+}

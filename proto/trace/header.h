@@ -1,0 +1,52 @@
+/* What a trace says about its session before the first frame. */
+#ifndef TRACE_HEADER_H
+#define TRACE_HEADER_H
+
+#include <msgpack.h>
+
+#include "core/buffer.h"
+#include "core/schema.h"
+
+/* The value that a setting had. A trace replays with those that were given; the others are the
+ * build's defaults, and are kept only so that a report can name one that moved. */
+struct recorded_setting {
+    char *name;
+    char *text; /* of a file: its name, without the folder */
+    bool given;
+
+    bool is_file;
+    bool embedded;
+    uint64_t size;
+    uint64_t digest;
+};
+
+/* It owns all of this. Zeroed is empty. */
+struct header {
+    char *game;
+    uint64_t build;
+    char *platform;
+    uint64_t seed;
+    bool lean;
+    uint64_t keyframe_interval; /* 0 for none */
+    struct recorded_setting *settings;
+    size_t setting_count;
+    struct schema schema;
+};
+
+void header_pack(struct buffer *out, const struct header *header);
+
+/* Free the header whether this succeeds or not. */
+bool header_unpack(struct header *header, const msgpack_object *record, struct error *error);
+
+void header_copy(struct header *copy, const struct header *header);
+void header_free(struct header *header);
+
+const struct recorded_setting *header_setting(const struct header *header, const char *name);
+
+/* Whether the trace has the channel's rows, and not only digests of them. */
+static inline bool header_stores(const struct header *header, const struct channel *channel)
+{
+    return !header->lean || channel->kind == CHANNEL_INPUT || channel->kind == CHANNEL_OVERRIDE;
+}
+
+#endif

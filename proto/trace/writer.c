@@ -1,0 +1,237 @@
+#include "writer.h"
+
+#include "chunk.h"
+#include "format.h"
+#include "index.h"
+#include "pack/pack.h"
+#include "staged_file.h"
+
+/* A large chunk is mostly columns that are compressed already. This level hardly tries again. */
+enum {
+    LARGE_CHUNK_BYTES = 16 * 1024,
+    PASSING_LEVEL = -8,
+};
+
+struct writer {
+    struct staged_file file;
+    struct header header;
+    struct index index;
+    uint64_t size;
+    bool broken;
+    struct error breakage;
+
+    /* The open chunk, with an item for each channel. */
+    uint64_t first_frame;
+    uint64_t next_frame;
+    size_t bytes;
+    struct series *series;
+    uint64_t *since;
+
+    ZSTD_CCtx *zstd;
+    struct chunk_codec codec;
+    struct buffer record;
+    struct buffer output;
+};
+
+/* Moves the record, compressed, to the end of the output. */
+static void compress_record(struct writer *writer, int level)
+{
+    struct buffer *record = &writer->record;
+    size_t room = ZSTD_compressBound(record->size);
+    buffer_reserve(&writer->output, room);
+
+    ZSTD_CCtx_reset(writer->zstd, ZSTD_reset_session_and_parameters);
+    ZSTD_CCtx_setParameter(writer->zstd, ZSTD_c_compressionLevel, level);
+    ZSTD_CCtx_setParameter(writer->zstd, ZSTD_c_checksumFlag, 1);
+    size_t size = ZSTD_compress2(writer->zstd, writer->output.data + writer->output.size, room,
+                                 record->data, record->size);
+    record->size = 0;
+
+    if (ZSTD_isError(size)) {
+        writer->broken = true;
+        error_set(&writer->breakage, VERDICT_ERROR, "cannot compress %s: %s", writer->file.path,
+                  ZSTD_getErrorName(size));
+    } else {
+        writer->output.size += size;
+    }
+}
+
+/* After one failure nothing more is written: it would follow half a record. */
+static bool write_output(struct writer *writer, struct error *error)
+{
+    writer->broken = writer->broken || !staged_file_write(&writer->file, writer->output.data,
+                                                          writer->output.size, &writer->breakage);
+    writer->size += writer->output.size;
+    writer->output.size = 0;
+    if (writer->broken)
+        *error = writer->breakage;
+    return !writer->broken;
+}
+
+static bool write_record(struct writer *writer, int level, struct error *error)
+{
+    compress_record(writer, level);
+    return write_output(writer, error);
+}
+
+struct writer *writer_open(const char *path, bool replace, const struct header *header,
+                           struct error *error)
+{
+    struct writer *writer = allocate(1, sizeof *writer);
+    if (!staged_file_open(&writer->file, path, replace, error)) {
+        free(writer);
+        return NULL;
+    }
+
+    header_copy(&writer->header, header);
+    writer->series = allocate(header->schema.count, sizeof *writer->series);
+    writer->since = allocate(header->schema.count, sizeof *writer->since);
+    for (uint32_t i = 0; i < header->schema.count; i++)
+        writer->since[i] = NEVER;
+
+    header_pack(&writer->record, header);
+    writer->zstd = ZSTD_createCCtx();
+    if (writer->zstd ? write_record(writer, COMPRESSION_LEVEL, error)
+                     : fail(error, "out of memory"))
+        return writer;
+
+    writer_close(writer);
+    return NULL;
+}
+
+bool writer_publish(struct writer *writer, struct error *error)
+{
+    return staged_file_publish(&writer->file, error);
+}
+
+const char *writer_path(const struct writer *writer)
+{
+    return writer->file.staging ? writer->file.staging : writer->file.target;
+}
+
+bool writer_add_file(struct writer *writer, size_t setting, const void *data, size_t size,
+                     struct error *error)
+{
+    const struct recorded_setting *recorded = &writer->header.settings[setting];
+    struct map map = map_begin(&writer->record);
+    map_text(map, "record", "file");
+    map_text(map, "setting", recorded->name);
+    map_text(map, "name", recorded->text);
+    map_natural(map, "digest", recorded->digest);
+    map_bytes(map, "content", data, size);
+
+    places_add(&writer->index.files, setting, writer->size);
+    return write_record(writer, COMPRESSION_LEVEL, error);
+}
+
+bool writer_has_unwritten_frames(const struct writer *writer)
+{
+    return writer->next_frame > writer->first_frame;
+}
+
+static bool write_chunk(struct writer *writer, bool unfinished, struct error *error)
+{
+    if (!writer_has_unwritten_frames(writer))
+        return true;
+
+    struct chunk_span span = {writer->first_frame, writer->next_frame - 1, unfinished};
+    chunk_pack(&writer->record, &writer->header, span, writer->series, writer->since, writer->zstd,
+               &writer->codec);
+
+    for (uint32_t i = 0; i < writer->header.schema.count; i++) {
+        struct series *series = &writer->series[i];
+        if (series_length(series) > 0)
+            writer->since[i] = series_entries(series)[series_length(series) - 1].frame;
+        series_go_on(series, &writer->header.schema.channels[i]);
+    }
+    writer->first_frame = writer->next_frame;
+    writer->bytes = 0;
+
+    places_add(&writer->index.chunks, span.first, writer->size);
+    bool large = writer->record.size > LARGE_CHUNK_BYTES;
+    return write_record(writer, large ? PASSING_LEVEL : COMPRESSION_LEVEL, error);
+}
+
+bool writer_flush(struct writer *writer, struct error *error)
+{
+    return write_chunk(writer, false, error);
+}
+
+static void keep_frame(struct writer *writer, const struct frame *frame)
+{
+    const struct schema *schema = &writer->header.schema;
+    for (uint32_t i = 0; i < schema->count; i++) {
+        const struct rows *rows = &frame->channels[i];
+        if (rows->fresh) {
+            series_add(&writer->series[i], &schema->channels[i], writer->next_frame, rows);
+            writer->bytes += rows_size(&schema->channels[i], rows) + rows->blob_size;
+        }
+    }
+    writer->next_frame++;
+}
+
+bool writer_add_frame(struct writer *writer, const struct frame *frame, struct error *error)
+{
+    keep_frame(writer, frame);
+    bool full = writer->next_frame % CHUNK_FRAMES == 0 || writer->bytes >= CHUNK_FULL_BYTES;
+    return !full || writer_flush(writer, error);
+}
+
+bool writer_add_unfinished_frame(struct writer *writer, const struct frame *frame,
+                                 struct error *error)
+{
+    if (!writer_flush(writer, error))
+        return false;
+    keep_frame(writer, frame);
+    return write_chunk(writer, true, error);
+}
+
+bool writer_add_keyframe(struct writer *writer, uint64_t frame, const void *data, size_t size,
+                         struct error *error)
+{
+    struct map map = map_begin(&writer->record);
+    map_text(map, "record", "keyframe");
+    map_natural(map, "frame", frame);
+    map_bytes(map, "state", data, size);
+
+    places_add(&writer->index.keyframes, frame, writer->size);
+    return write_record(writer, COMPRESSION_LEVEL, error);
+}
+
+bool writer_end(struct writer *writer, enum end end, const char *message, struct error *error)
+{
+    if (!writer_flush(writer, error))
+        return false;
+
+    struct map map = map_begin(&writer->record);
+    map_text(map, "record", "end");
+    map_natural(map, "frames", writer->next_frame - 1);
+    map_text(map, "end", end_name(end));
+    map_text(map, "message", message);
+    compress_record(writer, COMPRESSION_LEVEL);
+
+    /* The index goes first, but needs the size of what follows it. */
+    struct buffer end_record = writer->output;
+    writer->output = (struct buffer){0};
+    index_pack(&writer->output, &writer->index, writer->size, end_record.size);
+    buffer_add(&writer->output, end_record.data, end_record.size);
+    buffer_free(&end_record);
+    return write_output(writer, error);
+}
+
+void writer_close(struct writer *writer)
+{
+    if (!writer)
+        return;
+
+    staged_file_close(&writer->file);
+    series_free_all(writer->series, writer->header.schema.count);
+    free(writer->since);
+    header_free(&writer->header);
+    index_free(&writer->index);
+    ZSTD_freeCCtx(writer->zstd);
+    chunk_codec_free(&writer->codec);
+    buffer_free(&writer->record);
+    buffer_free(&writer->output);
+    free(writer);
+}
