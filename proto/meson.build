@@ -64,3 +64,17 @@ trace = declare_dependency(
         c_args: has_dispatch ? ['-DHAVE_XXH_DISPATCH'] : [],
         dependencies: [pack, xxhash, zstd]),
     dependencies: [pack, zstd])
+
+compare = declare_dependency(
+    link_with: static_library(
+        'compare',
+        'compare/checker.c',
+        'compare/converter.c',
+        'compare/differ.c',
+        'compare/distance.c',
+        'compare/outcome.c',
+        'compare/pair.c',
+        'compare/rules.c',
+        'compare/selection.c',
+        dependencies: [trace, libm]),
+    dependencies: [trace, libm])

@@ -1,0 +1,34 @@
+/* How far apart two values of a field are. */
+#ifndef COMPARE_DISTANCE_H
+#define COMPARE_DISTANCE_H
+
+#include "core/value.h"
+
+/* A field of one row. */
+struct cell {
+    const struct channel *channel;
+    const struct rows *rows;
+    uint32_t row;
+    const struct field *field;
+};
+
+static inline struct value cell_value(const struct cell *cell, uint32_t index)
+{
+    return value_get(cell->channel, cell->rows, cell->row, cell->field, index);
+}
+
+/* Whether a field is a quaternion, or an angle in a known unit: degrees if its unit says so, and
+ * otherwise radians. */
+bool field_is_rotation(const struct field *field);
+
+/* The least turn from one rotation to the other, in degrees: q and -q are 0 apart. Not finite if
+ * either is no rotation at all. */
+double cell_angle(const struct cell *a, const struct cell *b);
+
+/* Between two positions of the same length. */
+double cell_distance(const struct cell *a, const struct cell *b);
+
+/* NaN unless both are numbers. */
+double value_distance(const struct value *a, const struct value *b);
+
+#endif

@@ -1,0 +1,71 @@
+#include "outcome.h"
+
+void outcome_fail(struct outcome *outcome, const struct error *error)
+{
+    if (error->verdict >= VERDICT_FAILED && error->verdict <= VERDICT_CRASHED) {
+        outcome_fault(outcome, error->verdict, 0, error->message);
+    } else if (error->verdict > outcome->verdict) {
+        outcome->verdict = error->verdict;
+        outcome->no_module = error->no_module;
+        free(outcome->message);
+        outcome->message = copy_text(error->message);
+    }
+}
+
+void outcome_fault(struct outcome *outcome, enum verdict verdict, uint64_t frame,
+                   const char *message)
+{
+    outcome->verdict = verdict_worst(outcome->verdict, verdict);
+    difference_free(&outcome->fault);
+    outcome->fault = (struct difference){
+        .found = true,
+        .frame = frame,
+        .last_frame = frame,
+        .message = copy_text(message ? message : verdict_name(verdict)),
+    };
+    if (!outcome->first.found)
+        difference_copy(&outcome->first, &outcome->fault);
+}
+
+void difference_copy(struct difference *copy, const struct difference *difference)
+{
+    *copy = *difference;
+    copy->field = copy_text(difference->field);
+    copy->expected = value_copy(&difference->expected);
+    copy->actual = value_copy(&difference->actual);
+    copy->message = copy_text(difference->message);
+}
+
+void difference_free(struct difference *difference)
+{
+    free(difference->field);
+    value_free(&difference->expected);
+    value_free(&difference->actual);
+    free(difference->message);
+    *difference = (struct difference){0};
+}
+
+void channel_outcome_free(struct channel_outcome *channel)
+{
+    free(channel->name);
+    difference_free(&channel->first);
+    for (int kind = 0; kind < GAP_KINDS; kind++) {
+        free(channel->gaps[kind].field);
+        free(channel->gaps[kind].unit);
+    }
+    *channel = (struct channel_outcome){0};
+}
+
+void outcome_free(struct outcome *outcome)
+{
+    free(outcome->path);
+    free(outcome->game);
+    free(outcome->message);
+    texts_free(&outcome->notes);
+    difference_free(&outcome->first);
+    difference_free(&outcome->fault);
+    for (size_t i = 0; i < outcome->channel_count; i++)
+        channel_outcome_free(&outcome->channels[i]);
+    free(outcome->channels);
+    *outcome = (struct outcome){0};
+}

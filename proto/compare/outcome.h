@@ -1,0 +1,84 @@
+/* The result of judging one trace. Every kind of report is made from it. */
+#ifndef COMPARE_OUTCOME_H
+#define COMPARE_OUTCOME_H
+
+#include "core/value.h"
+
+struct difference {
+    bool found;
+    uint64_t frame;
+    uint64_t last_frame; /* later than `frame` where only digests tell: it lies somewhere between */
+    bool has_values;
+
+    /* The path of a value; of a row, which is "present" or "absent"; of a field or a channel, which
+     * is "present" or "removed"; or "end". NULL for a fault, which has a message instead. */
+    char *field;
+    struct value expected;
+    struct value actual;
+    char *message;
+
+    bool has_angle;
+    double angle; /* between two rotations, in degrees */
+};
+
+/* The furthest that a field's values were apart. */
+struct gap {
+    char *field; /* its path at that moment; NULL if there is no gap */
+    uint64_t frame;
+    double size;
+    char *unit; /* or NULL */
+};
+
+enum gap_kind {
+    GAP_FIRST_FIELD, /* in the field that differed first, if it is neither of the others */
+    GAP_POSITION,
+    GAP_ROTATION,
+    GAP_KINDS,
+};
+
+struct channel_outcome {
+    char *name;
+    enum channel_kind kind;
+    uint64_t last_frame;
+    uint64_t frames; /* in which it differs; or, by digests, may differ */
+    struct difference first;
+    struct gap gaps[GAP_KINDS];
+};
+
+/* It owns all of this. Zeroed is a match of nothing. */
+struct outcome {
+    char *path;
+    char *game;
+    uint64_t build; /* that was run */
+    enum verdict verdict;
+    char *message;  /* why it could not be judged */
+    bool no_module; /* and that was for want of a module that loads */
+
+    uint64_t frames;   /* the last frame of the trace */
+    uint64_t compared; /* the last frame that was compared */
+    double frames_per_second;
+    struct texts notes;
+
+    struct difference first;
+    struct difference fault;          /* a crash, hang or failure, after `first` or the same */
+    struct channel_outcome *channels; /* those that differ, the earliest first */
+    size_t channel_count;
+    size_t matching_channels; /* other than inputs */
+    bool inputs_differ;
+};
+
+/* Takes on the error's verdict and message, if that is worse than what it has. A fault is taken to
+ * be in frame 0. */
+void outcome_fail(struct outcome *outcome, const struct error *error);
+
+/* The game ended with a fault in that frame. */
+void outcome_fault(struct outcome *outcome, enum verdict verdict, uint64_t frame,
+                   const char *message);
+
+void outcome_free(struct outcome *outcome);
+
+void difference_copy(struct difference *copy, const struct difference *difference);
+void difference_free(struct difference *difference);
+void channel_outcome_free(struct channel_outcome *channel);
+
+#endif

@@ -1,0 +1,33 @@
+/* One recorded channel beside the same channel now, and a tally of where they differ. */
+#ifndef COMPARE_PAIR_H
+#define COMPARE_PAIR_H
+
+#include "converter.h"
+#include "outcome.h"
+#include "selection.h"
+
+struct pair {
+    const struct channel *recorded;
+    const struct channel *actual; /* NULL if it was removed, or is not compared */
+    bool selected;
+    struct selection selection;
+    struct converter converter; /* from actual to recorded */
+
+    struct channel_outcome tally;
+    const struct field *first_field;
+    bool differs;       /* in the last frame given */
+    uint64_t next_frame; /* after that one */
+};
+
+/* Compares one frame. Frames come in order, and those in which nothing differs may be left out. */
+void pair_compare(struct pair *pair, uint64_t frame, const struct rows *recorded,
+                  const struct rows *actual);
+
+/* By its digest, a field differs somewhere in these frames. */
+void pair_differs_within(struct pair *pair, const struct field *field, uint64_t first,
+                         uint64_t last);
+
+/* A part of the schema is gone. This counts as a difference from frame 0. */
+void pair_lacks(struct pair *pair, const char *path);
+
+#endif

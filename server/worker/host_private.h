@@ -1,0 +1,42 @@
+/* What host.c, which runs the frames, shares with services.c, which answers the game. */
+#ifndef WORKER_HOST_PRIVATE_H
+#define WORKER_HOST_PRIVATE_H
+
+#include "host.h"
+#include "layout.h"
+
+enum callback {
+    IN_NO_CALLBACK,
+    IN_CREATE,
+    IN_PILOT,
+    IN_STEP,
+};
+
+struct host_channel {
+    struct table current; /* in force */
+    struct table next;    /* being published or given */
+    bool touched;         /* `next` is to replace `current` */
+    struct layout layout; /* of a declared channel */
+    struct buffer native; /* of an input: `current` as the game's structs */
+    bool native_is_stale;
+};
+
+struct host {
+    rtk_host services; /* first, so that the game's pointer is ours */
+    struct host_setup setup;
+    struct host_state state;
+    enum callback callback;
+    size_t frame_bytes;
+
+    struct host_channel *channels;
+    struct rows *rows;
+    struct table spare;
+    struct buffer order;
+};
+
+rtk_host host_services(uint64_t seed);
+
+/* Ends the session with an error, unless another has already. */
+void host_fail(struct host *host, const struct error *error);
+
+#endif

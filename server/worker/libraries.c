@@ -1,0 +1,30 @@
+#include "libraries.h"
+
+#include <link.h>
+#include <string.h>
+
+static const char *const runtimes[] = {
+    "ld-linux",   "ld-musl",    "linux-vdso", "libc.so",    "libm.so",     "libdl.so",
+    "librt.so",   "libpthread", "libgcc_s",   "libstdc++",  "libc++",      "libasan",
+    "libubsan",   "libtsan",    "vgpreload_", "libclang_rt",
+};
+
+static int add_library(struct dl_phdr_info *library, size_t size, void *paths)
+{
+    (void)size;
+    const char *slash = strrchr(library->dlpi_name, '/');
+    if (!slash)
+        return 0;
+
+    for (size_t i = 0; i < COUNT_OF(runtimes); i++) {
+        if (strncmp(slash + 1, runtimes[i], strlen(runtimes[i])) == 0)
+            return 0;
+    }
+    texts_add(paths, "%s", library->dlpi_name);
+    return 0;
+}
+
+void libraries_list(struct texts *paths)
+{
+    dl_iterate_phdr(add_library, paths);
+}

@@ -1,0 +1,119 @@
+#include "mailbox.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    BATCH_FRAMES = 256,
+    BATCH_BYTES = WIRE_REPLY_BYTES / 4,
+};
+
+/* The kernel sends SIGKILL when the pipe's other end closes. Unlike PR_SET_PDEATHSIG, this holds
+ * with a debugger in between, and whichever of the supervisor's threads started the worker. */
+static void die_with_supervisor(void)
+{
+    fcntl(WIRE_LIFELINE, F_SETOWN, getpid());
+    fcntl(WIRE_LIFELINE, F_SETSIG, SIGKILL);
+    fcntl(WIRE_LIFELINE, F_SETFL, O_ASYNC);
+}
+
+bool mailbox_open(struct mailbox *mailbox, struct error *error)
+{
+    struct stat status;
+    struct wire *wire = MAP_FAILED;
+    if (fstat(WIRE_MEMORY, &status) == 0 && status.st_size == sizeof *wire)
+        wire = mmap(NULL, sizeof *wire, PROT_READ | PROT_WRITE, MAP_SHARED, WIRE_MEMORY, 0);
+    if (wire == MAP_FAILED || wire->version != WIRE_VERSION)
+        return fail(error, "this is for retick %s to run, and for no other version", RTK_VERSION);
+
+    close(WIRE_MEMORY);
+    fcntl(WIRE_DOORBELL, F_SETFD, FD_CLOEXEC);
+    fcntl(WIRE_LIFELINE, F_SETFD, FD_CLOEXEC);
+    die_with_supervisor();
+
+    *mailbox = (struct mailbox){
+        .wire = wire,
+        .requests = ring_reader(&wire->requests, wire->request_bytes, WIRE_REQUEST_BYTES),
+        .replies = ring_writer(&wire->replies, wire->reply_bytes, WIRE_REPLY_BYTES),
+    };
+    return true;
+}
+
+static void announce(struct mailbox *mailbox)
+{
+    ring_commit(&mailbox->replies);
+    ring_commit(&mailbox->requests);
+    wire_wake(&mailbox->wire->supervisor_sleeps, WAITS_FOR_MESSAGES, WIRE_DOORBELL);
+    mailbox->announced = mailbox->replies.position;
+    mailbox->quiet_frames = 0;
+}
+
+static void wait_for(struct mailbox *mailbox, struct ring *ring, enum sleeper reason)
+{
+    announce(mailbox);
+    for (;;) {
+        atomic_store(&mailbox->wire->worker_sleeps, reason);
+        if (ring_look(ring) > 0)
+            break;
+
+        char rings[64];
+        ssize_t got = read(WIRE_DOORBELL, rings, sizeof rings);
+        if (got == 0 || (got < 0 && errno != EINTR))
+            _Exit(EXIT_FAILURE); /* nobody is left to tell */
+    }
+    atomic_store_explicit(&mailbox->wire->worker_sleeps, AWAKE, memory_order_relaxed);
+}
+
+void mailbox_read(struct mailbox *mailbox, void *data, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        done += ring_read(&mailbox->requests, (uint8_t *)data + done, size - done);
+        if (done < size)
+            wait_for(mailbox, &mailbox->requests, WAITS_FOR_MESSAGES);
+    }
+}
+
+void mailbox_read_into(struct mailbox *mailbox, struct buffer *buffer, size_t size)
+{
+    buffer->size = 0;
+    mailbox_read(mailbox, buffer_extend(buffer, size), size);
+}
+
+static void write_all(struct mailbox *mailbox, const void *data, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        done += ring_write(&mailbox->replies, (const uint8_t *)data + done, size - done);
+        if (done < size)
+            wait_for(mailbox, &mailbox->replies, WAITS_FOR_ROOM);
+    }
+}
+
+void mailbox_send(struct mailbox *mailbox, enum message_kind kind, uint32_t count, const void *data,
+                  size_t size)
+{
+    write_all(mailbox, &(struct message){.kind = kind, .count = count, .size = size},
+              sizeof(struct message));
+    write_all(mailbox, data, size);
+}
+
+void mailbox_send_rows(struct mailbox *mailbox, const struct channel *channel,
+                       const struct rows *rows)
+{
+    size_t size = rows_size(channel, rows);
+    struct message message = {MESSAGE_ROWS, channel->index, rows->count, size + rows->blob_size};
+    write_all(mailbox, &message, sizeof message);
+    write_all(mailbox, rows->data, size);
+    write_all(mailbox, rows->blob, rows->blob_size);
+}
+
+void mailbox_end_frame(struct mailbox *mailbox)
+{
+    mailbox_commit(mailbox);
+    if (++mailbox->quiet_frames >= BATCH_FRAMES ||
+        mailbox->replies.position - mailbox->announced >= BATCH_BYTES)
+        announce(mailbox);
+}

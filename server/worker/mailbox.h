@@ -1,0 +1,42 @@
+/* The worker's end of the wire. It waits as long as it takes: the worker dies with its supervisor. */
+#ifndef WORKER_MAILBOX_H
+#define WORKER_MAILBOX_H
+
+#include "ring.h"
+
+struct mailbox {
+    struct wire *wire;
+    struct ring requests;
+    struct ring replies;
+    uint64_t announced; /* the position in `replies` at the last wake-up call */
+    uint32_t quiet_frames;
+};
+
+/* Takes over the descriptors that the worker was started with. */
+bool mailbox_open(struct mailbox *mailbox, struct error *error);
+
+void mailbox_read(struct mailbox *mailbox, void *data, size_t size);
+
+/* Replaces what is in the buffer. */
+void mailbox_read_into(struct mailbox *mailbox, struct buffer *buffer, size_t size);
+
+void mailbox_send(struct mailbox *mailbox, enum message_kind kind, uint32_t count, const void *data,
+                  size_t size);
+void mailbox_send_rows(struct mailbox *mailbox, const struct channel *channel,
+                       const struct rows *rows);
+
+/* What was sent so far will reach the supervisor, even if the worker dies next. */
+static inline void mailbox_commit(struct mailbox *mailbox)
+{
+    ring_commit(&mailbox->replies);
+}
+
+/* Commits, and wakes the supervisor once enough has piled up to be worth it. */
+void mailbox_end_frame(struct mailbox *mailbox);
+
+static inline void mailbox_note(struct mailbox *mailbox, enum activity activity)
+{
+    atomic_store_explicit(&mailbox->wire->activity, activity, memory_order_relaxed);
+}
+
+#endif

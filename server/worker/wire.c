@@ -1,0 +1,188 @@
+#include "wire.h"
+
+#include <sys/socket.h>
+
+#define NO_TEXT UINT64_MAX
+
+void wire_wake(_Atomic uint32_t *sleeps, enum sleeper reason, int doorbell)
+{
+    /* The sleeper sets its flag and then looks at the ring. One of us must see the other. */
+    atomic_thread_fence(memory_order_seq_cst);
+    uint32_t expected = reason;
+    if (atomic_load_explicit(sleeps, memory_order_relaxed) == expected &&
+        atomic_compare_exchange_strong(sleeps, &expected, AWAKE))
+        send(doorbell, "", 1, MSG_NOSIGNAL | MSG_DONTWAIT);
+}
+
+void wire_put_number(struct buffer *out, uint64_t number)
+{
+    buffer_add(out, &number, sizeof number);
+}
+
+void wire_put_real(struct buffer *out, double real)
+{
+    buffer_add(out, &real, sizeof real);
+}
+
+void wire_put_text(struct buffer *out, const char *text)
+{
+    wire_put_number(out, text ? strlen(text) : NO_TEXT);
+    if (text)
+        buffer_add_text(out, text);
+}
+
+static const uint8_t *take(struct payload *payload, uint64_t size)
+{
+    payload->overrun |= size > payload->left;
+    if (payload->overrun)
+        return NULL;
+
+    payload->at += size;
+    payload->left -= size;
+    return payload->at - size;
+}
+
+uint64_t wire_get_number(struct payload *payload)
+{
+    uint64_t number = 0;
+    const uint8_t *at = take(payload, sizeof number);
+    if (at)
+        memcpy(&number, at, sizeof number);
+    return number;
+}
+
+double wire_get_real(struct payload *payload)
+{
+    double real;
+    memcpy(&real, &(uint64_t){wire_get_number(payload)}, sizeof real);
+    return real;
+}
+
+char *wire_get_text(struct payload *payload)
+{
+    uint64_t length = wire_get_number(payload);
+    const uint8_t *at = length == NO_TEXT ? NULL : take(payload, length);
+    return at ? copy_span((const char *)at, length) : NULL;
+}
+
+/* A count that is at most the limit. */
+static uint32_t get_count(struct payload *payload, uint32_t limit)
+{
+    uint64_t count = wire_get_number(payload);
+    payload->overrun |= count > limit;
+    return payload->overrun ? 0 : (uint32_t)count;
+}
+
+void wire_put_description(struct buffer *out, const struct description *description)
+{
+    wire_put_text(out, description->name);
+    wire_put_text(out, description->summary);
+    wire_put_number(out, description->has_snapshots);
+    wire_put_number(out, description->has_pilot);
+    wire_put_number(out, description->setting_count);
+    for (uint32_t i = 0; i < description->setting_count; i++) {
+        const rtk_setting *setting = &description->settings[i];
+        wire_put_text(out, setting->name);
+        wire_put_text(out, setting->fallback);
+        wire_put_text(out, setting->help);
+        wire_put_text(out, setting->labels);
+        wire_put_number(out, setting->type);
+        wire_put_number(out, setting->flags);
+        wire_put_real(out, setting->min);
+        wire_put_real(out, setting->max);
+    }
+}
+
+static const char *get_kept_text(struct payload *payload, struct texts *keeper)
+{
+    char *text = wire_get_text(payload);
+    return *APPEND(keeper->items, keeper->count) = text;
+}
+
+bool wire_get_description(struct payload *payload, struct description *description,
+                          struct error *error)
+{
+    struct texts *texts = &description->texts;
+    description->name = get_kept_text(payload, texts);
+    description->summary = get_kept_text(payload, texts);
+    description->has_snapshots = wire_get_number(payload);
+    description->has_pilot = wire_get_number(payload);
+    for (uint32_t left = get_count(payload, MAX_SETTINGS); left > 0; left--) {
+        rtk_setting *setting = APPEND(description->settings, description->setting_count);
+        setting->name = get_kept_text(payload, texts);
+        setting->fallback = get_kept_text(payload, texts);
+        setting->help = get_kept_text(payload, texts);
+        setting->labels = get_kept_text(payload, texts);
+        setting->type = (uint32_t)wire_get_number(payload);
+        setting->flags = (uint32_t)wire_get_number(payload);
+        setting->min = wire_get_real(payload);
+        setting->max = wire_get_real(payload);
+    }
+    if (payload->overrun)
+        return fail(error, "the worker's description of the game is garbled");
+    return description_check(description, error);
+}
+
+static void put_field(struct buffer *out, const struct field *field)
+{
+    char *labels = field_labels_text(field);
+    wire_put_text(out, field->name);
+    wire_put_text(out, field->unit);
+    wire_put_text(out, labels);
+    wire_put_number(out, field->type);
+    wire_put_number(out, field->role);
+    wire_put_real(out, field->min);
+    wire_put_real(out, field->max);
+    wire_put_number(out, field->type == RTK_TEXT ? field->width : field->count);
+    free(labels);
+}
+
+static void get_field(struct payload *payload, struct declaration *declaration)
+{
+    rtk_field field = {.name = get_kept_text(payload, &declaration->texts)};
+    field.unit = get_kept_text(payload, &declaration->texts);
+    field.labels = get_kept_text(payload, &declaration->texts);
+    field.type = (uint32_t)wire_get_number(payload);
+    field.role = (uint32_t)wire_get_number(payload);
+    field.min = wire_get_real(payload);
+    field.max = wire_get_real(payload);
+    declaration_add_field(declaration, field, wire_get_number(payload));
+}
+
+void wire_put_schema(struct buffer *out, const struct schema *schema)
+{
+    wire_put_real(out, schema->frames_per_second);
+    wire_put_number(out, schema->declared_count);
+    for (uint32_t i = 0; i < schema->declared_count; i++) {
+        const struct channel *channel = &schema->channels[i];
+        wire_put_text(out, channel->name);
+        wire_put_text(out, channel->forecasts);
+        wire_put_number(out, channel->max_rows);
+        wire_put_number(out, (channel->kind == CHANNEL_INPUT ? RTK_INPUT : 0) |
+                                 (channel->held ? RTK_HELD : 0));
+        wire_put_number(out, channel->field_count);
+        for (uint32_t j = 0; j < channel->field_count; j++)
+            put_field(out, &channel->fields[j]);
+    }
+}
+
+bool wire_get_schema(struct payload *payload, struct schema *schema, bool pilot, struct error *error)
+{
+    struct declaration declaration = {0};
+    double frames_per_second = wire_get_real(payload);
+    for (uint32_t channels = get_count(payload, MAX_CHANNELS); channels > 0; channels--) {
+        rtk_channel channel = {.name = get_kept_text(payload, &declaration.texts)};
+        channel.forecasts = get_kept_text(payload, &declaration.texts);
+        channel.max_rows = (uint32_t)wire_get_number(payload);
+        channel.flags = (uint32_t)wire_get_number(payload);
+        declaration_add_channel(&declaration, channel);
+        for (uint32_t fields = get_count(payload, MAX_FIELDS); fields > 0; fields--)
+            get_field(payload, &declaration);
+    }
+
+    bool built = payload->overrun ? fail(error, "the worker's schema is garbled")
+                                  : schema_build(schema, frames_per_second, declaration.channels,
+                                                 declaration.count, pilot, error);
+    declaration_free(&declaration);
+    return built;
+}

@@ -1,0 +1,129 @@
+/* What passes between a worker and its supervisor.
+ *
+ * Messages go through two rings in shared memory, so a frame costs no system call, and what the
+ * worker has committed outlives it. A socket only wakes a side that went to sleep. Every width is
+ * fixed, so that the worker may run on another architecture. */
+#ifndef WORKER_WIRE_H
+#define WORKER_WIRE_H
+
+#include <stdalign.h>
+#include <stdatomic.h>
+
+#include "core/declaration.h"
+#include "core/rows.h"
+#include "description.h"
+
+#define WIRE_VERSION 1
+
+/* The descriptors that a worker starts with. */
+enum {
+    WIRE_DOORBELL = 3,
+    WIRE_MEMORY = 4,
+    WIRE_LIFELINE = 5, /* a pipe that closes when the supervisor dies */
+};
+
+enum {
+    WIRE_REQUEST_BYTES = 256 * 1024,
+    WIRE_REPLY_BYTES = 1024 * 1024,
+    CACHE_LINE = 64,
+};
+
+enum message_kind {
+    /* Both ways. The payload is the rows and then their blob. */
+    MESSAGE_ROWS = 1,
+
+    /* To the worker. */
+    MESSAGE_SETTING, /* number, text */
+    MESSAGE_FILE,    /* the content of the setting just sent */
+    MESSAGE_CREATE,  /* seed; count is whether the pilot is on */
+    MESSAGE_BEGIN,   /* a frame; its rows follow */
+    MESSAGE_STEP,    /* count has step_flags */
+    MESSAGE_LOAD,    /* snapshot, frame; it follows the held rows */
+    MESSAGE_QUIT,
+
+    /* From the worker. */
+    MESSAGE_HELLO,    /* description */
+    MESSAGE_REFUSAL,  /* text; count is the verdict */
+    MESSAGE_LIBRARY,  /* text */
+    MESSAGE_DEPENDS,  /* text */
+    MESSAGE_SCHEMA,   /* schema */
+    MESSAGE_SNAPSHOT, /* bytes */
+    MESSAGE_FRAME,    /* its end: count is an enum end, and the text tells of a failure */
+    MESSAGE_LOADED,   /* count is whether it was */
+};
+
+enum step_flags {
+    STEP_PILOT_DRIVES = 1 << 0,
+    STEP_SAVE = 1 << 1,
+};
+
+struct message {
+    uint16_t kind;
+    uint16_t channel;
+    uint32_t count;
+    uint64_t size; /* of the payload that follows */
+};
+
+enum sleeper {
+    AWAKE,
+    WAITS_FOR_MESSAGES,
+    WAITS_FOR_ROOM,
+};
+
+/* What the worker is doing, for the report if that is the last thing that it does. */
+enum activity {
+    ACTIVITY_STARTING,
+    ACTIVITY_LOADING,
+    ACTIVITY_CREATE,
+    ACTIVITY_PILOT,
+    ACTIVITY_STEP,
+    ACTIVITY_SAVE,
+    ACTIVITY_LOAD,
+    ACTIVITY_DESTROY,
+};
+
+/* Both only grow. They are on separate cache lines, as each side writes one. */
+struct ring_positions {
+    alignas(CACHE_LINE) _Atomic uint64_t written;
+    alignas(CACHE_LINE) _Atomic uint64_t read;
+};
+
+struct wire {
+    uint32_t version;
+    alignas(CACHE_LINE) _Atomic uint32_t activity;
+    alignas(CACHE_LINE) _Atomic uint32_t worker_sleeps;
+    alignas(CACHE_LINE) _Atomic uint32_t supervisor_sleeps;
+    struct ring_positions requests;
+    struct ring_positions replies;
+    uint8_t request_bytes[WIRE_REQUEST_BYTES];
+    uint8_t reply_bytes[WIRE_REPLY_BYTES];
+};
+
+/* Wakes the other side if it sleeps for that reason. Call it after committing to a ring. */
+void wire_wake(_Atomic uint32_t *sleeps, enum sleeper reason, int doorbell);
+
+/* Payloads are made of 64-bit numbers and counted texts. */
+void wire_put_number(struct buffer *out, uint64_t number);
+void wire_put_real(struct buffer *out, double real);
+void wire_put_text(struct buffer *out, const char *text); /* takes NULL */
+void wire_put_description(struct buffer *out, const struct description *description);
+void wire_put_schema(struct buffer *out, const struct schema *schema);
+
+/* Past its end it gives zeros, and is overrun. */
+struct payload {
+    const uint8_t *at;
+    size_t left;
+    bool overrun;
+};
+
+uint64_t wire_get_number(struct payload *payload);
+double wire_get_real(struct payload *payload);
+char *wire_get_text(struct payload *payload); /* for the caller to free, or NULL */
+
+/* Both check what they get. */
+bool wire_get_description(struct payload *payload, struct description *description,
+                          struct error *error);
+bool wire_get_schema(struct payload *payload, struct schema *schema, bool pilot,
+                     struct error *error);
+
+#endif
