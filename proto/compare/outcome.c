@@ -1,5 +1,15 @@
 #include "outcome.h"
 
+void outcome_describe(struct outcome *outcome, const struct trace *trace)
+{
+    if (!outcome->path)
+        outcome->path = copy_text(trace->path);
+    if (!outcome->game)
+        outcome->game = copy_text(trace->header.game);
+    outcome->frames = trace->last_frame;
+    outcome->frames_per_second = trace->header.schema.frames_per_second;
+}
+
 void outcome_fail(struct outcome *outcome, const struct error *error)
 {
     if (error->verdict >= VERDICT_FAILED && error->verdict <= VERDICT_CRASHED) {

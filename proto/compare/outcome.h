@@ -3,6 +3,7 @@
 #define COMPARE_OUTCOME_H
 
 #include "core/value.h"
+#include "trace/trace.h"
 
 struct difference {
     bool found;
@@ -66,6 +67,9 @@ struct outcome {
     size_t matching_channels; /* other than inputs */
     bool inputs_differ;
 };
+
+/* Says which trace it is about. */
+void outcome_describe(struct outcome *outcome, const struct trace *trace);
 
 /* Takes on the error's verdict and message, if that is worse than what it has. A fault is taken to
  * be in frame 0. */

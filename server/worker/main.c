@@ -48,6 +48,7 @@ static void greet(struct worker *worker, const char *module)
 {
     struct error error;
     if (load_game(worker, module, &error)) {
+        wire_put_text(&worker->payload, PLATFORM);
         wire_put_description(&worker->payload, &worker->description);
         send_payload(worker, MESSAGE_HELLO);
     } else {

@@ -15,6 +15,15 @@
 
 #define WIRE_VERSION 1
 
+/* What this code was compiled for. A trace names its worker's. */
+#if defined(__x86_64__)
+#define PLATFORM "linux-x86_64"
+#elif defined(__aarch64__)
+#define PLATFORM "linux-aarch64"
+#else
+#define PLATFORM "linux"
+#endif
+
 /* The descriptors that a worker starts with. */
 enum {
     WIRE_DOORBELL = 3,
@@ -42,7 +51,7 @@ enum message_kind {
     MESSAGE_QUIT,
 
     /* From the worker. */
-    MESSAGE_HELLO,    /* description */
+    MESSAGE_HELLO,    /* platform, description */
     MESSAGE_REFUSAL,  /* text; count is the verdict */
     MESSAGE_LIBRARY,  /* text */
     MESSAGE_DEPENDS,  /* text */

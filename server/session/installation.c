@@ -1,0 +1,97 @@
+#include "installation.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "core/nearest.h"
+
+#define MODULE_SUFFIX ".so"
+
+/* A file among those that come with this program. */
+static char *own_path(const char *name)
+{
+    char *program = realpath("/proc/self/exe", NULL);
+    const char *slash = program ? strrchr(program, '/') : NULL;
+    char *folder = slash ? copy_span(program, (size_t)(slash - program)) : copy_text(".");
+    char *worker = format_text("%s/retick-worker", folder);
+
+    char *path = access(worker, F_OK) == 0 ? format_text("%s/%s", folder, name)
+                                           : format_text("%s/%s/%s", folder, HOME_FROM_BIN, name);
+    free(worker);
+    free(folder);
+    free(program);
+    return path;
+}
+
+char *installed_worker(void)
+{
+    return own_path("retick-worker");
+}
+
+static bool has_module_suffix(const char *name)
+{
+    size_t length = strlen(name);
+    return length > strlen(MODULE_SUFFIX) &&
+           strcmp(name + length - strlen(MODULE_SUFFIX), MODULE_SUFFIX) == 0;
+}
+
+static int is_module(const struct dirent *entry)
+{
+    return entry->d_name[0] != '.' && has_module_suffix(entry->d_name);
+}
+
+void installed_games(struct texts *names)
+{
+    char *folder = own_path("games");
+    struct dirent **entries = NULL;
+    int count = scandir(folder, &entries, is_module, alphasort);
+    for (int i = 0; i < count; i++) {
+        const char *name = entries[i]->d_name;
+        texts_add(names, "%.*s", (int)(strlen(name) - strlen(MODULE_SUFFIX)), name);
+        free(entries[i]);
+    }
+    free(entries);
+    free(folder);
+}
+
+char *installed_module(const char *name, struct error *error)
+{
+    struct texts names = {0};
+    struct nearest nearest = {.typed = name};
+    char *path = NULL;
+
+    installed_games(&names);
+    for (size_t i = 0; i < names.count && !path; i++) {
+        nearest_offer(&nearest, names.items[i]);
+        if (strcmp(names.items[i], name) == 0) {
+            char *file = format_text("games/%s" MODULE_SUFFIX, name);
+            path = own_path(file);
+            free(file);
+        }
+    }
+
+    if (!path) {
+        error_set(error, VERDICT_ERROR, "no game called %.100s is installed", name);
+        nearest_append(&nearest, error);
+        error->no_module = true;
+    }
+    texts_free(&names);
+    return path;
+}
+
+char *find_module(const char *game, struct error *error)
+{
+    if (!strchr(game, '/') && !has_module_suffix(game))
+        return installed_module(game, error);
+
+    if (access(game, R_OK) != 0) {
+        error_set(error, VERDICT_ERROR, "%s: %s", game, strerror(errno));
+        error->no_module = true;
+        return NULL;
+    }
+
+    /* Without a slash, dlopen would search the system's folders. */
+    return strchr(game, '/') ? copy_text(game) : format_text("./%s", game);
+}

@@ -1,0 +1,20 @@
+/* Finds the worker and the installed games from where this program is: beside it in a build folder,
+ * or in the library folder of the same prefix. Paths are the caller's to free. */
+#ifndef SESSION_INSTALLATION_H
+#define SESSION_INSTALLATION_H
+
+#include "core/memory.h"
+
+char *installed_worker(void);
+
+/* Adds their names, in order. */
+void installed_games(struct texts *names);
+
+/* The module of an installed game, or NULL. A name is never taken for a path: it may come out of a
+ * trace. */
+char *installed_module(const char *name, struct error *error);
+
+/* For what a user typed: an installed game's name, or a module's path. */
+char *find_module(const char *game, struct error *error);
+
+#endif

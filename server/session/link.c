@@ -1,0 +1,193 @@
+#include "link.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <sys/socket.h>
+
+#include "clock.h"
+#include "core/float_text.h"
+
+/* A longer gap between two looks means that we were suspended, and the worker with us. */
+#define LONGEST_COUNTED_GAP 1.0
+
+bool link_open(struct link *link, const struct launch *launch, struct error *error)
+{
+    *link = (struct link){.has_runner = launch->runner != NULL};
+    if (!process_start(&link->process, launch, error))
+        return false;
+
+    struct wire *wire = link->process.wire;
+    link->requests = ring_writer(&wire->requests, wire->request_bytes, WIRE_REQUEST_BYTES);
+    link->replies = ring_reader(&wire->replies, wire->reply_bytes, WIRE_REPLY_BYTES);
+    return true;
+}
+
+void link_send_bytes(struct link *link, const void *data, size_t size)
+{
+    size_t written = link_backlog(link) ? 0 : ring_write(&link->requests, data, size);
+    if (written < size)
+        buffer_add(&link->outbox, (const uint8_t *)data + written, size - written);
+}
+
+void link_send(struct link *link, struct message message)
+{
+    link_send_bytes(link, &message, sizeof message);
+}
+
+void link_flush(struct link *link)
+{
+    if (link_backlog(link))
+        link->outbox_sent +=
+            ring_write(&link->requests, link->outbox.data + link->outbox_sent, link_backlog(link));
+    if (link->outbox_sent && !link_backlog(link)) {
+        buffer_free(&link->outbox);
+        link->outbox_sent = 0;
+    }
+
+    if (atomic_load_explicit(link->requests.own, memory_order_relaxed) != link->requests.position) {
+        ring_commit(&link->requests);
+        wire_wake(&link->process.wire->worker_sleeps, WAITS_FOR_MESSAGES, link->process.doorbell);
+    }
+}
+
+static void release_replies(struct link *link)
+{
+    link->released = link->replies.position;
+    ring_commit(&link->replies);
+    wire_wake(&link->process.wire->worker_sleeps, WAITS_FOR_ROOM, link->process.doorbell);
+}
+
+bool link_receive(struct link *link, struct buffer *buffer, size_t size)
+{
+    /* The buffer grows by what has really come, not by what was announced. */
+    uint8_t *at;
+    for (size_t piece; buffer->size < size; buffer_add(buffer, at, piece)) {
+        piece = ring_claim(&link->replies, size - buffer->size, &at);
+        if (piece == 0)
+            break;
+    }
+
+    if (link->replies.position - link->released >= WIRE_REPLY_BYTES / 4)
+        release_replies(link);
+    return buffer->size >= size;
+}
+
+void link_expect(struct link *link, double patience)
+{
+    link->patience = patience;
+    link->silence = 0;
+    link->last_look = clock_seconds();
+}
+
+bool link_prepare_to_sleep(struct link *link)
+{
+    link_flush(link);
+    atomic_store(&link->process.wire->supervisor_sleeps, WAITS_FOR_MESSAGES);
+    bool can_send = link_backlog(link) && ring_look(&link->requests) > 0;
+    return ring_look(&link->replies) == 0 && !can_send && link->fate == FATE_ALIVE;
+}
+
+/* False once the worker's end has closed. */
+static bool empty_doorbell(const struct link *link)
+{
+    char rings[64];
+    ssize_t got = recv(link->process.doorbell, rings, sizeof rings, MSG_DONTWAIT);
+    return got > 0 || (got < 0 && (errno == EAGAIN || errno == EINTR));
+}
+
+/* For how long the worker has neither read nor written. */
+static double measure_silence(struct link *link)
+{
+    double now = clock_seconds();
+    double gap = now - link->last_look;
+    uint64_t position = link->replies.position + ring_look(&link->replies) +
+                        atomic_load(link->requests.other);
+
+    if (position != link->last_position || link->replies.usable > 0)
+        link->silence = 0;
+    else
+        link->silence += gap < LONGEST_COUNTED_GAP ? gap : LINK_TICK;
+    link->last_look = now;
+    link->last_position = position;
+    return link->silence;
+}
+
+void link_attend(struct link *link)
+{
+    atomic_store_explicit(&link->process.wire->supervisor_sleeps, AWAKE, memory_order_relaxed);
+    if (link->fate != FATE_ALIVE)
+        return;
+
+    bool connected = empty_doorbell(link);
+    double silence = measure_silence(link);
+    if (!connected && link->has_runner)
+        process_wait(&link->process); /* it may have more to say */
+    else if (!connected)
+        process_kill(&link->process);
+
+    /* A child of the game's may keep the socket open, so silence is a reason to look too. */
+    if (!connected || (silence >= LINK_TICK && process_has_ended(&link->process))) {
+        link->fate = FATE_DEAD;
+    } else if (link->patience > 0 && silence >= link->patience) {
+        process_kill(&link->process);
+        link->fate = FATE_HUNG;
+    }
+}
+
+void link_wait(struct link *link)
+{
+    struct pollfd doorbell = {.fd = link->process.doorbell, .events = POLLIN};
+    if (link_prepare_to_sleep(link))
+        poll(&doorbell, 1, (int)(LINK_TICK * 1000));
+    link_attend(link);
+}
+
+void link_explain_fate(const struct link *link, struct error *error)
+{
+    static const char *const places[] = {
+        [ACTIVITY_LOADING] = "while its module was loaded",
+        [ACTIVITY_CREATE] = "in create()",
+        [ACTIVITY_PILOT] = "in pilot()",
+        [ACTIVITY_STEP] = "in step()",
+        [ACTIVITY_SAVE] = "in save()",
+        [ACTIVITY_LOAD] = "in load()",
+        [ACTIVITY_DESTROY] = "in destroy()",
+    };
+    uint32_t activity = atomic_load(&link->process.wire->activity);
+    const char *place = activity < COUNT_OF(places) ? places[activity] : "somewhere";
+    char *end = process_describe_end(&link->process);
+
+    if (activity == ACTIVITY_STARTING)
+        error_set(error, VERDICT_ERROR, "the worker did not start: %s", end);
+    else if (link->fate == FATE_HUNG)
+        error_set(error, VERDICT_HUNG, "the game hung %s: no answer for %s s", place,
+                  float_text(link->patience, true).text);
+    else
+        error_set(error, VERDICT_CRASHED, "the game crashed %s: %s", place, end);
+    free(end);
+}
+
+bool link_quit(struct link *link, double patience, struct error *error)
+{
+    link_send(link, (struct message){.kind = MESSAGE_QUIT});
+    link_expect(link, patience);
+
+    struct buffer unwanted = {0};
+    while (link->fate == FATE_ALIVE) {
+        unwanted.size = 0;
+        if (!link_receive(link, &unwanted, WIRE_REQUEST_BYTES))
+            link_wait(link);
+    }
+    buffer_free(&unwanted);
+
+    if (link->fate == FATE_DEAD && link->process.status == 0)
+        return true;
+    link_explain_fate(link, error);
+    return false;
+}
+
+void link_close(struct link *link)
+{
+    process_close(&link->process);
+    buffer_free(&link->outbox);
+}

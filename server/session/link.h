@@ -1,0 +1,79 @@
+/* The supervisor's end of the wire, and its watch on the worker. Only link_wait() and link_close()
+ * ever wait. An event loop can do what link_wait() does:
+ *
+ *     if (link_prepare_to_sleep(link))
+ *         wait for link->process.doorbell to be readable, or for LINK_TICK;
+ *     link_attend(link);
+ */
+#ifndef SESSION_LINK_H
+#define SESSION_LINK_H
+
+#include "process.h"
+#include "worker/ring.h"
+
+/* The longest, in seconds, between two looks at a worker that owes something. */
+#define LINK_TICK 0.1
+
+enum fate {
+    FATE_ALIVE,
+    FATE_DEAD,
+    FATE_HUNG, /* and killed */
+};
+
+struct link {
+    struct process process;
+    bool has_runner;
+    enum fate fate;
+
+    struct ring requests;
+    struct ring replies;
+    uint64_t released;    /* the position in `replies` that the worker knows of */
+    struct buffer outbox; /* what does not fit in the ring yet */
+    size_t outbox_sent;
+
+    /* The worker has hung once it has been silent this long. 0 while it owes nothing. */
+    double patience;
+    double silence;
+    double last_look;
+    uint64_t last_position;
+};
+
+bool link_open(struct link *link, const struct launch *launch, struct error *error);
+
+/* Queues a message's head, and then its payload in any pieces. */
+void link_send(struct link *link, struct message message);
+void link_send_bytes(struct link *link, const void *data, size_t size);
+
+/* Lets the worker have what is queued, as far as there is room. */
+void link_flush(struct link *link);
+
+static inline size_t link_backlog(const struct link *link)
+{
+    return link->outbox.size - link->outbox_sent;
+}
+
+/* Adds what has come to the buffer, up to that size in all. True once it has that size. */
+bool link_receive(struct link *link, struct buffer *buffer, size_t size);
+
+/* Starts or stops the watch for a hang. */
+void link_expect(struct link *link, double patience);
+
+/* False if there is something to do right now. */
+bool link_prepare_to_sleep(struct link *link);
+
+/* Finds out whether the worker has died or hung. What it committed before can still be received. */
+void link_attend(struct link *link);
+
+/* Sleeps until there is news, for a tick at most. A signal ends it too. */
+void link_wait(struct link *link);
+
+/* What became of a worker that is not alive, as a crash or a hang. */
+void link_explain_fate(const struct link *link, struct error *error);
+
+/* Asks the worker to quit, and waits for that. False if it did not do so cleanly. */
+bool link_quit(struct link *link, double patience, struct error *error);
+
+/* Kills the worker if it is still there. */
+void link_close(struct link *link);
+
+#endif

@@ -1,0 +1,44 @@
+/* A worker's process: starting it, and learning how it ended. */
+#ifndef SESSION_PROCESS_H
+#define SESSION_PROCESS_H
+
+#include <sys/types.h>
+
+#include "core/error.h"
+#include "worker/wire.h"
+
+#define DEFAULT_TIMEOUT 10.0
+
+/* How to run a game. It borrows its texts. */
+struct launch {
+    const char *module;
+    const char *worker; /* NULL for the installed one */
+    const char *runner; /* a shell command to put before it, or NULL */
+    double timeout;     /* for one frame, in seconds; 0 for none */
+};
+
+struct process {
+    pid_t id; /* 0 once it has been reaped */
+    int status;
+    int doorbell;
+    int lifeline;
+    struct wire *wire;
+};
+
+/* On failure there is nothing to close. */
+bool process_start(struct process *process, const struct launch *launch, struct error *error);
+
+/* Whether it has ended, in which case it is reaped. */
+bool process_has_ended(struct process *process);
+
+/* Both reap it. Killing one that is already on its way out does not change its status. */
+void process_kill(struct process *process);
+void process_wait(struct process *process);
+
+/* How a reaped one ended: "Segmentation fault", "it exited with status 3". The caller frees it. */
+char *process_describe_end(const struct process *process);
+
+/* Kills it if need be. */
+void process_close(struct process *process);
+
+#endif

@@ -1,0 +1,170 @@
+#include "recorded_inputs.h"
+
+#include <inttypes.h>
+
+#include "compare/converter.h"
+#include "compare/selection.h"
+#include "trace/cursor.h"
+
+struct source {
+    const struct channel *recorded;
+    const struct channel *actual;
+    struct converter converter;
+    struct selection selection;
+    bool must_check; /* the build may not take every recorded value */
+};
+
+struct recorded_inputs {
+    const struct trace *trace;
+    struct cursor *cursor;
+    struct schema recorded; /* with the renames applied */
+    struct source *sources;
+    size_t source_count;
+    struct rows *given;
+    struct table trial;
+};
+
+static bool refuse_lost(const char *channel, const char *field, struct error *error)
+{
+    return fail_as(error, VERDICT_INCOMPATIBLE,
+                   "the game no longer takes the input %s%s%s; ignore it, or rename it in retick.json",
+                   channel, field ? "." : "", field ? field : "");
+}
+
+static bool is_wanted(const struct source *source, const struct field *field)
+{
+    return selection_of_field(&source->selection, field) != EXTENT_NONE;
+}
+
+static bool check_fields(struct source *source, struct error *error)
+{
+    source->must_check = !source->converter.identical;
+    for (uint32_t i = 0; i < source->recorded->field_count; i++) {
+        const struct field *field = &source->recorded->fields[i];
+        const struct field *now = channel_field(source->actual, field->name);
+        if (is_wanted(source, field) && (!now || now->count < field->count))
+            return refuse_lost(source->recorded->name, field->name, error);
+        source->must_check |= now && (now->min != field->min || now->max != field->max);
+    }
+    return true;
+}
+
+static bool add_source(struct recorded_inputs *inputs, const struct channel *recorded,
+                       const struct schema *schema, const struct rules *rules, struct error *error)
+{
+    struct source *source = APPEND(inputs->sources, inputs->source_count);
+    const struct channel *actual = schema_channel(schema, recorded->name);
+    source->recorded = recorded;
+
+    /* --only is about what is compared; every input is still needed. */
+    selection_init(&source->selection, rules, recorded);
+    source->selection.by_only = false;
+
+    bool is_input = recorded->kind == CHANNEL_INPUT;
+    if (!actual || actual->kind != recorded->kind)
+        return !is_input || !selection_has_channel(&source->selection) ||
+               refuse_lost(recorded->name, NULL, error);
+
+    source->actual = actual;
+    converter_init(&source->converter, recorded, actual);
+    return !is_input || check_fields(source, error);
+}
+
+struct recorded_inputs *recorded_inputs_open(const struct trace *trace, const struct schema *actual,
+                                             const struct rules *rules, struct error *error)
+{
+    struct recorded_inputs *inputs = allocate(1, sizeof *inputs);
+    inputs->trace = trace;
+    inputs->cursor = cursor_open(trace);
+    inputs->given = allocate(actual->count, sizeof *inputs->given);
+    rules_rename_schema(rules, &inputs->recorded, &trace->header.schema, actual);
+
+    for (uint32_t i = 0; i < inputs->recorded.count; i++) {
+        const struct channel *channel = &inputs->recorded.channels[i];
+        bool is_given = channel->kind == CHANNEL_INPUT || channel->kind == CHANNEL_OVERRIDE;
+        if (is_given && !add_source(inputs, channel, actual, rules, error)) {
+            recorded_inputs_close(inputs);
+            return NULL;
+        }
+    }
+    return inputs;
+}
+
+void recorded_inputs_close(struct recorded_inputs *inputs)
+{
+    if (!inputs)
+        return;
+
+    for (size_t i = 0; i < inputs->source_count; i++) {
+        converter_free(&inputs->sources[i].converter);
+        selection_free(&inputs->sources[i].selection);
+    }
+    free(inputs->sources);
+    free(inputs->given);
+    table_free(&inputs->trial);
+    schema_free(&inputs->recorded);
+    cursor_close(inputs->cursor);
+    free(inputs);
+}
+
+static bool check_value(struct recorded_inputs *inputs, const struct source *source,
+                        const struct field *field, struct value value, struct error *error)
+{
+    /* Zero is what a held input reads as until it is set, whatever its range. */
+    struct value admitted = value;
+    bool unset = value_is_number(&value) && !value.label && value_number(&value) == 0;
+    if (!unset && !value_admit(field, &admitted, error))
+        return false;
+
+    table_clear(&inputs->trial);
+    uint8_t *row = table_add_zeroed(&inputs->trial, source->actual);
+    return value_put(&inputs->trial, row, field, 0, value) ||
+           fail(error, "%s is now of type %s, which cannot hold its value exactly", field->name,
+                type_name(field->type));
+}
+
+static bool check_rows(struct recorded_inputs *inputs, const struct source *source,
+                       const struct rows *rows, struct error *error)
+{
+    if (rows->count > source->actual->max_rows)
+        return fail(error, "it has %u rows, but now takes %u", rows->count, source->actual->max_rows);
+
+    for (uint32_t i = 0; source->must_check && i < source->actual->field_count; i++) {
+        const struct field *recorded = source->converter.fields[i].source;
+        for (uint32_t row = 0; recorded && is_wanted(source, recorded) && row < rows->count; row++) {
+            for (uint32_t index = 0; index < recorded->count; index++) {
+                struct value value = value_get(source->recorded, rows, row, recorded, index);
+                if (!check_value(inputs, source, &source->actual->fields[i], value, error))
+                    return false;
+            }
+        }
+    }
+    return true;
+}
+
+bool recorded_inputs_feed(void *context, uint64_t frame, const struct rows **given,
+                          struct error *error)
+{
+    struct recorded_inputs *inputs = context;
+    *given = frame <= inputs->trace->last_frame ? inputs->given : NULL;
+
+    for (size_t i = 0; *given && i < inputs->source_count; i++) {
+        struct source *source = &inputs->sources[i];
+        struct rows rows;
+        if (!source->actual)
+            continue;
+        if (!cursor_rows(inputs->cursor, frame, source->recorded, &rows, error))
+            return false;
+
+        struct rows *converted = &inputs->given[source->actual->index];
+        converted->fresh = rows.fresh || source->recorded->held != source->actual->held;
+        if (!converted->fresh)
+            continue;
+        if (!check_rows(inputs, source, &rows, error))
+            return fail_as(error, VERDICT_INCOMPATIBLE,
+                           "the game no longer takes the input %s of frame %" PRIu64 ": %s",
+                           source->recorded->name, frame, error->message);
+        *converted = converter_run(&source->converter, &rows);
+    }
+    return true;
+}

@@ -1,0 +1,292 @@
+#include "session.h"
+
+#include "build_id.h"
+#include "replies.h"
+
+/* Loading a module, create() and load() may take this many times as long as a frame. */
+#define SETUP_PATIENCE 30
+
+/* How far ahead of the game its inputs are sent. */
+enum {
+    FRAMES_AHEAD = 1024,
+    BACKLOG_BYTES = 1 << 20,
+};
+
+/* Waits for a message other than rows. A refusal is a failure, with the worker's reason. */
+static bool await(struct session *session, struct message *message, struct error *error)
+{
+    enum reply reply;
+    link_expect(&session->link, session->timeout * SETUP_PATIENCE);
+    while ((reply = replies_poll(session, message, error)) == REPLY_NONE)
+        link_wait(&session->link);
+    link_expect(&session->link, 0);
+
+    if (reply == REPLY_BROKEN || message->kind != MESSAGE_REFUSAL)
+        return reply == REPLY_MESSAGE;
+    return fail_as(error, message->count == VERDICT_FAILED ? VERDICT_FAILED : VERDICT_ERROR, "%s",
+                   buffer_text(&session->payload));
+}
+
+static bool require_kind(struct session *session, const struct message *message,
+                         enum message_kind kind, struct error *error)
+{
+    if (message->kind != kind)
+        replies_reject(session, error);
+    return message->kind == kind;
+}
+
+static struct payload payload_of(const struct session *session)
+{
+    return (struct payload){session->payload.data, session->payload.size, false};
+}
+
+static bool greet(struct session *session, struct error *error)
+{
+    struct message message;
+    if (!await(session, &message, error) || !require_kind(session, &message, MESSAGE_HELLO, error))
+        return false;
+
+    struct payload payload = payload_of(session);
+    session->header.platform = wire_get_text(&payload);
+    if (!session->header.platform)
+        session->header.platform = copy_text("unknown");
+    return wire_get_description(&payload, &session->description, error);
+}
+
+struct session *session_open(const struct launch *launch, struct error *error)
+{
+    struct session *session = allocate(1, sizeof *session);
+    session->timeout = launch->timeout;
+    if (!link_open(&session->link, launch, error)) {
+        free(session);
+        return NULL;
+    }
+    if (greet(session, error))
+        return session;
+
+    if (atomic_load(&session->link.process.wire->activity) != ACTIVITY_STARTING) {
+        error->verdict = VERDICT_ERROR;
+        error->no_module = true;
+    }
+    session_close(session);
+    return NULL;
+}
+
+static void send_whole(struct session *session, enum message_kind kind, uint32_t count,
+                       const void *data, size_t size)
+{
+    link_send(&session->link, (struct message){.kind = kind, .count = count, .size = size});
+    link_send_bytes(&session->link, data, size);
+}
+
+static void send_settings(struct session *session, const struct settings *settings)
+{
+    struct buffer payload = {0};
+    for (uint32_t i = 0; i < session->description.setting_count; i++) {
+        const struct host_setting *value = &settings->values[i];
+        payload.size = 0;
+        wire_put_real(&payload, value->number);
+        wire_put_text(&payload, value->text);
+        send_whole(session, MESSAGE_SETTING, 0, payload.data, payload.size);
+        if (value->has_file)
+            send_whole(session, MESSAGE_FILE, 0, value->file.data, value->file.size);
+    }
+    buffer_free(&payload);
+}
+
+static bool receive_schema(struct session *session, bool pilot, struct error *error)
+{
+    struct header *header = &session->header;
+    struct message message;
+    for (;;) {
+        if (!await(session, &message, error))
+            return false;
+        if (message.kind == MESSAGE_LIBRARY)
+            header->build = build_id_add_file(header->build, buffer_text(&session->payload));
+        else if (message.kind == MESSAGE_DEPENDS)
+            header->build = build_id_add_text(header->build, buffer_text(&session->payload));
+        else
+            break;
+    }
+
+    struct payload payload = payload_of(session);
+    if (!require_kind(session, &message, MESSAGE_SCHEMA, error) ||
+        !wire_get_schema(&payload, &header->schema, pilot, error))
+        return false;
+
+    session->rows = allocate(header->schema.count, sizeof *session->rows);
+    session->current = allocate(header->schema.count, sizeof *session->current);
+    session->incoming = allocate(header->schema.count, sizeof *session->incoming);
+    session->arrived = allocate(header->schema.count, sizeof *session->arrived);
+    session->frame.channels = session->rows;
+    return true;
+}
+
+bool session_create(struct session *session, uint64_t seed, struct settings *settings, bool pilot,
+                    struct error *error)
+{
+    if (pilot && !session->description.has_pilot)
+        return fail(error, "%s has no pilot", session->description.name);
+    if (!settings_complete(settings, error))
+        return false;
+
+    session->header.game = copy_text(session->description.name);
+    session->header.seed = seed;
+    settings_record(settings, &session->header);
+    send_settings(session, settings);
+    send_whole(session, MESSAGE_CREATE, pilot, &seed, sizeof seed);
+
+    struct message message;
+    if (!receive_schema(session, pilot, error) || !await(session, &message, error) ||
+        !require_kind(session, &message, MESSAGE_FRAME, error))
+        return false;
+
+    replies_commit_frame(session);
+    session->end = message.count == END_FINISHED ? END_FINISHED : END_NONE;
+    return true;
+}
+
+static void send_rows(struct session *session, const struct channel *channel,
+                      const struct rows *rows)
+{
+    size_t size = rows_size(channel, rows);
+    link_send(&session->link,
+              (struct message){MESSAGE_ROWS, channel->index, rows->count, size + rows->blob_size});
+    link_send_bytes(&session->link, rows->data, size);
+    link_send_bytes(&session->link, rows->blob, rows->blob_size);
+}
+
+bool session_restore(struct session *session, const struct frame *frame,
+                     const struct buffer *snapshot)
+{
+    const struct schema *schema = &session->header.schema;
+    for (uint32_t i = 0; i < schema->count; i++) {
+        if (schema->channels[i].held)
+            send_rows(session, &schema->channels[i], &frame->channels[i]);
+        table_set(&session->current[i], &schema->channels[i], &frame->channels[i]);
+        session->rows[i] = table_rows(&session->current[i]);
+    }
+    session->submitted = session->frame.number = frame->number;
+
+    link_send(&session->link,
+              (struct message){.kind = MESSAGE_LOAD, .size = snapshot->size + sizeof(uint64_t)});
+    link_send_bytes(&session->link, snapshot->data, snapshot->size);
+    link_send_bytes(&session->link, &frame->number, sizeof(uint64_t));
+
+    struct message message;
+    return await(session, &message, &session->fault) && message.kind == MESSAGE_LOADED &&
+           message.count;
+}
+
+void session_submit(struct session *session, const struct rows *given, bool pilot_drives)
+{
+    if (session->submitted++ == session->frame.number)
+        link_expect(&session->link, session->timeout);
+
+    link_send(&session->link, (struct message){.kind = MESSAGE_BEGIN});
+    const struct schema *schema = &session->header.schema;
+    for (uint32_t i = 0; given && i < schema->count; i++) {
+        enum channel_kind kind = schema->channels[i].kind;
+        if (given[i].fresh && (kind == CHANNEL_OVERRIDE || (kind == CHANNEL_INPUT && !pilot_drives)))
+            send_rows(session, &schema->channels[i], &given[i]);
+    }
+
+    uint64_t interval = session->header.keyframe_interval;
+    uint32_t flags = pilot_drives ? STEP_PILOT_DRIVES : 0;
+    if (interval && session->description.has_snapshots && session->submitted % interval == 0)
+        flags |= STEP_SAVE;
+    link_send(&session->link, (struct message){.kind = MESSAGE_STEP, .count = flags});
+}
+
+static enum end end_of_frame(struct session *session, const struct message *message)
+{
+    bool sound = message->kind == MESSAGE_FRAME &&
+                 (message->count == END_NONE || message->count == END_FINISHED ||
+                  message->count == END_FAILED);
+    if (!sound) {
+        replies_reject(session, &session->fault);
+        return END_CRASHED;
+    }
+
+    if (message->count == END_FAILED)
+        error_set(&session->fault, VERDICT_FAILED, "%s", buffer_text(&session->payload));
+    return (enum end)message->count;
+}
+
+bool session_poll(struct session *session)
+{
+    if (session->end != END_NONE || session->submitted == session->frame.number)
+        return false;
+
+    struct message message;
+    enum reply reply = replies_poll(session, &message, &session->fault);
+    if (reply == REPLY_NONE)
+        return false;
+
+    if (reply == REPLY_MESSAGE)
+        session->end = end_of_frame(session, &message);
+    else
+        session->end = session->fault.verdict == VERDICT_HUNG ? END_HUNG : END_CRASHED;
+
+    replies_commit_frame(session);
+    if (++session->frame.number == session->submitted || session->end != END_NONE)
+        session->link.patience = 0;
+    return true;
+}
+
+static bool send_ahead(struct session *session, const struct feed *feed, struct error *error)
+{
+    while (session->submitted < feed->last_frame &&
+           session->submitted - session->frame.number < FRAMES_AHEAD &&
+           link_backlog(&session->link) < BACKLOG_BYTES) {
+        const struct rows *given = NULL;
+        if (!feed->inputs(feed->context, session->submitted + 1, &given, error))
+            return false;
+        session_submit(session, given, feed->pilot_drives);
+    }
+    link_flush(&session->link);
+    return true;
+}
+
+enum progress session_next(struct session *session, const struct feed *feed, struct error *error)
+{
+    if (session->end != END_NONE || session->frame.number >= feed->last_frame)
+        return PROGRESS_DONE;
+
+    bool running_low = session->submitted < feed->last_frame &&
+                       session->submitted - session->frame.number <= FRAMES_AHEAD * 3 / 4;
+    if (running_low && !send_ahead(session, feed, error))
+        return PROGRESS_ERROR;
+
+    if (session_poll(session))
+        return PROGRESS_FRAME;
+    link_wait(&session->link);
+    return session_poll(session) ? PROGRESS_FRAME : PROGRESS_WAITING;
+}
+
+bool session_quit(struct session *session, struct error *error)
+{
+    bool busy = session->end == END_NONE && session->submitted > session->frame.number;
+    if (busy || session->link.fate != FATE_ALIVE)
+        return true;
+    return link_quit(&session->link, session->timeout * SETUP_PATIENCE, error);
+}
+
+void session_close(struct session *session)
+{
+    if (!session)
+        return;
+
+    link_close(&session->link);
+    tables_free(session->current, session->header.schema.count);
+    tables_free(session->incoming, session->header.schema.count);
+    free(session->rows);
+    free(session->arrived);
+    header_free(&session->header);
+    description_free(&session->description);
+    buffer_free(&session->snapshot);
+    buffer_free(&session->head);
+    buffer_free(&session->payload);
+    buffer_free(&session->incoming_snapshot);
+    free(session);
+}

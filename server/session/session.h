@@ -1,0 +1,78 @@
+/* One game in a worker of its own. Frames are asked for ahead, and come back in order:
+ *
+ *     session_open, session_create (which brings frame 0), then session_next until it is done
+ *
+ * An event loop uses session_submit, session_poll and the link instead of session_next. */
+#ifndef SESSION_SESSION_H
+#define SESSION_SESSION_H
+
+#include "link.h"
+#include "settings.h"
+
+struct session {
+    /* For callers to read. */
+    struct description description;
+    struct header header;   /* once created. Its `lean` and `keyframe_interval` are the caller's */
+    struct frame frame;     /* the latest. It lasts until the next comes */
+    struct buffer snapshot; /* taken after that frame, or empty */
+    enum end end;           /* why there will be no more; a fault leaves that frame unfinished */
+    struct error fault;
+    uint64_t submitted; /* the last frame that was asked for */
+    struct link link;
+
+    double timeout;
+    struct rows *rows;
+    struct table *current;
+    struct table *incoming;
+    bool *arrived;
+    size_t incoming_bytes;
+    struct buffer head;
+    struct buffer payload;
+    struct buffer incoming_snapshot;
+};
+
+/* Starts a worker and loads the game, so that its description is known. */
+struct session *session_open(const struct launch *launch, struct error *error);
+
+/* The settings are completed with their defaults. The error may be a fault of the game's. */
+bool session_create(struct session *session, uint64_t seed, struct settings *settings, bool pilot,
+                    struct error *error);
+
+/* Right after that: goes to a frame of an earlier run of the same build, by its snapshot. After
+ * false, the session is of no further use. */
+bool session_restore(struct session *session, const struct frame *frame,
+                     const struct buffer *snapshot);
+
+/* Asks for one more frame. `given` has rows for every channel, or is NULL; of those, the fresh rows
+ * of inputs and overrides are sent. Nothing is sure to go out before link_flush(). */
+void session_submit(struct session *session, const struct rows *given, bool pilot_drives);
+
+/* True if the next frame has come. It never waits. */
+bool session_poll(struct session *session);
+
+/* Where a run's inputs come from. */
+struct feed {
+    /* Called for each frame in order, well ahead of the game. The rows last until the next call. */
+    bool (*inputs)(void *context, uint64_t frame, const struct rows **given, struct error *error);
+    void *context;
+    bool pilot_drives;
+    uint64_t last_frame;
+};
+
+enum progress {
+    PROGRESS_FRAME,
+    PROGRESS_WAITING, /* a tick has passed, or a signal has come */
+    PROGRESS_DONE,    /* the game has ended, or the feed has */
+    PROGRESS_ERROR,   /* of the feed */
+};
+
+/* Keeps the worker busy, and waits a little for the next frame. */
+enum progress session_next(struct session *session, const struct feed *feed, struct error *error);
+
+/* Lets an idle worker run destroy() and exit. False if it crashed or hung in that. */
+bool session_quit(struct session *session, struct error *error);
+
+/* Kills the worker if it is still there. Takes NULL. */
+void session_close(struct session *session);
+
+#endif
