@@ -104,7 +104,7 @@ void checker_judge_digest(struct differ *differ, struct pair *pair, const struct
     if (!now || extent == EXTENT_NONE)
         return;
 
-    if (extent == EXTENT_ALL && !selection_tolerates_field(&pair->selection, field))
+    if (differ->digests_decide || (extent == EXTENT_ALL && !selection_tolerates_field(&pair->selection, field)))
         pair_differs_within(pair, field, span.first, span.last);
     else if (!differ->undecided)
         differ->undecided = format_text("%s.%s differs in frames %" PRIu64 " to %" PRIu64,

@@ -12,6 +12,7 @@ struct differ {
     struct pair *pairs; /* for each recorded channel */
     struct texts notes;
     bool looking_for_rows;
+    bool digests_decide; /* for the caller to set: nothing is left undecided */
     char *undecided; /* what digests could not settle, or NULL */
 };
 

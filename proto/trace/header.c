@@ -214,3 +214,10 @@ const struct recorded_setting *header_setting(const struct header *header, const
     }
     return NULL;
 }
+
+bool recorded_settings_equal(const struct recorded_setting *a, const struct recorded_setting *b)
+{
+    if (a->is_file || b->is_file)
+        return a->is_file == b->is_file && a->digest == b->digest;
+    return strcmp(a->text, b->text) == 0;
+}

@@ -43,6 +43,9 @@ void header_free(struct header *header);
 
 const struct recorded_setting *header_setting(const struct header *header, const char *name);
 
+/* Whether they have the same value, given or not. Files go by content. */
+bool recorded_settings_equal(const struct recorded_setting *a, const struct recorded_setting *b);
+
 /* Whether the trace has the channel's rows, and not only digests of them. */
 static inline bool header_stores(const struct header *header, const struct channel *channel)
 {

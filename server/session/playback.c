@@ -90,20 +90,13 @@ static bool restore_settings(struct playback *playback, const struct texts *assi
     return true;
 }
 
-static bool same_value(const struct recorded_setting *a, const struct recorded_setting *b)
-{
-    if (a->is_file || b->is_file)
-        return a->is_file == b->is_file && a->digest == b->digest;
-    return strcmp(a->text, b->text) == 0;
-}
-
 static void note_changed_settings(struct playback *playback)
 {
     const struct header *header = &playback->session->header;
     for (size_t i = 0; i < header->setting_count; i++) {
         const struct recorded_setting *now = &header->settings[i];
         const struct recorded_setting *before = header_setting(&playback->trace->header, now->name);
-        if (!before || same_value(before, now))
+        if (!before || recorded_settings_equal(before, now))
             continue;
 
         if (now->is_file && before->is_file)
@@ -158,6 +151,6 @@ bool playback_is_same_build(const struct playback *playback)
     bool same = before->build == now->build && before->setting_count == now->setting_count &&
                 schema_equal(&before->schema, &now->schema);
     for (size_t i = 0; same && i < now->setting_count; i++)
-        same = same_value(&before->settings[i], &now->settings[i]);
+        same = recorded_settings_equal(&before->settings[i], &now->settings[i]);
     return same;
 }

@@ -39,6 +39,7 @@ bool playback_is_same_build(const struct playback *playback);
 struct playback_tasks {
     bool no_comparison;
     bool stop_at_difference;
+    bool digests_decide; /* one that differs is a difference, even where a tolerance might allow it */
     bool restored;             /* the session's present frame came from the trace: go on after it */
     struct recorder *recorder; /* to get every frame, or NULL */
 

@@ -78,6 +78,7 @@ void playback_run(struct playback *playback, const struct playback_tasks *tasks,
             outcome_fail(outcome, &error);
             return;
         }
+        run.differ.digests_decide = tasks->digests_decide;
         run.checker = checker_open(playback->trace, &run.differ);
         if (tasks->restored)
             checker_start_after(run.checker, &session->frame);

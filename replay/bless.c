@@ -1,0 +1,171 @@
+#include "bless.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "verify.h"
+
+/* A pilot that drives again may take this many times as long to finish. */
+#define REPILOT_ALLOWANCE 2
+
+static bool check_end(const struct trace *trace, const struct session *session, bool repiloted,
+                      struct error *error)
+{
+    /* A pilot that has got better may well finish sooner. */
+    bool finished_again = repiloted && trace->end == END_FINISHED && session->end == END_FINISHED;
+    if (session->frame.number >= trace->last_frame || finished_again)
+        return true;
+    return fail_as(error, VERDICT_DIVERGED,
+                   "the game now ends at frame %" PRIu64 ", so the inputs up to %" PRIu64
+                   " would be lost; record a new trace instead",
+                   session->frame.number, trace->last_frame);
+}
+
+/* Replays the new trace, by the strictest rules, in a new process. */
+static bool check_repeatable(struct job *job, const char *path, struct error *error)
+{
+    struct trace *trace = trace_open(path, error);
+    if (!trace)
+        return false;
+
+    struct job strict = *job;
+    struct outcome again = {0};
+    strict.trace = trace;
+    strict.rules = (struct rules){0};
+    verify_job(&strict, &(struct verify_options){.first = true}, &again);
+
+    bool same = again.verdict == VERDICT_MATCH;
+    if (again.message)
+        error_set(error, again.verdict, "%s", again.message);
+    else if (!same)
+        error_set(error, VERDICT_NONDETERMINISTIC,
+                  "the game does not repeat itself: a second run differs from frame %" PRIu64
+                  " (%s); retick check finds the cause",
+                  again.first.frame, again.first.field ? again.first.field : again.first.message);
+
+    job->reported = strict.reported;
+    outcome_free(&again);
+    trace_close(trace);
+    return same;
+}
+
+static bool needs_rewriting(const struct trace *trace, const struct session *session,
+                            const struct outcome *outcome)
+{
+    return outcome->verdict != VERDICT_MATCH || end_is_fault(trace->end) ||
+           !schema_equal(&trace->header.schema, &session->header.schema);
+}
+
+static enum blessing refuse(struct outcome *outcome, const struct error *error)
+{
+    outcome->verdict = verdict_worst(outcome->verdict, error->verdict);
+    outcome->no_module = error->no_module;
+    free(outcome->message);
+    outcome->message = copy_text(error->message);
+    return BLESSING_REFUSED;
+}
+
+static enum blessing record_anew(struct job *job, struct playback *playback, struct recorder *recorder,
+                                 const struct bless_options *options, struct outcome *outcome)
+{
+    const struct trace *trace = job->trace;
+    struct session *session = playback->session;
+    bool repilot = options->repilot && session->header.schema.pilot;
+    playback->feed.pilot_drives = repilot;
+    if (repilot && trace->end == END_FINISHED)
+        playback->feed.last_frame *= REPILOT_ALLOWANCE;
+
+    struct playback_tasks tasks = {
+        .digests_decide = true,
+        .recorder = recorder,
+        .watch = job_watch,
+        .context = job,
+    };
+    playback_run(playback, &tasks, outcome);
+    if (outcome->verdict > VERDICT_DIVERGED)
+        return BLESSING_REFUSED;
+    if (!needs_rewriting(trace, session, outcome))
+        return BLESSING_UNCHANGED;
+
+    struct error error;
+    if (!check_end(trace, session, repilot, &error) ||
+        !recorder_end(recorder, session->end, NULL, &error) ||
+        !check_repeatable(job, writer_path(recorder->writer), &error) ||
+        (!options->dry_run && !writer_publish(recorder->writer, &error)))
+        return refuse(outcome, &error);
+    return BLESSING_REWRITTEN;
+}
+
+static enum blessing bless_job(struct job *job, const struct bless_options *options,
+                               struct outcome *outcome)
+{
+    const struct trace *trace = job->trace;
+    if (!trace->whole)
+        return refuse(outcome, &trace->flaw);
+
+    /* A dry run does all the same work, but not in a folder that may be read-only. */
+    const char *temporary = getenv("TMPDIR") ? getenv("TMPDIR") : P_tmpdir;
+    char *path = options->dry_run ? format_text("%s/unblessed.rtk", temporary) : copy_text(trace->path);
+    struct destination destination = {path, true, trace->header.lean, trace->header.keyframe_interval};
+
+    struct playback playback;
+    struct recorder recorder = {0};
+    struct error error;
+    enum blessing blessing =
+        job_play(job, trace, &job->suite->modules, &playback, &error) &&
+                recorder_open(&recorder, &destination, &playback.session->header, &playback.settings,
+                              &error)
+            ? record_anew(job, &playback, &recorder, options, outcome)
+            : refuse(outcome, &error);
+
+    recorder_close(&recorder);
+    playback_close(&playback);
+    free(path);
+    return blessing;
+}
+
+/* A mistyped module or setting must be found before any trace is rewritten with the wrong one. */
+static bool check_usage_first(struct suite *suite, struct results *results)
+{
+    if (suite->modules.count + suite->assignments.count == 0)
+        return true;
+
+    void (*progress)(double) = suite->progress;
+    suite->progress = NULL;
+    for (size_t i = 0; i < suite->count; i++) {
+        struct job job;
+        struct playback playback = {0};
+        struct error ignored;
+        if (job_open(&job, suite, &suite->entries[i], &results->outcomes[i]))
+            job_play(&job, job.trace, &suite->modules, &playback, &ignored);
+        playback_close(&playback);
+        job_close(&job);
+    }
+    suite->progress = progress;
+
+    struct error error;
+    bool good = modules_all_used(&suite->modules, &error) && suite_check_assignments(suite, &error);
+    if (!good) {
+        results_free(results);
+        results_fail(results, &error);
+    }
+    return good;
+}
+
+void bless_suite(struct suite *suite, const struct bless_options *options, struct results *results,
+                 enum blessing *blessings)
+{
+    results_init(results, suite->count);
+    if (!check_usage_first(suite, results))
+        return;
+
+    for (size_t i = 0; i < suite->count; i++) {
+        struct job job;
+        struct outcome *outcome = &results->outcomes[i];
+        blessings[i] = job_open(&job, suite, &suite->entries[i], outcome)
+                           ? bless_job(&job, options, outcome)
+                           : BLESSING_REFUSED;
+        job_close(&job);
+    }
+    check_suite_usage(suite, results);
+}

@@ -1,0 +1,97 @@
+#include "suite.h"
+
+#include "trace/format.h"
+
+bool job_open(struct job *job, struct suite *suite, const struct suite_entry *entry,
+              struct outcome *outcome)
+{
+    *job = (struct job){.suite = suite, .entry = entry};
+    rules_combine(&job->rules, &entry->config->rules, &suite->rules);
+
+    /* The later of two wins. */
+    const struct texts *sources[] = {&entry->config->assignments, &suite->assignments};
+    for (size_t i = 0; i < COUNT_OF(sources); i++) {
+        for (size_t j = 0; j < sources[i]->count; j++)
+            texts_add(&job->assignments, "%s", sources[i]->items[j]);
+    }
+
+    struct error error;
+    if (!outcome->path)
+        outcome->path = copy_text(entry->path);
+    job->trace = trace_open(entry->path, &error);
+    if (!job->trace) {
+        outcome_fail(outcome, &error);
+        return false;
+    }
+    outcome_describe(outcome, job->trace);
+    rules_note_schema(&job->rules, &job->trace->header.schema);
+    return true;
+}
+
+static void report(struct job *job, double share)
+{
+    struct suite *suite = job->suite;
+    if (!suite->progress || share <= job->reported)
+        return;
+
+    pthread_mutex_lock(&suite->lock);
+    suite->done += share - job->reported;
+    suite->progress(suite->done / (double)suite->count);
+    pthread_mutex_unlock(&suite->lock);
+    job->reported = share;
+}
+
+void job_close(struct job *job)
+{
+    report(job, 1);
+    trace_close(job->trace);
+    rules_free(&job->rules);
+    texts_free(&job->assignments);
+}
+
+void job_progress(struct job *job, uint64_t frame)
+{
+    if (frame < job->trace->last_frame)
+        report(job, (double)frame / (double)job->trace->last_frame);
+}
+
+bool job_watch(void *context, const struct session *session, bool new_frame)
+{
+    if (!new_frame || session->frame.number % CHUNK_FRAMES == 0)
+        job_progress(context, session->frame.number);
+    return true;
+}
+
+static void note_assignments(struct suite *suite, const struct description *description)
+{
+    pthread_mutex_lock(&suite->lock);
+    if (!suite->assignment_uses)
+        suite->assignment_uses = allocate(suite->assignments.count, sizeof *suite->assignment_uses);
+
+    for (size_t i = 0; i < suite->assignments.count; i++) {
+        struct assignment_use *use = &suite->assignment_uses[i];
+        use->taken |= settings_can_assign(description, suite->assignments.items[i]);
+        if (!use->taken && !use->refusal.message[0]) {
+            struct settings trial;
+            settings_init(&trial, description);
+            settings_assign(&trial, suite->assignments.items[i], &use->refusal);
+            settings_free(&trial);
+        }
+    }
+    pthread_mutex_unlock(&suite->lock);
+}
+
+bool job_play(struct job *job, const struct trace *trace, const struct modules *modules,
+              struct playback *playback, struct error *error)
+{
+    *playback = (struct playback){0};
+    char *module = modules_find(modules, trace->header.game, error);
+    struct playback_options options = {job->suite->launch, &job->rules, &job->assignments, false};
+    options.launch.module = module;
+
+    bool opened = module && playback_open(playback, trace, &options, error);
+    if (playback->session)
+        note_assignments(job->suite, &playback->session->description);
+    free(module);
+    return opened;
+}

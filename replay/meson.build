@@ -1,0 +1,23 @@
+# What the commands do. It knows channels, and no game.
+replay_sources = files(
+    'bless.c',
+    'config.c',
+    'diff.c',
+    'dump.c',
+    'dump_formats.c',
+    'games.c',
+    'info.c',
+    'job.c',
+    'record.c',
+    'report_json.c',
+    'report_text.c',
+    'results.c',
+    'suite.c',
+    'verify.c',
+)
+replay_dependencies = [dependency('threads'), jansson, session]
+
+replay = declare_dependency(
+    link_with: static_library('replay', replay_sources, dependencies: replay_dependencies),
+    include_directories: '..',
+    dependencies: replay_dependencies)

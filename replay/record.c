@@ -1,0 +1,144 @@
+#include "record.h"
+
+#include <inttypes.h>
+
+#include "session/condition.h"
+#include "session/random_inputs.h"
+#include "session/script.h"
+#include "trace/format.h"
+
+enum {
+    DEFAULT_FRAMES = 3600,
+    DEFAULT_FRAMES_UNTIL = 1000000,
+};
+
+struct run {
+    const struct record_request *request;
+    struct recording recording;
+    struct script *script;
+    struct condition until;
+    struct feed feed;
+};
+
+static bool next_inputs(void *context, uint64_t frame, const struct rows **given, struct error *error)
+{
+    struct run *run = context;
+    const struct header *header = &run->recording.session->header;
+    if (run->request->random)
+        random_inputs(run->recording.inputs, &header->schema, header->seed, frame);
+    if (run->script && !script_play(run->script, frame, run->recording.inputs, error))
+        return false;
+
+    *given = inputs_take(run->recording.inputs);
+    return true;
+}
+
+static uint64_t choose_last_frame(const struct run *run, uint64_t start)
+{
+    if (run->request->last_frame != FRAMES_UNSTATED)
+        return run->request->last_frame;
+
+    uint64_t last = start + (run->request->until ? DEFAULT_FRAMES_UNTIL : DEFAULT_FRAMES);
+    uint64_t scripted = run->script ? script_last_frame(run->script) : 0;
+    return scripted > last ? scripted : last;
+}
+
+/* Everything that the user gave is checked here, before the trace gets its name. */
+static bool prepare(struct run *run, struct texts *notes, struct error *error)
+{
+    const struct record_request *request = run->request;
+    const struct session *session = run->recording.session;
+    const struct schema *schema = &session->header.schema;
+    uint64_t start = session->frame.number;
+
+    if (request->until && !condition_parse(&run->until, schema, request->until, error))
+        return fail_in(error, "--until");
+    if (request->script) {
+        run->script = script_open(request->script, schema, run->recording.inputs, start + 1, error);
+        if (!run->script)
+            return false;
+        if (script_lines_passed_over(run->script))
+            texts_add(notes, "the script's lines up to frame %" PRIu64 " were passed over, as those "
+                      "frames come from the trace", start);
+    }
+
+    run->feed = (struct feed){next_inputs, run, schema->pilot, choose_last_frame(run, start)};
+    return recorder_go_live(&run->recording.recorder, error);
+}
+
+static bool is_there(const struct run *run)
+{
+    return run->request->until && condition_holds(&run->until, &run->recording.session->frame);
+}
+
+static bool play(struct run *run, struct error *error)
+{
+    const struct record_request *request = run->request;
+    struct session *session = run->recording.session;
+    for (bool there = false; !there && !(request->stop && *request->stop);) {
+        enum progress progress = session_next(session, &run->feed, error);
+        if (progress == PROGRESS_DONE || progress == PROGRESS_ERROR)
+            return progress == PROGRESS_DONE;
+
+        bool has_frame = progress == PROGRESS_FRAME;
+        if (has_frame ? !recording_keep_frame(&run->recording, error)
+                      : !recorder_tick(&run->recording.recorder, error))
+            return false;
+        if (request->progress && (!has_frame || session->frame.number % CHUNK_FRAMES == 0))
+            request->progress((double)session->frame.number / (double)run->feed.last_frame);
+        there = has_frame && is_there(run);
+    }
+    return true;
+}
+
+static bool begin(struct run *run, struct outcome *outcome)
+{
+    const struct record_request *request = run->request;
+    if (request->origin)
+        return recording_resume(&run->recording, &request->options, request->origin, outcome);
+
+    struct error error;
+    if (recording_start(&run->recording, &request->options, &error))
+        return true;
+    outcome_fail(outcome, &error);
+    return false;
+}
+
+static void conclude(struct run *run, struct record_result *result)
+{
+    struct session *session = run->recording.session;
+    struct outcome *outcome = &result->outcome;
+    struct error error;
+
+    result->end = session->end == END_NONE ? END_STOPPED : session->end;
+    outcome->frames = outcome->compared = session->frame.number;
+    outcome->frames_per_second = session->header.schema.frames_per_second;
+    if (end_is_fault(session->end))
+        outcome_fault(outcome, end_verdict(session->end), session->frame.number,
+                      session->fault.message);
+    else if (run->request->until && !is_there(run))
+        texts_add(&outcome->notes, "%s never came true", run->request->until);
+
+    if (!session_quit(session, &error))
+        texts_add(&outcome->notes, "after the last frame, %s", error.message);
+}
+
+void record_session(const struct record_request *request, struct record_result *result)
+{
+    struct run run = {.request = request};
+    struct error error;
+    *result = (struct record_result){0};
+
+    if (begin(&run, &result->outcome)) {
+        result->written = prepare(&run, &result->outcome.notes, &error) && play(&run, &error) &&
+                          recording_end(&run.recording, &error);
+        if (result->written)
+            conclude(&run, result);
+        else
+            outcome_fail(&result->outcome, &error);
+    }
+
+    script_close(run.script);
+    condition_free(&run.until);
+    recording_close(&run.recording);
+}

@@ -1,0 +1,245 @@
+#include "report.h"
+
+#include <inttypes.h>
+
+#include "text/escape.h"
+
+/* Longer texts and bytes are cut here; JSON has them whole. */
+#define LONGEST_VALUE 64
+
+enum tone verdict_tone(enum verdict verdict)
+{
+    static const enum tone by_exit_code[] = {TONE_GOOD, TONE_BAD, TONE_UNSURE};
+    return by_exit_code[verdict_exit_code(verdict)];
+}
+
+void report_word(struct buffer *out, struct report_style style, enum tone tone, const char *word)
+{
+    static const char *const codes[] = {"32", "1;31", "1;33", "1"};
+    if (style.color)
+        buffer_print(out, "\x1b[%sm", codes[tone]);
+    print_plain(out, "%s", word);
+    if (style.color)
+        buffer_add_text(out, "\x1b[0m");
+}
+
+static const char *plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+static void print_value(struct buffer *out, const struct value *value)
+{
+    struct buffer text = {0};
+    value_print(&text, value);
+    escape_terminal(out, buffer_text(&text), text.size < LONGEST_VALUE ? text.size : LONGEST_VALUE);
+    if (text.size > LONGEST_VALUE)
+        buffer_add_text(out, "...");
+    if (text.size == 0)
+        buffer_add_text(out, "empty");
+    buffer_free(&text);
+}
+
+static void print_values(struct buffer *out, struct report_style style,
+                         const struct difference *difference)
+{
+    if (!difference->has_values) {
+        buffer_add_text(out, "differs by its digest");
+        return;
+    }
+
+    buffer_print(out, "%s ", style.expected ? style.expected : "recorded");
+    print_value(out, &difference->expected);
+    buffer_print(out, ", %s ", style.actual ? style.actual : "now");
+    print_value(out, &difference->actual);
+    if (difference->has_angle)
+        buffer_print(out, " (%.3g degrees apart)", difference->angle);
+}
+
+void report_difference(struct buffer *out, struct report_style style,
+                       const struct difference *difference)
+{
+    if (!difference->field) {
+        print_plain(out, "%s", difference->message);
+        return;
+    }
+    report_word(out, style, TONE_STRONG, difference->field);
+    buffer_add_text(out, "    ");
+    print_values(out, style, difference);
+}
+
+static void print_moment(struct buffer *out, const struct outcome *outcome,
+                         const struct difference *difference)
+{
+    if (difference->last_frame > difference->frame)
+        buffer_print(out, " within frames %" PRIu64 " to %" PRIu64, difference->frame,
+                     difference->last_frame);
+    else
+        buffer_print(out, " at frame %" PRIu64, difference->frame);
+
+    if (outcome->frames_per_second > 0)
+        buffer_print(out, " (%.1f s) of %" PRIu64,
+                     (double)difference->frame / outcome->frames_per_second, outcome->frames);
+}
+
+void report_headline(struct buffer *out, struct report_style style, const struct outcome *outcome)
+{
+    print_plain(out, "%s: ", outcome->path);
+    report_word(out, style, verdict_tone(outcome->verdict), verdict_name(outcome->verdict));
+    if (outcome->message)
+        print_plain(out, ": %s", outcome->message);
+    else if (outcome->fault.found)
+        print_moment(out, outcome, &outcome->fault);
+    else if (outcome->first.found)
+        print_moment(out, outcome, &outcome->first);
+    else
+        buffer_print(out, ", %" PRIu64 " frame%s", outcome->frames, plural(outcome->frames));
+
+    if (outcome->verdict == VERDICT_TRUNCATED && outcome->game)
+        print_plain(out, "; continue it with: retick record %s --from %s -o new.rtk", outcome->game,
+                    outcome->path);
+}
+
+static void print_extent(struct buffer *out, const struct outcome *outcome,
+                         const struct channel_outcome *channel)
+{
+    uint64_t first = channel->first.frame;
+    bool unbroken = channel->frames == channel->last_frame - first + 1;
+    if (!channel->first.has_values) {
+        buffer_print(out, "within frames %" PRIu64 " to %" PRIu64, first, channel->last_frame);
+        return;
+    }
+
+    buffer_print(out, "from frame %" PRIu64 ", ", first);
+    if (unbroken && channel->frames > 1 && channel->last_frame >= outcome->compared)
+        buffer_add_text(out, outcome->compared < outcome->frames ? "as far as compared" : "to the end");
+    else if (unbroken && channel->frames > 1)
+        buffer_print(out, "equal again from %" PRIu64, channel->last_frame + 1);
+    else
+        buffer_print(out, "in %" PRIu64 " frame%s", channel->frames, plural(channel->frames));
+}
+
+/* The path without the channel's name, which heads the line. */
+static const char *within(const struct channel_outcome *channel, const char *path)
+{
+    const char *rest = path + strlen(channel->name);
+    return *rest ? rest + (*rest == '.') : "the channel";
+}
+
+static void print_findings(struct buffer *out, struct report_style style,
+                           const struct channel_outcome *channel)
+{
+    const char *separator = "";
+    for (int kind = 0; kind < GAP_KINDS; kind++) {
+        const struct gap *gap = &channel->gaps[kind];
+        bool is_all_there_is = kind == GAP_FIRST_FIELD && channel->frames == 1;
+        if (!gap->field || is_all_there_is)
+            continue;
+        print_plain(out, "%s%s: up to %.3g%s%s apart", separator, within(channel, gap->field),
+                    gap->size, gap->unit ? " " : "", gap->unit ? gap->unit : "");
+        separator = "; ";
+    }
+
+    if (!*separator) {
+        print_plain(out, "%s: ", within(channel, channel->first.field));
+        print_values(out, style, &channel->first);
+    }
+}
+
+struct widths {
+    int name;
+    int extent;
+};
+
+static struct widths measure(const struct outcome *outcome)
+{
+    struct widths widths = {(int)strlen("first"), 0};
+    struct buffer extent = {0};
+    for (size_t i = 0; i < outcome->channel_count; i++) {
+        extent.size = 0;
+        print_extent(&extent, outcome, &outcome->channels[i]);
+        if ((int)strlen(outcome->channels[i].name) > widths.name)
+            widths.name = (int)strlen(outcome->channels[i].name);
+        if ((int)extent.size > widths.extent)
+            widths.extent = (int)extent.size;
+    }
+    buffer_free(&extent);
+    return widths;
+}
+
+static void print_channels(struct buffer *out, struct report_style style,
+                           const struct outcome *outcome, struct widths widths)
+{
+    for (size_t i = 0; i < outcome->channel_count; i++) {
+        const struct channel_outcome *channel = &outcome->channels[i];
+        print_plain(out, "  %-*s  ", widths.name, channel->name);
+        size_t start = out->size;
+        print_extent(out, outcome, channel);
+        buffer_print(out, "%*s  ", widths.extent - (int)(out->size - start), "");
+        print_findings(out, style, channel);
+        buffer_add_char(out, '\n');
+    }
+
+    size_t others = outcome->matching_channels;
+    buffer_print(out, "  inputs %s; %zu other channel%s match%s\n",
+                 outcome->inputs_differ ? "differ" : "are the same", others, plural(others),
+                 others == 1 ? "es" : "");
+}
+
+static void print_labeled(struct buffer *out, struct report_style style, struct widths widths,
+                          const char *label, const struct difference *difference)
+{
+    buffer_print(out, "  %-*s  ", widths.name, label);
+    report_difference(out, style, difference);
+}
+
+void report_details(struct buffer *out, struct report_style style, const struct outcome *outcome)
+{
+    struct widths widths = measure(outcome);
+    if (outcome->first.field) {
+        print_labeled(out, style, widths, "first", &outcome->first);
+        if (outcome->fault.found || outcome->message)
+            buffer_print(out, ", at frame %" PRIu64, outcome->first.frame);
+        buffer_add_char(out, '\n');
+    }
+    if (outcome->fault.found) {
+        print_labeled(out, style, widths, "cause", &outcome->fault);
+        buffer_add_char(out, '\n');
+    }
+    if (outcome->channel_count > 0)
+        print_channels(out, style, outcome, widths);
+
+    for (size_t i = 0; i < outcome->notes.count; i++) {
+        print_plain(out, "  note: %s", outcome->notes.items[i]);
+        buffer_add_char(out, '\n');
+    }
+}
+
+void report_outcome(struct buffer *out, struct report_style style, const struct outcome *outcome)
+{
+    report_headline(out, style, outcome);
+    buffer_add_char(out, '\n');
+    report_details(out, style, outcome);
+}
+
+void report_results(struct buffer *out, struct report_style style, const struct results *results)
+{
+    size_t counts[VERDICT_ERROR + 1] = {0};
+    for (size_t i = 0; i < results->count; i++) {
+        report_outcome(out, style, &results->outcomes[i]);
+        counts[results->outcomes[i].verdict]++;
+    }
+    if (results->count < 2)
+        return;
+
+    const char *separator = "";
+    buffer_print(out, "\n%zu traces: ", results->count);
+    for (enum verdict verdict = VERDICT_MATCH; verdict <= VERDICT_ERROR; verdict++) {
+        if (counts[verdict] == 0)
+            continue;
+        buffer_print(out, "%s%zu ", separator, counts[verdict]);
+        report_word(out, style, verdict_tone(verdict), verdict_name(verdict));
+        separator = ", ";
+    }
+    buffer_add_char(out, '\n');
+}

@@ -1,0 +1,29 @@
+#include "results.h"
+
+void results_init(struct results *results, size_t count)
+{
+    *results = (struct results){allocate(count, sizeof(struct outcome)), count, NULL};
+}
+
+void results_fail(struct results *results, const struct error *error)
+{
+    if (!results->message)
+        results->message = copy_text(error->message);
+}
+
+enum verdict results_verdict(const struct results *results)
+{
+    enum verdict verdict = results->message ? VERDICT_ERROR : VERDICT_MATCH;
+    for (size_t i = 0; i < results->count; i++)
+        verdict = verdict_worst(verdict, results->outcomes[i].verdict);
+    return verdict;
+}
+
+void results_free(struct results *results)
+{
+    for (size_t i = 0; i < results->count; i++)
+        outcome_free(&results->outcomes[i]);
+    free(results->outcomes);
+    free(results->message);
+    *results = (struct results){0};
+}

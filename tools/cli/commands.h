@@ -1,0 +1,15 @@
+/* The commands of retick. Each has a file that parses its options and prints; replay/ does the work. */
+#ifndef CLI_COMMANDS_H
+#define CLI_COMMANDS_H
+
+#include "options/options.h"
+
+extern const struct command record_command;
+extern const struct command verify_command;
+extern const struct command diff_command;
+extern const struct command bless_command;
+extern const struct command info_command;
+extern const struct command dump_command;
+extern const struct command games_command;
+
+#endif

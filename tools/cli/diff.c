@@ -1,0 +1,41 @@
+#include "replay/diff.h"
+
+#include "commands.h"
+#include "shared_options.h"
+#include "terminal.h"
+
+static const struct option_spec options[] = {
+    FIRST_OPTION,
+    {0},
+};
+
+static int run(const struct arguments *arguments, struct error *error)
+{
+    struct suite suite;
+    int code = COMMAND_FAILED;
+    if (read_suite(arguments, &suite, error) &&
+        (suite.count == 2 || fail(error, "diff takes two traces, not folders"))) {
+        struct results results;
+        struct report_style style = terminal_style();
+        style.expected = "first";
+        style.actual = "second";
+
+        diff_suite(&suite, option_given(arguments, "first"), &results);
+        code = print_results(arguments, style, &results);
+        results_free(&results);
+    }
+    suite_free(&suite);
+    return code;
+}
+
+const struct command diff_command = {
+    .name = "diff",
+    .operands = "TRACE TRACE",
+    .min_operands = 2,
+    .max_operands = 2,
+    .summary = "Compare two traces, without running the game",
+    .details = "In JSON, the first trace's values are \"expected\" and the second's \"actual\".",
+    .example = "retick diff before.rtk after.rtk --only ball",
+    .options = {options, comparing_options},
+    .run = run,
+};

@@ -1,0 +1,30 @@
+#include <signal.h>
+
+#include "commands.h"
+
+static const struct command *const commands[] = {
+    &record_command,
+    &verify_command,
+    &diff_command,
+    &bless_command,
+    &info_command,
+    &dump_command,
+    &games_command,
+    NULL,
+};
+
+static const struct program retick = {
+    .name = "retick",
+    .summary = "Records deterministic games, runs the recordings again, and says what changed.",
+    .commands = commands,
+};
+
+int main(int argc, char **argv)
+{
+    /* A file that grows past its limit is then a write error like any other. */
+    signal(SIGXFSZ, SIG_IGN);
+
+    /* If this was inherited as ignored, a worker's exit status would be lost. */
+    signal(SIGCHLD, SIG_DFL);
+    return program_main(&retick, argc, argv);
+}

@@ -1,0 +1,12 @@
+cli_sources = files(
+    'bless.c',
+    'diff.c',
+    'dump.c',
+    'games.c',
+    'info.c',
+    'main.c',
+    'record.c',
+    'shared_options.c',
+    'terminal.c',
+    'verify.c',
+)

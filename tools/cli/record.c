@@ -1,0 +1,222 @@
+#include "replay/record.h"
+
+#include <inttypes.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "commands.h"
+#include "replay/info.h"
+#include "session/installation.h"
+#include "shared_options.h"
+#include "terminal.h"
+#include "text/escape.h"
+#include "trace/format.h"
+
+static const struct option_spec options[] = {
+    {.name = "output", .letter = 'o', .argument = "TRACE", .required = true, .help = "The trace to write."},
+    {.name = "frames",
+     .argument = "N",
+     .help = "Make frames 0 to N, unless the game finishes first. By default 3600 new ones, or as "
+             "many as the script has; with --until, a million."},
+    {.name = "seed", .argument = "S", .help = "The game's seed, and that of --random. By default 0."},
+    {.name = "inputs", .argument = "FILE", .help = "Play a script, in CSV or JSON Lines. - is stdin."},
+    {.name = "pilot", .help = "Let the game's autopilot play. Other inputs override it field by field."},
+    {.name = "random", .help = "Play at random, within each input's range."},
+    {.name = "until",
+     .argument = "'PATH OP VALUE'",
+     .help = "Stop after the first new frame in which this holds. OP is ==, !=, <, <=, > or >=."},
+    {.name = "from",
+     .argument = "TRACE[@FRAME]",
+     .help = "Begin with another trace's frames, up to its end or that frame, and go on from there "
+             "with its seed, settings and pilot."},
+    {.name = "replay", .help = "With --from: replay it from frame 0, not from a keyframe."},
+    {.name = "keyframes", .argument = "N", .help = "Take a snapshot every N frames. By default 1024; 0 is never."},
+    {.name = "lean", .help = "Keep only inputs and digests: small enough for git."},
+    {.name = "force", .help = "Replace the trace if it is there."},
+    {0},
+};
+
+static volatile sig_atomic_t stop_asked;
+
+static void ask_to_stop(int number)
+{
+    (void)number;
+    stop_asked = true;
+}
+
+/* The trace is completed first. A second signal does not wait for that. */
+static void stop_on_signals(void)
+{
+    struct sigaction action = {.sa_handler = ask_to_stop, .sa_flags = (int)SA_RESETHAND};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+}
+
+/* What a request borrows. */
+struct holdings {
+    char *module;
+    struct texts assignments;
+    struct trace *from;
+    struct config config;
+    struct origin origin;
+};
+
+static bool read_config(struct holdings *holdings, struct error *error)
+{
+    char *path = config_find(holdings->from->path);
+    bool good = !path || config_load(&holdings->config, path, error);
+    free(path);
+    holdings->origin.rules = &holdings->config.rules;
+    return good;
+}
+
+static bool read_origin(const struct arguments *arguments, struct record_request *request,
+                        struct holdings *holdings, struct error *error)
+{
+    const char *text = option_text(arguments, "from");
+    const char *at = strrchr(text, '@');
+    struct origin *origin = &holdings->origin;
+    bool has_frame = at && access(text, F_OK) != 0 && parse_natural(at + 1, strlen(at + 1), &origin->frame);
+
+    char *path = copy_span(text, has_frame ? (size_t)(at - text) : strlen(text));
+    origin->trace = holdings->from = open_operand(path, error);
+    free(path);
+    if (!origin->trace)
+        return false;
+
+    if (!has_frame)
+        origin->frame = trace_last_complete_frame(origin->trace);
+    origin->replay = option_given(arguments, "replay");
+    request->origin = origin;
+
+    if (option_given(arguments, "seed") && request->options.seed != origin->trace->header.seed)
+        return fail(error, "--seed cannot differ from that of the trace, %" PRIu64,
+                    origin->trace->header.seed);
+    if (request->last_frame < origin->frame)
+        return fail(error, "--frames counts from frame 0, so here it must be at least %" PRIu64,
+                    origin->frame);
+    return read_config(holdings, error);
+}
+
+static bool read_request(const struct arguments *arguments, struct record_request *request,
+                         struct holdings *holdings, struct error *error)
+{
+    struct recording_options *recording = &request->options;
+    *request = (struct record_request){
+        .last_frame = FRAMES_UNSTATED,
+        .script = option_text(arguments, "inputs"),
+        .random = option_given(arguments, "random"),
+        .until = option_text(arguments, "until"),
+        .stop = &stop_asked,
+        .progress = progress_show,
+    };
+    recording->destination = (struct destination){
+        .path = option_text(arguments, "output"),
+        .replace = option_given(arguments, "force"),
+        .lean = option_given(arguments, "lean"),
+        .keyframe_interval = DEFAULT_KEYFRAME_INTERVAL,
+    };
+    recording->pilot = option_given(arguments, "pilot");
+    recording->assignments = &holdings->assignments;
+    read_assignments(arguments, &holdings->assignments);
+
+    if (!read_launch(arguments, &recording->launch, error) ||
+        !option_natural(arguments, "frames", 0, MAX_FRAME, &request->last_frame, error) ||
+        !option_natural(arguments, "seed", 0, UINT64_MAX, &recording->seed, error) ||
+        !option_natural(arguments, "keyframes", 0, MAX_FRAME, &recording->destination.keyframe_interval, error))
+        return false;
+
+    recording->launch.module = holdings->module = find_module(arguments->operands[0], error);
+    return holdings->module &&
+           (!option_given(arguments, "from") || read_origin(arguments, request, holdings, error));
+}
+
+static void write_info(struct json_writer *json, const char *path)
+{
+    struct error error;
+    struct info info = {0};
+    struct trace *trace = trace_open(path, &error);
+    if (trace && info_measure(&info, trace, &error))
+        info_write(json, &info);
+    info_free(&info);
+    trace_close(trace);
+}
+
+static void print_written(const struct arguments *arguments, const struct record_result *result)
+{
+    const char *path = option_text(arguments, "output");
+    const struct outcome *outcome = &result->outcome;
+    struct output output;
+    output_begin(&output, arguments);
+
+    if (output.is_json) {
+        write_info(&output.json, path);
+        write_text(&output.json, "verdict", verdict_name(outcome->verdict));
+        write_difference(&output.json, "first", &outcome->first);
+    } else {
+        struct stat status;
+        print_plain(&output.text, "%s: %s at frame %" PRIu64 " (%.1f s), ", path, end_name(result->end),
+                    outcome->frames, (double)outcome->frames / outcome->frames_per_second);
+        print_size(&output.text, stat(path, &status) == 0 ? (uint64_t)status.st_size : 0);
+        buffer_add_char(&output.text, '\n');
+    }
+    output_end(&output);
+
+    if (outcome->fault.found)
+        print_message("retick: frame %" PRIu64 ": %s", outcome->fault.frame, outcome->fault.message);
+    for (size_t i = 0; i < outcome->notes.count; i++)
+        print_message("retick: %s", outcome->notes.items[i]);
+}
+
+static int print_unwritten(const struct arguments *arguments, struct outcome *outcome,
+                           struct error *error)
+{
+    if (outcome->message || !outcome->path) {
+        error_set(error, outcome->verdict, "%s", outcome->message ? outcome->message : outcome->fault.message);
+        return COMMAND_FAILED;
+    }
+
+    print_message("retick: this build does not repeat the trace, so it cannot go on from it");
+    return print_results(arguments, terminal_style(), &(struct results){outcome, 1, NULL});
+}
+
+static int run(const struct arguments *arguments, struct error *error)
+{
+    struct record_request request;
+    struct holdings holdings = {0};
+    int code = COMMAND_FAILED;
+
+    if (read_request(arguments, &request, &holdings, error)) {
+        struct record_result result;
+        stop_on_signals();
+        record_session(&request, &result);
+
+        code = verdict_exit_code(result.outcome.verdict);
+        if (result.written)
+            print_written(arguments, &result);
+        else
+            code = print_unwritten(arguments, &result.outcome, error);
+        outcome_free(&result.outcome);
+    }
+
+    free(holdings.module);
+    texts_free(&holdings.assignments);
+    trace_close(holdings.from);
+    config_free(&holdings.config);
+    return code;
+}
+
+const struct command record_command = {
+    .name = "record",
+    .operands = "GAME",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "Run a game and record it to a trace",
+    .details = "GAME is an installed game's name, or a module's path. Ctrl-C leaves a complete trace. "
+               "If the game crashes, hangs or fails, the trace ends with that frame's inputs and the "
+               "exit code is 1.",
+    .example = "retick record ./pong.so --random --frames 6000 -o game.rtk\n"
+               "retick record ./pong.so --from game.rtk@1200 --inputs moves.csv -o other.rtk",
+    .options = {options, running_options},
+    .run = run,
+};

@@ -1,0 +1,105 @@
+#include "shared_options.h"
+
+#include "terminal.h"
+
+#define LONGEST_TIMEOUT 1e6
+
+const struct option_spec running_options[] = {
+    {.name = "set",
+     .argument = "NAME=VALUE",
+     .repeats = true,
+     .help = "Give a setting of the game's. retick games GAME lists them."},
+    {.name = "timeout",
+     .argument = "SECONDS",
+     .help = "The game has hung when one frame takes this long; create() gets 30 times as long. "
+             "By default 10, or off under a runner. 0 is off."},
+    {.name = "runner",
+     .argument = "'COMMAND'",
+     .help = "Run the game's process under this shell command, such as valgrind."},
+    {.name = "worker",
+     .argument = "PATH",
+     .help = "Use this retick-worker, such as one built for another architecture."},
+    {0},
+};
+
+const struct option_spec comparing_options[] = {
+    {.name = "only",
+     .argument = "PATTERN",
+     .repeats = true,
+     .help = "Compare nothing but this, as in ball, ball.position or ball[3].*."},
+    {.name = "ignore", .argument = "PATTERN", .repeats = true, .help = "Do not compare this."},
+    {.name = "tolerance",
+     .argument = "PATTERN=ABSOLUTE",
+     .repeats = true,
+     .help = "Let these values be this far apart; rotations, this many degrees."},
+    {0},
+};
+
+bool read_launch(const struct arguments *arguments, struct launch *launch, struct error *error)
+{
+    *launch = (struct launch){
+        .runner = option_text(arguments, "runner"),
+        .worker = option_text(arguments, "worker"),
+    };
+    launch->timeout = launch->runner ? 0 : DEFAULT_TIMEOUT;
+    return option_real(arguments, "timeout", 0, LONGEST_TIMEOUT, &launch->timeout, error);
+}
+
+void read_assignments(const struct arguments *arguments, struct texts *assignments)
+{
+    size_t place = 0;
+    for (const char *text; (text = option_next(arguments, "set", &place));)
+        texts_add(assignments, "%s", text);
+}
+
+bool read_rules(const struct arguments *arguments, struct rules *rules, struct error *error)
+{
+    for (size_t i = 0; i < arguments->option_count; i++) {
+        const char *name = arguments->options[i].spec->name;
+        const char *value = arguments->options[i].value;
+        bool good = true;
+        if (strcmp(name, "only") == 0)
+            good = rules_add(rules, RULE_ONLY, value, error);
+        else if (strcmp(name, "ignore") == 0)
+            good = rules_add(rules, RULE_IGNORE, value, error);
+        else if (strcmp(name, "tolerance") == 0)
+            good = add_tolerance(rules, value, error);
+        if (!good)
+            return fail_in(error, "--%s", name);
+    }
+    return true;
+}
+
+bool read_modules(const struct arguments *arguments, const char *option, struct launch launch,
+                  struct modules *modules, struct error *error)
+{
+    size_t place = 0;
+    for (const char *module; (module = option_next(arguments, option, &place));) {
+        if (!modules_add(modules, module, launch, error))
+            return false;
+    }
+    return true;
+}
+
+bool read_suite(const struct arguments *arguments, struct suite *suite, struct error *error)
+{
+    suite_init(suite);
+    suite->progress = progress_show;
+    read_assignments(arguments, &suite->assignments);
+    if (!read_launch(arguments, &suite->launch, error) || !read_rules(arguments, &suite->rules, error))
+        return false;
+
+    for (size_t i = 0; i < arguments->operand_count; i++) {
+        if (!suite_add(suite, arguments->operands[i], error))
+            return false;
+    }
+    return read_modules(arguments, "game", suite->launch, &suite->modules, error);
+}
+
+struct trace *open_operand(const char *path, struct error *error)
+{
+    struct trace *trace = trace_open(path, error);
+    if (!trace)
+        error_locate(error, "%s", path);
+    return trace;
+}

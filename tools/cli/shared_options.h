@@ -1,0 +1,35 @@
+/* Options that many commands take, and what they are read into. */
+#ifndef CLI_SHARED_OPTIONS_H
+#define CLI_SHARED_OPTIONS_H
+
+#include "options/options.h"
+#include "replay/suite.h"
+
+/* --runner, --worker, --timeout and --set, for commands that run a game. */
+extern const struct option_spec running_options[];
+
+/* --only, --ignore and --tolerance, for commands that compare. */
+extern const struct option_spec comparing_options[];
+
+#define GAME_OPTION                                                                          \
+    {.name = "game", .argument = "MODULE", .repeats = true,                                  \
+     .help = "Run this module for the traces of its game, instead of the installed one."}
+
+#define FIRST_OPTION {.name = "first", .help = "Stop each trace at its first difference."}
+
+/* The launch borrows from the arguments, and has no module yet. */
+bool read_launch(const struct arguments *arguments, struct launch *launch, struct error *error);
+void read_assignments(const struct arguments *arguments, struct texts *assignments);
+bool read_rules(const struct arguments *arguments, struct rules *rules, struct error *error);
+
+/* Each value of an option such as --game. */
+bool read_modules(const struct arguments *arguments, const char *option, struct launch launch,
+                  struct modules *modules, struct error *error);
+
+/* All of the above, with the operands for its traces. Free it whether this succeeds or not. */
+bool read_suite(const struct arguments *arguments, struct suite *suite, struct error *error);
+
+/* For a command that takes one trace, with a message that names it. */
+struct trace *open_operand(const char *path, struct error *error);
+
+#endif
