@@ -18,8 +18,21 @@ add_project_arguments(
 
 libm = cc.find_library('m')
 
+# Where the worker and the games are installed, within the prefix.
+home_folder = get_option('libdir') / 'retick'
+
 subdir('proto')
 subdir('server')
+
+# Programs are declared here, so that they are built side by side at the top of the build folder.
+worker = executable('retick-worker', worker_sources, dependencies: [host, dependency('dl')],
+                    install: true, install_dir: home_folder)
+
+if get_option('tools')
+    subdir('replay')
+    subdir('tools/cli')
+    retick = executable('retick', cli_sources, dependencies: [options, replay], install: true)
+endif
 
 import_feature = get_option('import').require(get_option('tools'))
 assimp = dependency('assimp', required: import_feature)

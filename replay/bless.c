@@ -65,8 +65,9 @@ static enum blessing refuse(struct outcome *outcome, const struct error *error)
     return BLESSING_REFUSED;
 }
 
-static enum blessing record_anew(struct job *job, struct playback *playback, struct recorder *recorder,
-                                 const struct bless_options *options, struct outcome *outcome)
+static enum blessing record_anew(struct job *job, struct playback *playback,
+                                 struct recorder *recorder, const struct bless_options *options,
+                                 struct outcome *outcome)
 {
     const struct trace *trace = job->trace;
     struct session *session = playback->session;
@@ -105,16 +106,18 @@ static enum blessing bless_job(struct job *job, const struct bless_options *opti
 
     /* A dry run does all the same work, but not in a folder that may be read-only. */
     const char *temporary = getenv("TMPDIR") ? getenv("TMPDIR") : P_tmpdir;
-    char *path = options->dry_run ? format_text("%s/unblessed.rtk", temporary) : copy_text(trace->path);
-    struct destination destination = {path, true, trace->header.lean, trace->header.keyframe_interval};
+    char *path =
+        options->dry_run ? format_text("%s/unblessed.rtk", temporary) : copy_text(trace->path);
+    struct destination destination = {path, true, trace->header.lean,
+                                      trace->header.keyframe_interval};
 
     struct playback playback;
     struct recorder recorder = {0};
     struct error error;
     enum blessing blessing =
         job_play(job, trace, &job->suite->modules, &playback, &error) &&
-                recorder_open(&recorder, &destination, &playback.session->header, &playback.settings,
-                              &error)
+                recorder_open(&recorder, &destination, &playback.session->header,
+                              &playback.settings, &error)
             ? record_anew(job, &playback, &recorder, options, outcome)
             : refuse(outcome, &error);
 

@@ -170,7 +170,8 @@ static bool read_text(struct config *config, const char *text, struct error *err
     json_error_t problem;
     json_t *root = json_loads(text, JSON_REJECT_DUPLICATES, &problem);
     if (!root)
-        return fail(error, "%s:%d:%d: %s", config->path, problem.line, problem.column, problem.text);
+        return fail(error, "%s:%d:%d: %s", config->path, problem.line, problem.column,
+                    problem.text);
 
     bool good = json_is_object(root) || fail(error, "must hold one JSON object");
     for (void *at = json_object_iter(root); good && at; at = json_object_iter_next(root, at))

@@ -52,8 +52,9 @@ static void compare_digests(struct comparison *comparison, struct pair *pair)
     const struct chunk_part *after = cursor_part(comparison->after.cursor, pair->actual);
     for (uint32_t i = 0; i < pair->recorded->field_count; i++) {
         const struct converted_field *now = &pair->converter.fields[i];
-        if (!now->source || chunk_field_digest(before, i) ==
-                                chunk_field_digest(after, (uint32_t)(now->source - pair->actual->fields)))
+        if (!now->source ||
+            chunk_field_digest(before, i) ==
+                chunk_field_digest(after, (uint32_t)(now->source - pair->actual->fields)))
             continue;
 
         if (now->verbatim)
@@ -114,7 +115,9 @@ static void open_checker(struct comparison *comparison)
     struct error no_outputs; /* the rules may leave only inputs to compare */
     const struct trace *lean = before->header.lean ? before : after;
     comparison->full = lean == before ? &comparison->after : &comparison->before;
-    if (differ_init(&comparison->by_digest, &lean->header.schema, &comparison->full->trace->header.schema, &comparison->job->rules, false, &no_outputs))
+    if (differ_init(&comparison->by_digest, &lean->header.schema,
+                    &comparison->full->trace->header.schema, &comparison->job->rules, false,
+                    &no_outputs))
         comparison->checker = checker_open(lean, &comparison->by_digest);
 }
 
@@ -140,13 +143,14 @@ static uint64_t earlier(uint64_t a, uint64_t b)
     return a < b ? a : b;
 }
 
-static bool compare_frames(struct comparison *comparison, bool stop_at_difference, uint64_t *reached,
-                           struct error *error)
+static bool compare_frames(struct comparison *comparison, bool stop_at_difference,
+                           uint64_t *reached, struct error *error)
 {
     const struct trace *before = comparison->before.trace;
     const struct trace *after = comparison->after.trace;
     uint64_t last = earlier(before->last_frame, after->last_frame);
-    uint64_t complete = earlier(trace_last_complete_frame(before), trace_last_complete_frame(after));
+    uint64_t complete =
+        earlier(trace_last_complete_frame(before), trace_last_complete_frame(after));
 
     for (uint64_t number = 0; number <= last; number++) {
         if (!compare_frame(comparison, number, number <= complete, error))
@@ -172,7 +176,8 @@ static void note_setup(const struct header *before, const struct header *after, 
         const struct recorded_setting *a = &before->settings[i];
         const struct recorded_setting *b = header_setting(after, a->name);
         if (b && !recorded_settings_equal(a, b))
-            texts_add(notes, "the setting %s differs: \"%s\" and \"%s\"", a->name, a->text, b->text);
+            texts_add(notes, "the setting %s differs: \"%s\" and \"%s\"", a->name, a->text,
+                      b->text);
     }
 }
 
@@ -184,7 +189,8 @@ static void conclude(struct comparison *comparison, uint64_t reached, struct out
     struct run_end actual = {after->last_frame, after->end, after->end_message};
     if (reached < earlier(recorded.frame, actual.frame)) {
         actual = (struct run_end){reached, END_NONE, NULL};
-    } else if (end_is_fault(actual.end) && actual.end == recorded.end && actual.frame == recorded.frame) {
+    } else if (end_is_fault(actual.end) && actual.end == recorded.end &&
+               actual.frame == recorded.frame) {
         texts_add(&outcome->notes, "both %s in frame %" PRIu64, end_name(actual.end), actual.frame);
         recorded.end = actual.end = END_STOPPED;
     }
@@ -243,11 +249,11 @@ void diff_suite(struct suite *suite, bool stop_at_difference, struct results *re
 
     if (job_open(&job, suite, &suite->entries[0], outcome)) {
         after = trace_open(suite->entries[1].path, &error);
-        bool comparable =
-            after ? strcmp(after->header.game, outcome->game) == 0 ||
-                        fail_as(&error, VERDICT_INCOMPATIBLE, "it is a trace of %s, and %s one of %s",
-                                outcome->game, after->path, after->header.game)
-                  : fail_in(&error, "%s", suite->entries[1].path);
+        bool comparable = after ? strcmp(after->header.game, outcome->game) == 0 ||
+                                      fail_as(&error, VERDICT_INCOMPATIBLE,
+                                              "it is a trace of %s, and %s one of %s",
+                                              outcome->game, after->path, after->header.game)
+                                : fail_in(&error, "%s", suite->entries[1].path);
         if (comparable) {
             diff_traces(&job, after, stop_at_difference, outcome);
             note_flaw(job.trace, outcome);

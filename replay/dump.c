@@ -36,8 +36,8 @@ static bool is_asked_for(const struct selection *selection)
     return false;
 }
 
-static bool choose_channels(struct dump *dump, const struct header *header, const struct rules *rules,
-                            struct error *error)
+static bool choose_channels(struct dump *dump, const struct header *header,
+                            const struct rules *rules, struct error *error)
 {
     for (uint32_t i = 0; i < header->schema.count; i++) {
         struct dump_channel dumped = {.channel = &header->schema.channels[i]};
@@ -53,12 +53,15 @@ static bool choose_channels(struct dump *dump, const struct header *header, cons
     if (dump->channel_count > 0)
         return true;
     if (header->lean)
-        return fail(error, "it is lean, and holds only inputs; for the rest, make a full copy with: "
-                           "retick record %s --from TRACE -o FULL --frames N", header->game);
+        return fail(error,
+                    "it is lean, and holds only inputs; for the rest, make a full copy with: "
+                    "retick record %s --from TRACE -o FULL --frames N",
+                    header->game);
     return fail(error, "every channel is left out");
 }
 
-static bool check_patterns(const struct rules *rules, const struct schema *schema, struct error *error)
+static bool check_patterns(const struct rules *rules, const struct schema *schema,
+                           struct error *error)
 {
     rules_note_schema(rules, schema);
     for (size_t i = 0; i < rules->count; i++) {
@@ -71,8 +74,8 @@ static bool check_patterns(const struct rules *rules, const struct schema *schem
     return true;
 }
 
-static void dump_rows(struct dump *dump, const struct dump_writer *writer, struct dump_channel *dumped,
-                      uint64_t frame, const struct rows *rows)
+static void dump_rows(struct dump *dump, const struct dump_writer *writer,
+                      struct dump_channel *dumped, uint64_t frame, const struct rows *rows)
 {
     bool any = false;
     for (uint32_t row = 0; row < rows->count; row++) {
@@ -98,7 +101,8 @@ static bool dump_frames(struct dump *dump, FILE *stream, const struct trace *tra
                         const struct dump_options *options, struct error *error)
 {
     const struct dump_writer *writer = dump_writer(options->format);
-    uint64_t last = options->last_frame < trace->last_frame ? options->last_frame : trace->last_frame;
+    uint64_t last =
+        options->last_frame < trace->last_frame ? options->last_frame : trace->last_frame;
     struct cursor *cursor = cursor_open(trace);
     bool read = true;
     if (writer->begin)

@@ -51,7 +51,8 @@ static void csv_begin(struct dump *dump)
     for (struct dump_channel *dumped = dump->channels;
          dumped < dump->channels + dump->channel_count; dumped++) {
         size_t shared = columns->count;
-        for (struct dump_cell *cell = dumped->cells; cell < dumped->cells + dumped->cell_count; cell++) {
+        for (struct dump_cell *cell = dumped->cells; cell < dumped->cells + dumped->cell_count;
+             cell++) {
             const char *name = name_cell(dump, cell);
             while (cell->column < shared && strcmp(columns->items[cell->column], name) != 0)
                 cell->column++;
@@ -92,8 +93,8 @@ static void csv_row(struct dump *dump, const struct dump_channel *dumped, uint64
 static int column_width(struct dump *dump, const struct dump_cell *cell)
 {
     static const int by_type[] = {
-        [RTK_BOOL] = 5, [RTK_I8] = 4,   [RTK_U8] = 3,   [RTK_I16] = 6,  [RTK_U16] = 5,
-        [RTK_I32] = 7,  [RTK_U32] = 7,  [RTK_I64] = 20, [RTK_U64] = 20, [RTK_F32] = 14,
+        [RTK_BOOL] = 5, [RTK_I8] = 4,    [RTK_U8] = 3,     [RTK_I16] = 6,  [RTK_U16] = 5,
+        [RTK_I32] = 7,  [RTK_U32] = 7,   [RTK_I64] = 20,   [RTK_U64] = 20, [RTK_F32] = 14,
         [RTK_F64] = 22, [RTK_TEXT] = 16, [RTK_BYTES] = 16,
     };
     size_t width = cell->field->labels.count ? 0 : (size_t)by_type[cell->field->type];

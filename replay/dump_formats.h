@@ -25,7 +25,7 @@ struct dump {
     struct dump_channel *channels;
     size_t channel_count;
 
-    struct texts columns;                  /* of the CSV */
+    struct texts columns; /* of the CSV */
     const struct dump_cell **cells_by_column;
     const struct dump_channel *under_heading; /* of the table */
     struct buffer text;

@@ -11,7 +11,7 @@ struct info {
     struct channel_size {
         uint64_t rows; /* of a held channel, counted when they change */
         uint64_t bytes;
-    } *channels;
+    } * channels;
 };
 
 /* Reads every chunk, but decodes none. Free it whether this succeeds or not. */

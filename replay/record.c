@@ -20,7 +20,8 @@ struct run {
     struct feed feed;
 };
 
-static bool next_inputs(void *context, uint64_t frame, const struct rows **given, struct error *error)
+static bool next_inputs(void *context, uint64_t frame, const struct rows **given,
+                        struct error *error)
 {
     struct run *run = context;
     const struct header *header = &run->recording.session->header;
@@ -58,8 +59,10 @@ static bool prepare(struct run *run, struct texts *notes, struct error *error)
         if (!run->script)
             return false;
         if (script_lines_passed_over(run->script))
-            texts_add(notes, "the script's lines up to frame %" PRIu64 " were passed over, as those "
-                      "frames come from the trace", start);
+            texts_add(notes,
+                      "the script's lines up to frame %" PRIu64 " were passed over, as those "
+                      "frames come from the trace",
+                      start);
     }
 
     run->feed = (struct feed){next_inputs, run, schema->pilot, choose_last_frame(run, start)};

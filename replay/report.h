@@ -35,7 +35,8 @@ void report_difference(struct buffer *out, struct report_style style,
 /* Every outcome, and for more than one a count of the verdicts. */
 void report_results(struct buffer *out, struct report_style style, const struct results *results);
 
-void write_difference(struct json_writer *json, const char *key, const struct difference *difference);
+void write_difference(struct json_writer *json, const char *key,
+                      const struct difference *difference);
 
 /* As members of the open object. */
 void write_outcome(struct json_writer *json, const struct outcome *outcome);

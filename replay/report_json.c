@@ -1,6 +1,7 @@
 #include "report.h"
 
-void write_difference(struct json_writer *json, const char *key, const struct difference *difference)
+void write_difference(struct json_writer *json, const char *key,
+                      const struct difference *difference)
 {
     if (!difference->found) {
         write_text(json, key, NULL);

@@ -112,7 +112,8 @@ static void print_extent(struct buffer *out, const struct outcome *outcome,
 
     buffer_print(out, "from frame %" PRIu64 ", ", first);
     if (unbroken && channel->frames > 1 && channel->last_frame >= outcome->compared)
-        buffer_add_text(out, outcome->compared < outcome->frames ? "as far as compared" : "to the end");
+        buffer_add_text(out,
+                        outcome->compared < outcome->frames ? "as far as compared" : "to the end");
     else if (unbroken && channel->frames > 1)
         buffer_print(out, "equal again from %" PRIu64, channel->last_frame + 1);
     else

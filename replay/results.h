@@ -1,4 +1,5 @@
-/* The outcomes of a command over several traces. Text, JSON and every other report come from this. */
+/* The outcomes of a command over several traces. Text, JSON and every other report come from this.
+ */
 #ifndef REPLAY_RESULTS_H
 #define REPLAY_RESULTS_H
 

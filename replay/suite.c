@@ -52,7 +52,8 @@ static bool visit(struct texts *paths, FTS *walk, FTSENT *entry, struct error *e
     if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR)
         return fail(error, "%s: %s", entry->fts_path, strerror(entry->fts_errno));
 
-    bool is_folder = entry->fts_info == FTS_D || entry->fts_info == FTS_DP || entry->fts_info == FTS_DC;
+    bool is_folder =
+        entry->fts_info == FTS_D || entry->fts_info == FTS_DP || entry->fts_info == FTS_DC;
     if (!is_folder && (given || is_trace_name(entry->fts_name)))
         texts_add(paths, "%s", entry->fts_path);
     return true;

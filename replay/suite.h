@@ -34,7 +34,7 @@ struct suite {
     struct assignment_use {
         bool taken;           /* some game had such a setting */
         struct error refusal; /* by the first that did not */
-    } *assignment_uses;
+    } * assignment_uses;
 };
 
 void suite_init(struct suite *suite);

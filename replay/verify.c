@@ -33,12 +33,14 @@ void check_suite_usage(struct suite *suite, struct results *results)
         all_opened &= results->outcomes[i].game != NULL;
 
     struct error error;
-    if (all_opened && (!suite_check_assignments(suite, &error) || !suite_check_patterns(suite, verdict == VERDICT_MATCH, &error) ||
+    if (all_opened && (!suite_check_assignments(suite, &error) ||
+                       !suite_check_patterns(suite, verdict == VERDICT_MATCH, &error) ||
                        !modules_all_used(&suite->modules, &error)))
         results_fail(results, &error);
 }
 
-void verify_suite(struct suite *suite, const struct verify_options *options, struct results *results)
+void verify_suite(struct suite *suite, const struct verify_options *options,
+                  struct results *results)
 {
     results_init(results, suite->count);
     for (size_t i = 0; i < suite->count; i++) {

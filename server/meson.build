@@ -1,2 +1,7 @@
 subdir('kit')
 subdir('games')
+subdir('worker')
+
+if get_option('tools')
+    subdir('session')
+endif

@@ -104,7 +104,8 @@ void checker_judge_digest(struct differ *differ, struct pair *pair, const struct
     if (!now || extent == EXTENT_NONE)
         return;
 
-    if (differ->digests_decide || (extent == EXTENT_ALL && !selection_tolerates_field(&pair->selection, field)))
+    if (differ->digests_decide ||
+        (extent == EXTENT_ALL && !selection_tolerates_field(&pair->selection, field)))
         pair_differs_within(pair, field, span.first, span.last);
     else if (!differ->undecided)
         differ->undecided = format_text("%s.%s differs in frames %" PRIu64 " to %" PRIu64,
@@ -144,7 +145,8 @@ static bool settle_channel(struct checker *checker, struct pair *pair, struct er
 
 bool checker_finish(struct checker *checker, struct error *error)
 {
-    for (uint32_t i = 0; checker->first < checker->next && i < checker->differ->recorded.count; i++) {
+    for (uint32_t i = 0; checker->first < checker->next && i < checker->differ->recorded.count;
+         i++) {
         struct pair *pair = &checker->differ->pairs[i];
         if (!pair->actual)
             continue;

@@ -13,7 +13,7 @@ struct differ {
     struct texts notes;
     bool looking_for_rows;
     bool digests_decide; /* for the caller to set: nothing is left undecided */
-    char *undecided; /* what digests could not settle, or NULL */
+    char *undecided;     /* what digests could not settle, or NULL */
 };
 
 /* How one of the runs ended. END_NONE if it could have gone on, as far as is known. */
@@ -30,7 +30,8 @@ bool differ_init(struct differ *differ, const struct schema *recorded, const str
 void differ_free(struct differ *differ);
 
 /* Compares all channels of a frame. */
-void differ_compare(struct differ *differ, const struct frame *recorded, const struct frame *actual);
+void differ_compare(struct differ *differ, const struct frame *recorded,
+                    const struct frame *actual);
 
 /* Lets the rules see an actual frame that is compared in some other way. */
 void differ_observe(struct differ *differ, const struct frame *actual);

@@ -15,7 +15,7 @@ struct pair {
 
     struct channel_outcome tally;
     const struct field *first_field;
-    bool differs;       /* in the last frame given */
+    bool differs;        /* in the last frame given */
     uint64_t next_frame; /* after that one */
 };
 

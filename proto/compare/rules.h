@@ -53,7 +53,8 @@ bool rules_ignore_setting(const struct rules *rules, const char *name);
 /* Marks the rules that match anything in a schema. */
 void rules_note_schema(const struct rules *rules, const struct schema *schema);
 
-/* Marks those that ask for certain rows, if the frame has one. False once none is left to look for. */
+/* Marks those that ask for certain rows, if the frame has one. False once none is left to look for.
+ */
 bool rules_note_frame(const struct rules *rules, const struct schema *schema,
                       const struct frame *frame);
 

@@ -81,7 +81,8 @@ bool selection_has_value(const struct selection *selection, struct spot spot)
            !rule_for(selection, RULE_IGNORE, spot);
 }
 
-bool selection_has_index(const struct selection *selection, const struct field *field, uint32_t index)
+bool selection_has_index(const struct selection *selection, const struct field *field,
+                         uint32_t index)
 {
     return selection_has_value(selection, (struct spot){NULL, 0, field, index});
 }
@@ -111,7 +112,8 @@ bool selection_tolerates_field(const struct selection *selection, const struct f
 
 bool selection_tolerance(const struct selection *selection, struct spot spot, double *tolerance)
 {
-    const struct rule *rule = is_measure(spot.field) ? rule_for(selection, RULE_TOLERANCE, spot) : NULL;
+    const struct rule *rule =
+        is_measure(spot.field) ? rule_for(selection, RULE_TOLERANCE, spot) : NULL;
     if (rule)
         *tolerance = rule->tolerance;
     return rule != NULL;

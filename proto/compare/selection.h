@@ -11,7 +11,7 @@ struct selection {
     struct selector {
         const struct rule *rule;
         struct pattern_rest rest;
-    } *selectors;
+    } * selectors;
     size_t count;
 };
 
@@ -35,7 +35,8 @@ void selection_free(struct selection *selection);
 
 bool selection_has_channel(const struct selection *selection);
 enum extent selection_of_field(const struct selection *selection, const struct field *field);
-bool selection_has_index(const struct selection *selection, const struct field *field, uint32_t index);
+bool selection_has_index(const struct selection *selection, const struct field *field,
+                         uint32_t index);
 bool selection_has_row(const struct selection *selection, const struct rows *rows, uint32_t row);
 bool selection_has_value(const struct selection *selection, struct spot spot);
 

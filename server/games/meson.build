@@ -8,7 +8,7 @@ subdir('shooter')
 game_modules = []
 foreach name, library : games
     game_modules += shared_module(name, name_prefix: '', link_whole: library, dependencies: kit,
-                                  install: true, install_dir: get_option('libdir') / 'retick/games')
+                                  install: true, install_dir: home_folder / 'games')
 endforeach
 
 # The tools look for games/NAME.so beside themselves.

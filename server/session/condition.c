@@ -13,8 +13,13 @@ static const struct {
     const char *text;
     unsigned accepted;
 } operators[] = {
-    {"==", EQUAL},        {"=", EQUAL},   {"!=", LESS | GREATER | UNORDERED}, {"<", LESS},
-    {"<=", LESS | EQUAL}, {">", GREATER}, {">=", GREATER | EQUAL},
+    {"==", EQUAL},
+    {"=", EQUAL},
+    {"!=", LESS | GREATER | UNORDERED},
+    {"<", LESS},
+    {"<=", LESS | EQUAL},
+    {">", GREATER},
+    {">=", GREATER | EQUAL},
 };
 
 static bool set_value(struct condition *condition, struct value value, struct error *error)

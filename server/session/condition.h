@@ -6,7 +6,7 @@
 #include "core/value.h"
 
 struct condition {
-    struct path path; /* without a key, any row will do */
+    struct path path;  /* without a key, any row will do */
     unsigned accepted; /* the orderings that satisfy it */
     struct value value;
 };

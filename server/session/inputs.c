@@ -176,7 +176,8 @@ static bool set_value(struct target target, const struct edit *edit, struct erro
     if (!value_admit(path->field, &value, error))
         return false;
     if (value.kind >= VALUE_TEXT && target.table->blob.size + value.size > MAX_INPUT_BYTES)
-        return fail(error, "%s is given more than %d MiB", target.input->name, MAX_INPUT_BYTES >> 20);
+        return fail(error, "%s is given more than %d MiB", target.input->name,
+                    MAX_INPUT_BYTES >> 20);
 
     uint8_t *row = row_to_set(target, edit, error);
     if (row)

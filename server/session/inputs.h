@@ -10,10 +10,10 @@
 #include "core/value.h"
 
 enum edit_kind {
-    EDIT_SET,       /* the path's one value; without a key, in the channel's one row */
-    EDIT_RELEASE,   /* all that the path covers */
-    EDIT_EMPTY,     /* the channel has no rows */
-    EDIT_NEW_ROW,   /* adds a row. The first of a frame replaces all the channel's rows */
+    EDIT_SET,        /* the path's one value; without a key, in the channel's one row */
+    EDIT_RELEASE,    /* all that the path covers */
+    EDIT_EMPTY,      /* the channel has no rows */
+    EDIT_NEW_ROW,    /* adds a row. The first of a frame replaces all the channel's rows */
     EDIT_SET_IN_ROW, /* the path's one value, in the row just added */
 };
 

@@ -100,8 +100,8 @@ static double measure_silence(struct link *link)
 {
     double now = clock_seconds();
     double gap = now - link->last_look;
-    uint64_t position = link->replies.position + ring_look(&link->replies) +
-                        atomic_load(link->requests.other);
+    uint64_t position =
+        link->replies.position + ring_look(&link->replies) + atomic_load(link->requests.other);
 
     if (position != link->last_position || link->replies.usable > 0)
         link->silence = 0;

@@ -46,8 +46,8 @@ char *modules_find(const struct modules *modules, const char *game, struct error
 
     char *path = installed_module(game, error);
     if (!path) {
-        error_set(error, VERDICT_ERROR, "the game %.100s is not installed; give its module with --game",
-                  game);
+        error_set(error, VERDICT_ERROR,
+                  "the game %.100s is not installed; give its module with --game", game);
         error->no_module = true;
     }
     return path;

@@ -11,7 +11,7 @@ struct modules {
         char *game;
         char *path;
         atomic_bool used;
-    } *items;
+    } * items;
     size_t count;
 };
 

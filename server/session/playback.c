@@ -4,7 +4,8 @@
 
 static bool has_digest(const struct buffer *file, const struct recorded_setting *recorded)
 {
-    return file->size == recorded->size && digest_bytes(0, file->data, file->size) == recorded->digest;
+    return file->size == recorded->size &&
+           digest_bytes(0, file->data, file->size) == recorded->digest;
 }
 
 static bool restore_file(struct playback *playback, const struct recorded_setting *recorded,
@@ -32,8 +33,9 @@ static int find_setting(const struct playback *playback, const char *recorded_na
 {
     const struct description *description = &playback->session->description;
     int place = description_find(description, recorded_name);
-    return place >= 0 ? place
-                      : description_find(description, rules_renamed(playback->rules, recorded_name));
+    return place >= 0
+               ? place
+               : description_find(description, rules_renamed(playback->rules, recorded_name));
 }
 
 /* A value may be a label that has been renamed. */
@@ -51,7 +53,8 @@ static bool restore_setting(struct playback *playback, const struct recorded_set
                             struct error *error)
 {
     int place = find_setting(playback, recorded->name);
-    const rtk_setting *setting = place >= 0 ? &playback->session->description.settings[place] : NULL;
+    const rtk_setting *setting =
+        place >= 0 ? &playback->session->description.settings[place] : NULL;
     bool ignored = rules_ignore_setting(playback->rules, recorded->name);
 
     /* A trace must never make us read a path: a file comes out of it, or from the user. */
@@ -60,7 +63,8 @@ static bool restore_setting(struct playback *playback, const struct recorded_set
     if (setting && (playback->settings.given[place] || (setting->flags & RTK_LOCAL)))
         return true;
 
-    bool same_kind = setting && !recorded->is_file && (setting->type != RTK_FILE || !recorded->text[0]);
+    bool same_kind =
+        setting && !recorded->is_file && (setting->type != RTK_FILE || !recorded->text[0]);
     if (!same_kind)
         error_set(error, VERDICT_ERROR, "%s is gone", recorded->name);
     if ((same_kind && restore_text(playback, recorded, setting->name, error)) || ignored)
@@ -102,8 +106,8 @@ static void note_changed_settings(struct playback *playback)
         if (now->is_file && before->is_file)
             texts_add(&playback->notes, "%s is another file than was recorded", now->name);
         else if (now->given)
-            texts_add(&playback->notes, "%s is set to \"%s\"; it was recorded with \"%s\"", now->name,
-                      now->text, before->text);
+            texts_add(&playback->notes, "%s is set to \"%s\"; it was recorded with \"%s\"",
+                      now->name, now->text, before->text);
         else if (!before->given)
             texts_add(&playback->notes, "the default of %s moved from \"%s\" to \"%s\"", now->name,
                       before->text, now->text);
@@ -131,7 +135,8 @@ bool playback_open(struct playback *playback, const struct trace *trace,
     session->header.keyframe_interval = header->keyframe_interval;
     note_changed_settings(playback);
     playback->inputs = recorded_inputs_open(trace, &session->header.schema, options->rules, error);
-    playback->feed = (struct feed){recorded_inputs_feed, playback->inputs, false, trace->last_frame};
+    playback->feed =
+        (struct feed){recorded_inputs_feed, playback->inputs, false, trace->last_frame};
     return playback->inputs != NULL;
 }
 

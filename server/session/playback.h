@@ -12,8 +12,9 @@
 struct playback_options {
     struct launch launch;
     const struct rules *rules;
-    const struct texts *assignments; /* NAME=VALUE. Those for other games' settings are passed over */
-    bool add_pilot;                  /* even if the trace had none */
+    const struct texts
+        *assignments; /* NAME=VALUE. Those for other games' settings are passed over */
+    bool add_pilot;   /* even if the trace had none */
 };
 
 /* Zeroed is closed. */
@@ -32,15 +33,17 @@ bool playback_open(struct playback *playback, const struct trace *trace,
                    const struct playback_options *options, struct error *error);
 void playback_close(struct playback *playback);
 
-/* Whether the build and its settings are just those of the trace, so that its keyframes are good. */
+/* Whether the build and its settings are just those of the trace, so that its keyframes are good.
+ */
 bool playback_is_same_build(const struct playback *playback);
 
 /* What to do with each frame of a playback. Zeroed only compares. */
 struct playback_tasks {
     bool no_comparison;
     bool stop_at_difference;
-    bool digests_decide; /* one that differs is a difference, even where a tolerance might allow it */
-    bool restored;             /* the session's present frame came from the trace: go on after it */
+    bool digests_decide; /* one that differs is a difference, even where a tolerance might allow it
+                          */
+    bool restored;       /* the session's present frame came from the trace: go on after it */
     struct recorder *recorder; /* to get every frame, or NULL */
 
     /* Called with each frame, and a few times a second without one. False stops the run. */

@@ -50,7 +50,8 @@ static void conclude(struct run *run, bool complete, struct outcome *outcome)
     struct run_end recorded = {trace->last_frame, trace->end, trace->end_message};
     struct run_end actual = {session->frame.number, session->end, session->fault.message};
 
-    /* Where the recording was stopped, so is the replay. Where it finished, this one would go on. */
+    /* Where the recording was stopped, so is the replay. Where it finished, this one would go on.
+     */
     if (complete && actual.end == END_NONE && actual.frame == recorded.frame) {
         actual.frame += recorded.end == END_FINISHED;
         actual.end = END_STOPPED;

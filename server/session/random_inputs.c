@@ -158,7 +158,8 @@ static void change_rows(struct inputs *inputs, rtk_random *random, const struct 
         add_row(inputs, random, channel, place);
 }
 
-void random_inputs(struct inputs *inputs, const struct schema *schema, uint64_t seed, uint64_t frame)
+void random_inputs(struct inputs *inputs, const struct schema *schema, uint64_t seed,
+                   uint64_t frame)
 {
     for (uint32_t i = 0; i < schema->declared_count; i++) {
         const struct channel *channel = &schema->channels[i];

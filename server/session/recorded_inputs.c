@@ -4,6 +4,7 @@
 
 #include "compare/converter.h"
 #include "compare/selection.h"
+#include "core/value.h"
 #include "trace/cursor.h"
 
 struct source {
@@ -26,9 +27,10 @@ struct recorded_inputs {
 
 static bool refuse_lost(const char *channel, const char *field, struct error *error)
 {
-    return fail_as(error, VERDICT_INCOMPATIBLE,
-                   "the game no longer takes the input %s%s%s; ignore it, or rename it in retick.json",
-                   channel, field ? "." : "", field ? field : "");
+    return fail_as(
+        error, VERDICT_INCOMPATIBLE,
+        "the game no longer takes the input %s%s%s; ignore it, or rename it in retick.json",
+        channel, field ? "." : "", field ? field : "");
 }
 
 static bool is_wanted(const struct source *source, const struct field *field)
@@ -127,11 +129,13 @@ static bool check_rows(struct recorded_inputs *inputs, const struct source *sour
                        const struct rows *rows, struct error *error)
 {
     if (rows->count > source->actual->max_rows)
-        return fail(error, "it has %u rows, but now takes %u", rows->count, source->actual->max_rows);
+        return fail(error, "it has %u rows, but now takes %u", rows->count,
+                    source->actual->max_rows);
 
     for (uint32_t i = 0; source->must_check && i < source->actual->field_count; i++) {
         const struct field *recorded = source->converter.fields[i].source;
-        for (uint32_t row = 0; recorded && is_wanted(source, recorded) && row < rows->count; row++) {
+        for (uint32_t row = 0; recorded && is_wanted(source, recorded) && row < rows->count;
+             row++) {
             for (uint32_t index = 0; index < recorded->count; index++) {
                 struct value value = value_get(source->recorded, rows, row, recorded, index);
                 if (!check_value(inputs, source, &source->actual->fields[i], value, error))

@@ -14,7 +14,8 @@ struct recorded_inputs *recorded_inputs_open(const struct trace *trace, const st
 void recorded_inputs_close(struct recorded_inputs *inputs); /* takes NULL */
 
 /* The `inputs` of a struct feed, with a struct recorded_inputs for its context. After the trace's
- * end, held inputs stay as they were. A value that the build does not take is VERDICT_INCOMPATIBLE. */
+ * end, held inputs stay as they were. A value that the build does not take is VERDICT_INCOMPATIBLE.
+ */
 bool recorded_inputs_feed(void *context, uint64_t frame, const struct rows **given,
                           struct error *error);
 

@@ -1,4 +1,5 @@
-/* Writes a live game's frames to a trace, and sees to it that they reach the file within a second. */
+/* Writes a live game's frames to a trace, and sees to it that they reach the file within a second.
+ */
 #ifndef SESSION_RECORDER_H
 #define SESSION_RECORDER_H
 
@@ -36,7 +37,8 @@ bool recorder_add(struct recorder *recorder, const struct frame *frame,
 bool recorder_tick(struct recorder *recorder, struct error *error);
 
 /* END_NONE is taken for END_STOPPED. The message is used only for a fault. */
-bool recorder_end(struct recorder *recorder, enum end end, const char *message, struct error *error);
+bool recorder_end(struct recorder *recorder, enum end end, const char *message,
+                  struct error *error);
 
 void recorder_close(struct recorder *recorder);
 

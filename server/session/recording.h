@@ -31,7 +31,7 @@ bool recording_start(struct recording *recording, const struct recording_options
 struct origin {
     const struct trace *trace;
     uint64_t frame;
-    bool replay; /* from frame 0, even if there is a keyframe */
+    bool replay;               /* from frame 0, even if there is a keyframe */
     const struct rules *rules; /* or NULL. Only its renames are of use here */
 };
 

@@ -21,7 +21,8 @@ static void abandon(struct attempt *attempt)
 static bool open_playback(struct attempt *attempt, struct error *error)
 {
     abandon(attempt);
-    if (!playback_open(&attempt->playback, attempt->origin->trace, &attempt->playback_options, error))
+    if (!playback_open(&attempt->playback, attempt->origin->trace, &attempt->playback_options,
+                       error))
         return false;
     attempt->playback.feed.last_frame = attempt->origin->frame;
     return true;
@@ -33,7 +34,8 @@ static bool open_recorder(struct attempt *attempt, struct error *error)
                          &attempt->playback.session->header, &attempt->playback.settings, error);
 }
 
-/* Copies the frames up to a keyframe, with the keyframes among them, and leaves its frame and state. */
+/* Copies the frames up to a keyframe, with the keyframes among them, and leaves its frame and
+ * state. */
 static bool copy_history(struct attempt *attempt, const struct place *last, struct cursor *cursor,
                          struct frame *frame, struct buffer *state, struct error *error)
 {
@@ -160,7 +162,8 @@ static void take_over(struct recording *recording, struct attempt *attempt)
 {
     struct session *session = attempt->playback.session;
     settings_free(&attempt->playback.settings);
-    *recording = (struct recording){session, attempt->recorder, inputs_open(&session->header.schema)};
+    *recording =
+        (struct recording){session, attempt->recorder, inputs_open(&session->header.schema)};
     inputs_inherit(recording->inputs, &session->frame);
     attempt->playback.session = NULL;
     attempt->recorder = (struct recorder){0};

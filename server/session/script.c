@@ -187,8 +187,9 @@ static bool sort(struct script *script, struct error *error)
         *line = (struct script_line){0};
         drop(script);
         if (script->sorted_count > MAX_SORTED_LINES) {
-            error_set(error, VERDICT_ERROR, "%s: with more than %d lines, it must be in frame order",
-                      script->name, MAX_SORTED_LINES);
+            error_set(error, VERDICT_ERROR,
+                      "%s: with more than %d lines, it must be in frame order", script->name,
+                      MAX_SORTED_LINES);
             reading = READ_ERROR;
         }
     }

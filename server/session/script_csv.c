@@ -49,8 +49,8 @@ static bool refuse_heading(const struct schema *schema, const struct pattern *he
 }
 
 /* The heading as an exact path: with its channel, and in the schema's own spelling. */
-static bool spell_out(struct buffer *out, const struct schema *schema, const struct pattern *heading,
-                      struct error *error)
+static bool spell_out(struct buffer *out, const struct schema *schema,
+                      const struct pattern *heading, struct error *error)
 {
     const struct pattern_part *named = heading->count == 2 ? &heading->parts[0] : NULL;
     const struct pattern_part *last = &heading->parts[heading->count - 1];

@@ -13,7 +13,7 @@ struct script_line {
     struct placed_edit {
         struct edit edit;
         size_t column; /* from 1 */
-    } *edits;
+    } * edits;
     size_t count;
 };
 
@@ -27,8 +27,8 @@ enum reading {
     READ_ERROR,
 };
 
-/* A reader borrows the file, the name and the schema. Its messages begin with name, line and column.
- * next() fills in an empty line, which the caller frees in any case. */
+/* A reader borrows the file, the name and the schema. Its messages begin with name, line and
+ * column. next() fills in an empty line, which the caller frees in any case. */
 struct script_format {
     void *(*open)(FILE *file, const char *name, const struct schema *schema, struct error *error);
     enum reading (*next)(void *reader, struct script_line *line, struct error *error);

@@ -187,7 +187,8 @@ void session_submit(struct session *session, const struct rows *given, bool pilo
     const struct schema *schema = &session->header.schema;
     for (uint32_t i = 0; given && i < schema->count; i++) {
         enum channel_kind kind = schema->channels[i].kind;
-        if (given[i].fresh && (kind == CHANNEL_OVERRIDE || (kind == CHANNEL_INPUT && !pilot_drives)))
+        if (given[i].fresh &&
+            (kind == CHANNEL_OVERRIDE || (kind == CHANNEL_INPUT && !pilot_drives)))
             send_rows(session, &schema->channels[i], &given[i]);
     }
 

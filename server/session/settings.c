@@ -41,7 +41,8 @@ static bool read_number(struct host_setting *out, const rtk_setting *setting, co
         .max = setting->max,
     };
     struct value value;
-    if (!parse_value(&value, &field, text, NULL, NULL, error) || !value_admit(&field, &value, error))
+    if (!parse_value(&value, &field, text, NULL, NULL, error) ||
+        !value_admit(&field, &value, error))
         return false;
 
     out->number = (double)value_number(&value);
@@ -178,7 +179,8 @@ void settings_record(const struct settings *settings, struct header *header)
             .text = copy_text(value->text),
             .given = settings->given[i],
             .is_file = value->has_file,
-            .embedded = value->has_file && settings->given[i] && value->file.size <= MAX_EMBEDDED_BYTES,
+            .embedded =
+                value->has_file && settings->given[i] && value->file.size <= MAX_EMBEDDED_BYTES,
             .size = value->file.size,
             .digest = value->has_file ? digest_bytes(0, value->file.data, value->file.size) : 0,
         };

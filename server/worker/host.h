@@ -48,7 +48,8 @@ const struct host_state *host_state(const struct host *host);
 
 void host_begin_frame(struct host *host);
 
-/* Gives this frame's rows of an input or an override. The table gets some other memory in return. */
+/* Gives this frame's rows of an input or an override. The table gets some other memory in return.
+ */
 void host_set_rows(struct host *host, uint32_t channel, struct table *table);
 
 /* Makes what was given part of the frame. Unless the pilot drives, those are its inputs. */

@@ -4,9 +4,9 @@
 #include <string.h>
 
 static const char *const runtimes[] = {
-    "ld-linux",   "ld-musl",    "linux-vdso", "libc.so",    "libm.so",     "libdl.so",
-    "librt.so",   "libpthread", "libgcc_s",   "libstdc++",  "libc++",      "libasan",
-    "libubsan",   "libtsan",    "vgpreload_", "libclang_rt",
+    "ld-linux", "ld-musl",    "linux-vdso", "libc.so",     "libm.so", "libdl.so",
+    "librt.so", "libpthread", "libgcc_s",   "libstdc++",   "libc++",  "libasan",
+    "libubsan", "libtsan",    "vgpreload_", "libclang_rt",
 };
 
 static int add_library(struct dl_phdr_info *library, size_t size, void *paths)

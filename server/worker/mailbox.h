@@ -1,4 +1,5 @@
-/* The worker's end of the wire. It waits as long as it takes: the worker dies with its supervisor. */
+/* The worker's end of the wire. It waits as long as it takes: the worker dies with its supervisor.
+ */
 #ifndef WORKER_MAILBOX_H
 #define WORKER_MAILBOX_H
 

@@ -2,11 +2,11 @@
 #include "host_private.h"
 
 /* For a rule of game.h that the game broke. */
-#define BREACH(host, ...)                                   \
-    do {                                                    \
-        struct error breach;                                \
-        error_set(&breach, VERDICT_FAILED, __VA_ARGS__);    \
-        host_fail(host, &breach);                           \
+#define BREACH(host, ...)                                \
+    do {                                                 \
+        struct error breach;                             \
+        error_set(&breach, VERDICT_FAILED, __VA_ARGS__); \
+        host_fail(host, &breach);                        \
     } while (0)
 
 static struct host *host_of(rtk_host *services)
@@ -54,8 +54,10 @@ static const void *file(rtk_host *services, const char *name, size_t *size)
     return setting->file.data ? setting->file.data : (const void *)"";
 }
 
-/* Copies the game's tables into this header's layout. Counts past a limit are left for the check. */
-static rtk_channel *adopt_channels(const rtk_game *game, const rtk_channel *declared, uint32_t count)
+/* Copies the game's tables into this header's layout. Counts past a limit are left for the check.
+ */
+static rtk_channel *adopt_channels(const rtk_game *game, const rtk_channel *declared,
+                                   uint32_t count)
 {
     rtk_channel *channels = allocate(count, sizeof *channels);
     for (uint32_t i = 0; i < count; i++) {

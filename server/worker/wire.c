@@ -166,7 +166,8 @@ void wire_put_schema(struct buffer *out, const struct schema *schema)
     }
 }
 
-bool wire_get_schema(struct payload *payload, struct schema *schema, bool pilot, struct error *error)
+bool wire_get_schema(struct payload *payload, struct schema *schema, bool pilot,
+                     struct error *error)
 {
     struct declaration declaration = {0};
     double frames_per_second = wire_get_real(payload);

@@ -3,3 +3,6 @@ test_support = declare_dependency(
                               dependencies: [check, public_headers]),
     include_directories: '.',
     dependencies: [check, public_headers])
+
+# The end-to-end tests compile their own. This one is for the warnings, and for trying things out.
+shared_module('toy', 'toy.c', name_prefix: '', dependencies: public_headers)

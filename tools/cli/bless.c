@@ -18,8 +18,8 @@ static const char *const blessing_names[] = {
     [BLESSING_REWRITTEN] = "blessed",
 };
 
-static void report_blessing(struct buffer *out, const struct outcome *outcome, enum blessing blessing,
-                            bool dry_run)
+static void report_blessing(struct buffer *out, const struct outcome *outcome,
+                            enum blessing blessing, bool dry_run)
 {
     report_headline(out, terminal_style(), outcome);
     buffer_add_text(out, dry_run && blessing == BLESSING_REWRITTEN ? "; would be " : "; ");
@@ -74,7 +74,8 @@ static int run(const struct arguments *arguments, struct error *error)
     struct suite suite;
     int code = COMMAND_FAILED;
     if (read_suite(arguments, &suite, error)) {
-        struct bless_options wanted = {option_given(arguments, "dry-run"), option_given(arguments, "repilot")};
+        struct bless_options wanted = {option_given(arguments, "dry-run"),
+                                       option_given(arguments, "repilot")};
         struct results results;
         enum blessing *blessings = allocate(suite.count, sizeof *blessings);
         bless_suite(&suite, &wanted, &results, blessings);
@@ -92,8 +93,9 @@ const struct command bless_command = {
     .min_operands = 1,
     .max_operands = ANY_NUMBER,
     .summary = "Accept a change: keep each trace's inputs, and record the rest anew",
-    .details = "A trace that matches stays byte for byte, unless the schema has changed. One is "
-               "refused, and left as it was, if the game crashes, ends earlier or does not repeat itself.",
+    .details =
+        "A trace that matches stays byte for byte, unless the schema has changed. One is "
+        "refused, and left as it was, if the game crashes, ends earlier or does not repeat itself.",
     .example = "retick bless traces/ --game build/pong.so --dry-run",
     .options = {options, comparing_options, running_options},
     .run = run,

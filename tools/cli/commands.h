@@ -1,4 +1,5 @@
-/* The commands of retick. Each has a file that parses its options and prints; replay/ does the work. */
+/* The commands of retick. Each has a file that parses its options and prints; replay/ does the
+ * work. */
 #ifndef CLI_COMMANDS_H
 #define CLI_COMMANDS_H
 

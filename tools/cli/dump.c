@@ -12,13 +12,17 @@ static const struct option_spec options[] = {
      .help = "Write nothing but this, as in ball or ball[3].position."},
     {.name = "ignore", .argument = "PATTERN", .repeats = true, .help = "Leave this out."},
     {.name = "frames", .argument = "A..B", .help = "Write these frames, both ends included."},
-    {.name = "format", .argument = "table|jsonl|csv", .help = "By default a table; with --json, jsonl."},
+    {.name = "format",
+     .argument = "table|jsonl|csv",
+     .help = "By default a table; with --json, jsonl."},
     {0},
 };
 
-static bool read_format(const struct arguments *arguments, enum dump_format *format, struct error *error)
+static bool read_format(const struct arguments *arguments, enum dump_format *format,
+                        struct error *error)
 {
-    static const char *const names[] = {[DUMP_TABLE] = "table", [DUMP_JSON_LINES] = "jsonl", [DUMP_CSV] = "csv"};
+    static const char *const names[] = {
+        [DUMP_TABLE] = "table", [DUMP_JSON_LINES] = "jsonl", [DUMP_CSV] = "csv"};
     const char *name = option_text(arguments, "format");
     *format = arguments->json ? DUMP_JSON_LINES : DUMP_TABLE;
     for (size_t i = 0; name && i < COUNT_OF(names); i++) {
@@ -58,8 +62,9 @@ const struct command dump_command = {
     .min_operands = 1,
     .max_operands = 1,
     .summary = "Write out the rows of a trace",
-    .details = "A held channel is written at the first frame, and when it changes. Inputs dumped as "
-               "jsonl can be edited and given to record --inputs.",
+    .details =
+        "A held channel is written at the first frame, and when it changes. Inputs dumped as "
+        "jsonl can be edited and given to record --inputs.",
     .example = "retick dump game.rtk --only ball.position --frames 100..110\n"
                "retick dump game.rtk --only controls --format jsonl > moves.jsonl",
     .options = {options},

@@ -6,7 +6,8 @@
 #include "terminal.h"
 #include "text/escape.h"
 
-static int describe_game(const struct arguments *arguments, struct launch launch, struct error *error)
+static int describe_game(const struct arguments *arguments, struct launch launch,
+                         struct error *error)
 {
     struct texts assignments = {0};
     struct game_facts facts;
@@ -75,7 +76,8 @@ static int run(const struct arguments *arguments, struct error *error)
     struct launch launch;
     if (!read_launch(arguments, &launch, error))
         return COMMAND_FAILED;
-    return arguments->operand_count ? describe_game(arguments, launch, error) : list_games(arguments, launch);
+    return arguments->operand_count ? describe_game(arguments, launch, error)
+                                    : list_games(arguments, launch);
 }
 
 const struct command games_command = {

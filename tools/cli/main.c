@@ -3,14 +3,8 @@
 #include "commands.h"
 
 static const struct command *const commands[] = {
-    &record_command,
-    &verify_command,
-    &diff_command,
-    &bless_command,
-    &info_command,
-    &dump_command,
-    &games_command,
-    NULL,
+    &record_command, &verify_command, &diff_command,  &bless_command,
+    &info_command,   &dump_command,   &games_command, NULL,
 };
 
 static const struct program retick = {

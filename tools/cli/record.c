@@ -13,14 +13,23 @@
 #include "trace/format.h"
 
 static const struct option_spec options[] = {
-    {.name = "output", .letter = 'o', .argument = "TRACE", .required = true, .help = "The trace to write."},
+    {.name = "output",
+     .letter = 'o',
+     .argument = "TRACE",
+     .required = true,
+     .help = "The trace to write."},
     {.name = "frames",
      .argument = "N",
      .help = "Make frames 0 to N, unless the game finishes first. By default 3600 new ones, or as "
              "many as the script has; with --until, a million."},
-    {.name = "seed", .argument = "S", .help = "The game's seed, and that of --random. By default 0."},
-    {.name = "inputs", .argument = "FILE", .help = "Play a script, in CSV or JSON Lines. - is stdin."},
-    {.name = "pilot", .help = "Let the game's autopilot play. Other inputs override it field by field."},
+    {.name = "seed",
+     .argument = "S",
+     .help = "The game's seed, and that of --random. By default 0."},
+    {.name = "inputs",
+     .argument = "FILE",
+     .help = "Play a script, in CSV or JSON Lines. - is stdin."},
+    {.name = "pilot",
+     .help = "Let the game's autopilot play. Other inputs override it field by field."},
     {.name = "random", .help = "Play at random, within each input's range."},
     {.name = "until",
      .argument = "'PATH OP VALUE'",
@@ -30,7 +39,9 @@ static const struct option_spec options[] = {
      .help = "Begin with another trace's frames, up to its end or that frame, and go on from there "
              "with its seed, settings and pilot."},
     {.name = "replay", .help = "With --from: replay it from frame 0, not from a keyframe."},
-    {.name = "keyframes", .argument = "N", .help = "Take a snapshot every N frames. By default 1024; 0 is never."},
+    {.name = "keyframes",
+     .argument = "N",
+     .help = "Take a snapshot every N frames. By default 1024; 0 is never."},
     {.name = "lean", .help = "Keep only inputs and digests: small enough for git."},
     {.name = "force", .help = "Replace the trace if it is there."},
     {0},
@@ -76,7 +87,8 @@ static bool read_origin(const struct arguments *arguments, struct record_request
     const char *text = option_text(arguments, "from");
     const char *at = strrchr(text, '@');
     struct origin *origin = &holdings->origin;
-    bool has_frame = at && access(text, F_OK) != 0 && parse_natural(at + 1, strlen(at + 1), &origin->frame);
+    bool has_frame =
+        at && access(text, F_OK) != 0 && parse_natural(at + 1, strlen(at + 1), &origin->frame);
 
     char *path = copy_span(text, has_frame ? (size_t)(at - text) : strlen(text));
     origin->trace = holdings->from = open_operand(path, error);
@@ -123,7 +135,8 @@ static bool read_request(const struct arguments *arguments, struct record_reques
     if (!read_launch(arguments, &recording->launch, error) ||
         !option_natural(arguments, "frames", 0, MAX_FRAME, &request->last_frame, error) ||
         !option_natural(arguments, "seed", 0, UINT64_MAX, &recording->seed, error) ||
-        !option_natural(arguments, "keyframes", 0, MAX_FRAME, &recording->destination.keyframe_interval, error))
+        !option_natural(arguments, "keyframes", 0, MAX_FRAME,
+                        &recording->destination.keyframe_interval, error))
         return false;
 
     recording->launch.module = holdings->module = find_module(arguments->operands[0], error);
@@ -155,15 +168,17 @@ static void print_written(const struct arguments *arguments, const struct record
         write_difference(&output.json, "first", &outcome->first);
     } else {
         struct stat status;
-        print_plain(&output.text, "%s: %s at frame %" PRIu64 " (%.1f s), ", path, end_name(result->end),
-                    outcome->frames, (double)outcome->frames / outcome->frames_per_second);
+        print_plain(&output.text, "%s: %s at frame %" PRIu64 " (%.1f s), ", path,
+                    end_name(result->end), outcome->frames,
+                    (double)outcome->frames / outcome->frames_per_second);
         print_size(&output.text, stat(path, &status) == 0 ? (uint64_t)status.st_size : 0);
         buffer_add_char(&output.text, '\n');
     }
     output_end(&output);
 
     if (outcome->fault.found)
-        print_message("retick: frame %" PRIu64 ": %s", outcome->fault.frame, outcome->fault.message);
+        print_message("retick: frame %" PRIu64 ": %s", outcome->fault.frame,
+                      outcome->fault.message);
     for (size_t i = 0; i < outcome->notes.count; i++)
         print_message("retick: %s", outcome->notes.items[i]);
 }
@@ -172,7 +187,8 @@ static int print_unwritten(const struct arguments *arguments, struct outcome *ou
                            struct error *error)
 {
     if (outcome->message || !outcome->path) {
-        error_set(error, outcome->verdict, "%s", outcome->message ? outcome->message : outcome->fault.message);
+        error_set(error, outcome->verdict, "%s",
+                  outcome->message ? outcome->message : outcome->fault.message);
         return COMMAND_FAILED;
     }
 
@@ -212,9 +228,10 @@ const struct command record_command = {
     .min_operands = 1,
     .max_operands = 1,
     .summary = "Run a game and record it to a trace",
-    .details = "GAME is an installed game's name, or a module's path. Ctrl-C leaves a complete trace. "
-               "If the game crashes, hangs or fails, the trace ends with that frame's inputs and the "
-               "exit code is 1.",
+    .details =
+        "GAME is an installed game's name, or a module's path. Ctrl-C leaves a complete trace. "
+        "If the game crashes, hangs or fails, the trace ends with that frame's inputs and the "
+        "exit code is 1.",
     .example = "retick record ./pong.so --random --frames 6000 -o game.rtk\n"
                "retick record ./pong.so --from game.rtk@1200 --inputs moves.csv -o other.rtk",
     .options = {options, running_options},

@@ -86,7 +86,8 @@ bool read_suite(const struct arguments *arguments, struct suite *suite, struct e
     suite_init(suite);
     suite->progress = progress_show;
     read_assignments(arguments, &suite->assignments);
-    if (!read_launch(arguments, &suite->launch, error) || !read_rules(arguments, &suite->rules, error))
+    if (!read_launch(arguments, &suite->launch, error) ||
+        !read_rules(arguments, &suite->rules, error))
         return false;
 
     for (size_t i = 0; i < arguments->operand_count; i++) {

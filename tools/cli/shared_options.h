@@ -11,11 +11,16 @@ extern const struct option_spec running_options[];
 /* --only, --ignore and --tolerance, for commands that compare. */
 extern const struct option_spec comparing_options[];
 
-#define GAME_OPTION                                                                          \
-    {.name = "game", .argument = "MODULE", .repeats = true,                                  \
-     .help = "Run this module for the traces of its game, instead of the installed one."}
+#define GAME_OPTION                                                                         \
+    {                                                                                       \
+        .name = "game", .argument = "MODULE", .repeats = true,                              \
+        .help = "Run this module for the traces of its game, instead of the installed one." \
+    }
 
-#define FIRST_OPTION {.name = "first", .help = "Stop each trace at its first difference."}
+#define FIRST_OPTION                                                        \
+    {                                                                       \
+        .name = "first", .help = "Stop each trace at its first difference." \
+    }
 
 /* The launch borrows from the arguments, and has no module yet. */
 bool read_launch(const struct arguments *arguments, struct launch *launch, struct error *error);

@@ -30,8 +30,9 @@ const struct command verify_command = {
     .min_operands = 1,
     .max_operands = ANY_NUMBER,
     .summary = "Run traces again, and say what changed",
-    .details = "The exit code is 0 if all match, 1 if the game behaves differently or badly, and 2 if "
-               "any trace could not be judged.",
+    .details =
+        "The exit code is 0 if all match, 1 if the game behaves differently or badly, and 2 if "
+        "any trace could not be judged.",
     .example = "retick verify traces/\n"
                "retick verify game.rtk --game build/pong.so --tolerance 'ball.position=1e-6'",
     .options = {options, comparing_options, running_options},

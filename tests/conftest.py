@@ -1,0 +1,134 @@
+"""Fixtures for the end-to-end tests. RETICK_BUILD names the build folder; by default, build/."""
+
+import hashlib
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = (ROOT / os.environ.get("RETICK_BUILD", "build")).resolve()
+SHARED_DATA = ROOT.parent / "shared" / "data"
+
+# Only there to end a hang: no test is about time.
+TIMEOUT = 240
+
+
+class Retick:
+    """Runs build/retick in a test's own folder. `code` is the exit code that it must give."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.program = BUILD / "retick"
+
+    def __call__(self, *arguments, code=0, **options):
+        options.setdefault("cwd", self.folder)
+        result = subprocess.run(
+            [self.program, *map(str, arguments)],
+            capture_output=True,
+            encoding="utf-8",
+            timeout=TIMEOUT,
+            **options,
+        )
+        assert code is None or result.returncode == code, result.stdout + result.stderr
+        return result
+
+    def start(self, *arguments, **options):
+        return subprocess.Popen([self.program, *map(str, arguments)], cwd=self.folder, **options)
+
+    def json(self, *arguments, **options):
+        return json.loads(self(*arguments, "--json", **options).stdout)
+
+    def record(self, game, *arguments, name="run.rtk", **options):
+        self("record", game, "-o", name, *arguments, **options)
+        return self.folder / name
+
+    def verify(self, trace, *arguments, **options):
+        """The result for one trace."""
+        (result,) = self.json("verify", trace, *arguments, **options)["traces"]
+        return result
+
+    def rows(self, trace, *patterns, frames=None):
+        """What `dump` writes, as dictionaries."""
+        arguments = [word for pattern in patterns for word in ("--only", pattern)]
+        if frames is not None:
+            arguments += ["--frames", frames]
+        lines = self("dump", trace, "--format", "jsonl", *arguments).stdout
+        return [json.loads(line) for line in lines.split("\n") if line]
+
+    def write(self, name, content):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+
+@pytest.fixture(autouse=True)
+def private_environment(tmp_path_factory, monkeypatch):
+    """No test touches the user's cache or socket, or sees that it runs under a CI service."""
+    folder = tmp_path_factory.mktemp("xdg")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(folder))
+    monkeypatch.setenv("XDG_RUNTIME_DIR", str(folder))
+    monkeypatch.delenv("GITHUB_ACTIONS", raising=False)
+
+
+@pytest.fixture
+def retick(tmp_path):
+    return Retick(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def root():
+    return ROOT
+
+
+@pytest.fixture(scope="session")
+def build():
+    return BUILD
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    if not SHARED_DATA.is_dir():
+        pytest.skip("the circuits and levels of ../shared/data are not here")
+    return SHARED_DATA
+
+
+@pytest.fixture(scope="session")
+def compile_game(tmp_path_factory):
+    """Compiles C source text to a module, once for each text and flags."""
+    folder = tmp_path_factory.mktemp("modules")
+
+    def compile_source(source, *flags):
+        module = folder / (hashlib.sha1(repr((source, flags)).encode()).hexdigest()[:12] + ".so")
+        if not module.exists():
+            command = ["cc", "-shared", "-fPIC", "-w", f"-I{ROOT}/proto/include", "-o", module]
+            subprocess.run([*command, "-xc", "-", *flags], input=source.encode(), check=True)
+        return module
+
+    return compile_source
+
+
+@pytest.fixture(scope="session")
+def toy(compile_game):
+    """The module of support/toy.c, with hooks and with (old, new) replacements in its text:
+
+    toy(("RTK_U16", "RTK_I16"), on_step="if (frame == 5) abort();")
+    """
+    original = (ROOT / "tests/support/toy.c").read_text()
+    headers = ["fenv", "locale", "math", "signal", "stdio", "time", "unistd"]
+
+    def make(*replacements, flags=(), **hooks):
+        source = original
+        for old, new in replacements:
+            assert old in source, old
+            source = source.replace(old, new)
+        lines = [f"#include <{header}.h>" for header in headers]
+        lines += [
+            f"#define {name.upper()} {' '.join(code.split())}" for name, code in hooks.items()
+        ]
+        return compile_game("\n".join([*lines, source]), *flags, "-lm")
+
+    return make
