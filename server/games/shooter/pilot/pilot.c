@@ -8,6 +8,8 @@ enum {
     NARROW_WIDTH = 32, /* of a leg in which there is no room to dodge */
     LEAST_SWING_HORIZON = 16,
     REACTION_FRAMES = 8,
+    ROOT_MARGIN = 48, /* above a chain's root, where it may still curl */
+    DODGE_TURNS = 3,
 };
 
 typedef struct candidate {
@@ -21,9 +23,9 @@ void pilot_init(pilot *it, predictor method)
     prediction_init(&it->future);
 }
 
-static bool is_within_swing(const body *root, point at)
+static bool is_under(const body *root, point at)
 {
-    return within(at.y - body_position(root).y, -SHIP_HALF, SCREEN_HEIGHT);
+    return within(at.y - body_position(root).y, -ROOT_MARGIN, SCREEN_HEIGHT);
 }
 
 int32_t pilot_horizon(const observation *seen, const route *way)
@@ -34,11 +36,11 @@ int32_t pilot_horizon(const observation *seen, const route *way)
     for (int32_t i = 0; i < seen->body_count; i++) {
         const body *each = &seen->bodies[i];
         any_hazard |= kinds[each->kind].harm > 0 || mission_refuses(each->kind);
-        if (each->motion == MOTION_SWING && is_within_swing(each, at))
+        if (each->motion == MOTION_SWING && is_under(each, at))
             return greater(SWING_PHASES - 1 - each->phase + REACTION_FRAMES, LEAST_SWING_HORIZON);
 
-        /* The side of a tongue to be on must be chosen with its whole lash in view. */
-        if (each->motion == MOTION_LASH)
+        /* A clocked chain sweeps wide: the side of it to be on must be chosen early. */
+        if ((each->motion == MOTION_SWAY || each->motion == MOTION_LASH) && is_under(each, at))
             return MAX_HORIZON;
     }
     if (!any_hazard)
@@ -56,12 +58,18 @@ static void consider(evaluator *judge, candidate *best, maneuver plan)
         *best = (candidate){plan, result};
 }
 
-static void consider_dodges(evaluator *judge, candidate *best)
+/* With a safe maneuver in hand there is no hurry to better it, so the dodges then take turns. */
+static void consider_dodges(pilot *it, candidate *best)
 {
     maneuver dodges[MAX_DODGES];
     int32_t count = propose_dodges(dodges);
-    for (int32_t i = 0; i < count; i++)
-        consider(judge, best, dodges[i]);
+    bool urgent = best->verdict.contact != NO_CONTACT;
+    it->memory.dodge_turn = (it->memory.dodge_turn + 1) % DODGE_TURNS;
+
+    for (int32_t i = 0; i < count; i++) {
+        if (urgent || i % DODGE_TURNS == it->memory.dodge_turn)
+            consider(&it->judge, best, dodges[i]);
+    }
 }
 
 /* An attack takes the route's place if it is as safe, and its fire is worth the detour. */
@@ -101,7 +109,7 @@ static candidate choose(pilot *it, const observation *seen, uint32_t target)
 
     if (it->memory.last_winner.purpose == PURPOSE_DODGE)
         consider(&it->judge, &best, maneuver_rest(it->memory.last_winner));
-    consider_dodges(&it->judge, &best);
+    consider_dodges(it, &best);
     if (best.verdict.contact != NO_CONTACT)
         consider(&it->judge, &best, propose_escape(&it->judge));
     return best;
@@ -157,5 +165,6 @@ bool pilot_memory_is_sound(const pilot_memory *memory)
     }
     return within(task->shun_frames, 0, SHUN_FRAMES) &&
            within(task->back_out_frames, 0, BACK_OUT_FRAMES) &&
-           within(task->stalled_frames, 0, PATIENCE);
+           within(task->stalled_frames, 0, PATIENCE) &&
+           within(memory->dodge_turn, 0, DODGE_TURNS - 1);
 }

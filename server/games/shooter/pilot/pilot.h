@@ -22,6 +22,7 @@ typedef enum fault {
 typedef struct pilot_memory {
     mission_memory mission;
     maneuver last_winner;
+    int32_t dodge_turn;
 } pilot_memory;
 
 typedef struct decision {
