@@ -162,7 +162,10 @@ static int split_header(rtk_table *table, char delimiter, const char *column)
     rtk_cells *header = &table->header;
     if (rtk_cells_split(header, behind_hash(table->text), delimiter) != RTK_SPLIT_DONE)
         return 0;
-    header->cell[0] = behind_hash(header->cell[0]);
+
+    /* In a spreadsheet the '#' is part of a cell, and moves with its column. */
+    for (int i = 0; i < header->count; i++)
+        header->cell[i] = behind_hash(header->cell[i]);
     return find_cell(header, column, 0) == RTK_NO_COLUMN ? 0 : header->count;
 }
 

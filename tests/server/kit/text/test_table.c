@@ -38,6 +38,7 @@ TEST(a_table_reads_the_same_however_it_was_saved)
         "frame,steer\r1,0.5\r2,0.25\r",
         "Frame; STEER ;;\n1;0,5;;\n;;;\n2;0,25;;\n",
         "frame\tnote\tsteer\n1\t\t0.5\n2\t\t0.25\n",
+        "steer,# frame\n0.5,1\n0.25,2\n",
         "sep=:\nframe:steer\n1:0.5\n2:0.25\n",
         "\"My laps, 5\n\n# frame, steer\n# a \"comment\n1, 0.5\n\nframe,steer\n2, 0.25\n",
         "\"# frame\",\"note\",\"steer\"\n1,\"a,\"\"b\"\"\nc\",\"0,5\"\n2,,=\"0.25\"\n",
