@@ -31,6 +31,7 @@ static const rtk_behavior *find_behavior(const rtk_vocabulary *game, const char 
 
 static bool refuse_behavior(rtk_linker *linker, const char *name)
 {
+    rtk_linker_enter(linker, "do");
     rtk_linker_refuse(linker, "unknown behavior \"%s\"", name);
     for (uint32_t i = 0; behavior_at(linker->vocabulary, i); i++)
         rtk_linker_offer(linker, behavior_at(linker->vocabulary, i)->name, i == 0);

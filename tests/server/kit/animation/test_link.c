@@ -43,7 +43,7 @@ TEST(an_unknown_tree_is_refused)
 
 TEST(an_unknown_behavior_is_refused)
 {
-    REFUSE_STATE("states.late.behaviors[1]: unknown behavior \"wave\"; there is play, set, note",
+    REFUSE_STATE("states.late.behaviors[1].do: unknown behavior \"wave\"; there is play, set, note",
                  ACTIONS(PLAY("top"), {.behavior = "wave"}));
 }
 
