@@ -30,7 +30,7 @@ static const rtk_field race_fields[] = {
 };
 
 static const rtk_field driver_fields[] = {
-    {RTK_FIELD(driver_row, id, RTK_U8), .role = RTK_KEY},
+    {RTK_FIELD(driver_row, id, RTK_U16), .role = RTK_KEY},
     {RTK_FIELD(driver_row, pace_reason, RTK_U8), .labels = PACE_REASONS},
     {RTK_FIELD(driver_row, reverse, RTK_BOOL)},
     {RTK_FIELD(driver_row, pace_target, RTK_F32), .unit = "m/s"},
@@ -53,8 +53,9 @@ static const rtk_field contact_fields[] = {
 };
 
 static const rtk_field car_fields[] = {
-    {RTK_FIELD(car_row, id, RTK_U8), .role = RTK_KEY},
+    {RTK_FIELD(car_row, id, RTK_U16), .role = RTK_KEY},
     {RTK_FIELD(car_row, on_dirt, RTK_BOOL)},
+    {RTK_FIELD(car_row, finished, RTK_BOOL)},
     {RTK_FIELD(car_row, surface_grip, RTK_F32)},
     {RTK_FIELD(car_row, impact_grip, RTK_F32)},
     {RTK_FIELD(car_row, position, RTK_F32), .role = RTK_POSITION, .unit = "m"},
@@ -67,7 +68,6 @@ static const rtk_field car_fields[] = {
     {RTK_FIELD(car_row, lap, RTK_U16)},
     {RTK_FIELD(car_row, gate, RTK_U8)},
     {RTK_FIELD(car_row, place, RTK_U8)},
-    {RTK_FIELD(car_row, finished, RTK_BOOL)},
 };
 
 static const rtk_field spin_fields[] = {
@@ -83,7 +83,7 @@ static const rtk_field lap_fields[] = {
 };
 
 static const rtk_field forecast_fields[] = {
-    {RTK_FIELD(forecast, id, RTK_U8), .role = RTK_KEY},
+    {RTK_FIELD(forecast, id, RTK_U16), .role = RTK_KEY},
     {RTK_FIELD(forecast, ahead, RTK_U8), .role = RTK_AHEAD, .unit = "frames"},
     {RTK_FIELD(forecast, exact, RTK_BOOL), .role = RTK_EXACT},
     {RTK_FIELD(forecast, position, RTK_F32), .role = RTK_POSITION, .unit = "m"},

@@ -31,8 +31,9 @@ typedef struct race_row {
     float seconds;
 } race_row;
 
+/* The rows of every frame have no padding, so that the host copies them in one piece. */
 typedef struct driver_row {
-    uint8_t id;
+    uint16_t id;
     uint8_t pace_reason;
     bool reverse;
     float pace_target;
@@ -41,14 +42,13 @@ typedef struct driver_row {
 } driver_row;
 
 typedef struct car_row {
-    uint8_t id;
-    bool on_dirt;
+    uint16_t id;
+    bool on_dirt, finished;
     float surface_grip, impact_grip;
     vec2 position, velocity;
     float heading, speed, slip, tire_wear, progress;
     uint16_t lap;
     uint8_t gate, place;
-    bool finished;
 } car_row;
 
 typedef struct recovery_row {

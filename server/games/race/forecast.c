@@ -193,7 +193,7 @@ void forecast_cars(const race *game, forecast rows[MOST_CARS])
         if (standing)
             rows[id] =
                 (forecast){.exact = true, .position = here, .box_min = here, .box_max = here};
-        rows[id].id = (uint8_t)id;
+        rows[id].id = (uint16_t)id;
         rows[id].ahead = FORECAST_AHEAD;
     }
 }

@@ -12,7 +12,7 @@ enum {
 };
 
 typedef struct forecast {
-    uint8_t id;
+    uint16_t id;
     uint8_t ahead;
     bool exact;
     vec2 position;

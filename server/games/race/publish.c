@@ -8,7 +8,7 @@
 static car_row describe_car(const car *self, int id, int place_in_race)
 {
     return (car_row){
-        .id = (uint8_t)id,
+        .id = (uint16_t)id,
         .on_dirt = self->surface.on_dirt,
         .surface_grip = self->surface.grip,
         .impact_grip = self->damage.grip,
@@ -68,7 +68,7 @@ void publish_drivers(rtk_host *host, const race *game)
     for (int id = 0; id < game->car_count; id++) {
         const decision *made = &game->decisions[id];
         driver_row *row = &rows[id];
-        row->id = (uint8_t)id;
+        row->id = (uint16_t)id;
         row->pace_reason = made->pace_reason;
         row->reverse = made->command.reverse;
         row->pace_target = made->pace_target;
