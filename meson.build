@@ -25,7 +25,8 @@ subdir('proto')
 subdir('server')
 
 # Programs are declared here, so that they are built side by side at the top of the build folder.
-worker = executable('retick-worker', worker_sources, dependencies: [host, dependency('dl')],
+worker = executable('retick-worker', worker_sources, 'server/worker/main.c',
+                    dependencies: [host, dependency('dl')], export_dynamic: true,
                     install: true, install_dir: home_folder)
 
 if get_option('tools')

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -233,11 +234,29 @@ static bool load(struct trace *trace, struct record *record, const struct ending
     return fail_as(error, trace->flaw.verdict, "%s, before its first frame", trace->flaw.message);
 }
 
+/* The recorder of an embedded game holds a lock until it has written the end. If the game has just
+ * died, that is a moment away. If the game is still being played, the trace is read as it is. */
+static void await_recorder(int file)
+{
+    enum {
+        LOOKS = 100,
+        MICROSECONDS_APART = 10000,
+    };
+    for (int look = 0; look < LOOKS; look++) {
+        if (flock(file, LOCK_SH | LOCK_NB) == 0 || errno != EWOULDBLOCK)
+            break;
+        usleep(MICROSECONDS_APART);
+    }
+    flock(file, LOCK_UN);
+}
+
 struct trace *trace_open(const char *path, struct error *error)
 {
     struct trace *trace = allocate(1, sizeof *trace);
     trace->path = copy_text(path);
     trace->file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (trace->file >= 0)
+        await_recorder(trace->file);
 
     struct record record = {0};
     struct ending ending = {0};

@@ -114,7 +114,7 @@ static void note_changed_settings(struct playback *playback)
     }
 }
 
-bool playback_open(struct playback *playback, const struct trace *trace,
+bool playback_load(struct playback *playback, const struct trace *trace,
                    const struct playback_options *options, struct error *error)
 {
     const struct header *header = &trace->header;
@@ -125,19 +125,36 @@ bool playback_open(struct playback *playback, const struct trace *trace,
     if (strcmp(session->description.name, header->game) != 0)
         return fail(error, "it is a trace of %s, but %s is the game %s", header->game,
                     options->launch.module, session->description.name);
+    return restore_settings(playback, options->assignments, error);
+}
 
-    bool pilot = options->add_pilot || (header->schema.pilot && session->description.has_pilot);
-    if (!restore_settings(playback, options->assignments, error) ||
-        !session_create(session, header->seed, &playback->settings, pilot, error))
+bool playback_create(struct playback *playback, bool add_pilot, struct error *error)
+{
+    const struct trace *trace = playback->trace;
+    const struct header *header = &trace->header;
+    struct session *session = playback->session;
+    recorded_inputs_close(playback->inputs);
+    playback->inputs = NULL;
+    texts_free(&playback->notes);
+
+    bool pilot = add_pilot || (header->schema.pilot && session->description.has_pilot);
+    if (!session_create(session, header->seed, &playback->settings, pilot, error))
         return false;
 
     /* save() is called where it was, in case that is where the game went wrong. */
     session->header.keyframe_interval = header->keyframe_interval;
     note_changed_settings(playback);
-    playback->inputs = recorded_inputs_open(trace, &session->header.schema, options->rules, error);
+    playback->inputs = recorded_inputs_open(trace, &session->header.schema, playback->rules, error);
     playback->feed =
         (struct feed){recorded_inputs_feed, playback->inputs, false, trace->last_frame};
     return playback->inputs != NULL;
+}
+
+bool playback_open(struct playback *playback, const struct trace *trace,
+                   const struct playback_options *options, struct error *error)
+{
+    return playback_load(playback, trace, options, error) &&
+           playback_create(playback, options->add_pilot, error);
 }
 
 void playback_close(struct playback *playback)

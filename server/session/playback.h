@@ -33,6 +33,11 @@ bool playback_open(struct playback *playback, const struct trace *trace,
                    const struct playback_options *options, struct error *error);
 void playback_close(struct playback *playback);
 
+/* The two halves of playback_open(). After session_reset(), the second starts it over. */
+bool playback_load(struct playback *playback, const struct trace *trace,
+                   const struct playback_options *options, struct error *error);
+bool playback_create(struct playback *playback, bool add_pilot, struct error *error);
+
 /* Whether the build and its settings are just those of the trace, so that its keyframes are good.
  */
 bool playback_is_same_build(const struct playback *playback);

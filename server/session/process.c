@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <spawn.h>
 #include <sys/mman.h>
+#include <sys/personality.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -68,13 +69,14 @@ static bool connect_ends(struct process *process, struct inheritance *inheritanc
 
 /* Returns 0 or an errno. */
 static int spawn(pid_t *id, char *const *command, const struct inheritance *inheritance,
-                 bool interactive)
+                 const struct launch *launch)
 {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    if (!interactive)
+    if (!launch->runner)
         posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
+    if (!launch->keeps_stdout)
+        posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, inheritance->doorbell, WIRE_DOORBELL);
     posix_spawn_file_actions_adddup2(&actions, inheritance->memory, WIRE_MEMORY);
     posix_spawn_file_actions_adddup2(&actions, inheritance->lifeline, WIRE_LIFELINE);
@@ -95,6 +97,21 @@ static int spawn(pid_t *id, char *const *command, const struct inheritance *inhe
     return result;
 }
 
+/* Like spawn(). A container may not let addresses be fixed; the probe's heap is, in any case. */
+static int spawn_in_conditions(struct process *process, char *const *command,
+                               const struct inheritance *inheritance, const struct launch *launch)
+{
+    const unsigned long query = 0xffffffff;
+    int usual = personality(query);
+    process->wire->conditions = *launch->conditions;
+    if (!launch->conditions->other_addresses)
+        personality((unsigned long)usual | ADDR_NO_RANDOMIZE);
+
+    int result = spawn(&process->id, command, inheritance, launch);
+    personality((unsigned long)usual);
+    return result;
+}
+
 static bool run_worker(struct process *process, const struct launch *launch,
                        const struct inheritance *inheritance, struct error *error)
 {
@@ -104,7 +121,9 @@ static bool run_worker(struct process *process, const struct launch *launch,
     const char *through_shell[] = {"/bin/sh", "-c", script, "sh", worker, launch->module, NULL};
     const char **command = launch->runner ? through_shell : through_shell + 4;
 
-    int result = spawn(&process->id, (char *const *)command, inheritance, launch->runner != NULL);
+    int result = launch->conditions
+                     ? spawn_in_conditions(process, (char *const *)command, inheritance, launch)
+                     : spawn(&process->id, (char *const *)command, inheritance, launch);
     if (result != 0) {
         process->id = 0;
         error_set(error, VERDICT_ERROR, "cannot run %s: %s", command[0], strerror(result));

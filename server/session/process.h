@@ -15,6 +15,9 @@ struct launch {
     const char *worker; /* NULL for the installed one */
     const char *runner; /* a shell command to put before it, or NULL */
     double timeout;     /* for one frame, in seconds; 0 for none */
+
+    const struct conditions *conditions; /* for a worker that is a retick-probe, or NULL */
+    bool keeps_stdout;                   /* for a debugger. If not, it goes to stderr */
 };
 
 struct process {

@@ -265,6 +265,30 @@ enum progress session_next(struct session *session, const struct feed *feed, str
     return session_poll(session) ? PROGRESS_FRAME : PROGRESS_WAITING;
 }
 
+static void forget_game(struct session *session)
+{
+    tables_free(session->current, session->header.schema.count);
+    tables_free(session->incoming, session->header.schema.count);
+    free(session->rows);
+    free(session->arrived);
+    header_free(&session->header);
+}
+
+void session_reset(struct session *session)
+{
+    char *platform = copy_text(session->header.platform);
+    link_send(&session->link, (struct message){.kind = MESSAGE_RESET});
+    forget_game(session);
+
+    session->header = (struct header){.platform = platform};
+    session->current = session->incoming = NULL;
+    session->rows = NULL;
+    session->arrived = NULL;
+    session->frame = (struct frame){0};
+    session->submitted = 0;
+    session->end = END_NONE;
+}
+
 bool session_quit(struct session *session, struct error *error)
 {
     bool busy = session->end == END_NONE && session->submitted > session->frame.number;
@@ -279,11 +303,7 @@ void session_close(struct session *session)
         return;
 
     link_close(&session->link);
-    tables_free(session->current, session->header.schema.count);
-    tables_free(session->incoming, session->header.schema.count);
-    free(session->rows);
-    free(session->arrived);
-    header_free(&session->header);
+    forget_game(session);
     description_free(&session->description);
     buffer_free(&session->snapshot);
     buffer_free(&session->head);

@@ -69,6 +69,9 @@ enum progress {
 /* Keeps the worker busy, and waits a little for the next frame. */
 enum progress session_next(struct session *session, const struct feed *feed, struct error *error);
 
+/* Destroys the game of an idle worker. The session is then as if just opened, in a used process. */
+void session_reset(struct session *session);
+
 /* Lets an idle worker run destroy() and exit. False if it crashed or hung in that. */
 bool session_quit(struct session *session, struct error *error);
 

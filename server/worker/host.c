@@ -8,6 +8,11 @@ const struct host_state *host_state(const struct host *host)
     return &host->state;
 }
 
+const struct layout *host_layout(const struct host *host, uint32_t channel)
+{
+    return &host->channels[channel].layout;
+}
+
 static void report_repeated_key(struct host *host, const struct channel *channel,
                                 const struct rows *rows)
 {

@@ -9,6 +9,7 @@
 
 #include "core/rows.h"
 #include "description.h"
+#include "layout.h"
 
 /* The value of a setting, already checked. */
 struct host_setting {
@@ -45,6 +46,9 @@ struct host *host_open(const struct host_setup *setup);
 void host_close(struct host *host);
 
 const struct host_state *host_state(const struct host *host);
+
+/* How a declared channel lies in the game's own structs. */
+const struct layout *host_layout(const struct host *host, uint32_t channel);
 
 void host_begin_frame(struct host *host);
 

@@ -3,7 +3,6 @@
 #define WORKER_HOST_PRIVATE_H
 
 #include "host.h"
-#include "layout.h"
 
 enum callback {
     IN_NO_CALLBACK,

@@ -29,6 +29,8 @@ bool mailbox_open(struct mailbox *mailbox, struct error *error)
         wire = mmap(NULL, sizeof *wire, PROT_READ | PROT_WRITE, MAP_SHARED, WIRE_MEMORY, 0);
     if (wire == MAP_FAILED || wire->version != WIRE_VERSION)
         return fail(error, "this is for retick %s to run, and for no other version", RTK_VERSION);
+    if (atomic_load(&wire->activity) != ACTIVITY_STARTING)
+        return fail(error, "a session cannot be run twice; leave the debugger, and start anew");
 
     close(WIRE_MEMORY);
     fcntl(WIRE_DOORBELL, F_SETFD, FD_CLOEXEC);

@@ -12,4 +12,4 @@ host = declare_dependency(
     include_directories: '..',
     dependencies: core)
 
-worker_sources = files('mailbox.c', 'main.c')
+worker_sources = files('breakpoint.c', 'mailbox.c', 'worker.c')

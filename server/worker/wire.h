@@ -9,6 +9,7 @@
 #include <stdalign.h>
 #include <stdatomic.h>
 
+#include "conditions.h"
 #include "core/declaration.h"
 #include "core/rows.h"
 #include "description.h"
@@ -48,6 +49,8 @@ enum message_kind {
     MESSAGE_BEGIN,   /* a frame; its rows follow */
     MESSAGE_STEP,    /* count has step_flags */
     MESSAGE_LOAD,    /* snapshot, frame; it follows the held rows */
+    MESSAGE_RESET,   /* destroys the game, so that another can be created */
+    MESSAGE_BREAK,   /* a debugger is to stop as the next frame begins */
     MESSAGE_QUIT,
 
     /* From the worker. */
@@ -99,6 +102,8 @@ struct ring_positions {
 
 struct wire {
     uint32_t version;
+    struct conditions conditions; /* these two are for retick-probe alone */
+    struct fp_change fp_change;
     alignas(CACHE_LINE) _Atomic uint32_t activity;
     alignas(CACHE_LINE) _Atomic uint32_t worker_sleeps;
     alignas(CACHE_LINE) _Atomic uint32_t supervisor_sleeps;

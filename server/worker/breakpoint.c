@@ -1,0 +1,9 @@
+#include "breakpoint.h"
+
+void (*volatile retick_callbacks[2])(void);
+
+__attribute__((noinline)) void retick_breakpoint(void)
+{
+    /* An empty function's calls would be optimized away. */
+    __asm__ volatile("" ::: "memory");
+}

@@ -1,0 +1,278 @@
+#include "worker.h"
+
+#include <dlfcn.h>
+#include <signal.h>
+#include <stdio.h>
+
+#include "breakpoint.h"
+#include "host.h"
+#include "libraries.h"
+#include "mailbox.h"
+
+struct worker {
+    struct mailbox mailbox;
+    rtk_game game;
+    struct description description;
+    struct host_setting *settings;
+    size_t setting_count;
+    struct host *host;
+
+    struct buffer payload;
+    struct table rows;
+};
+
+static void send_text(struct worker *worker, enum message_kind kind, uint32_t count,
+                      const char *text)
+{
+    mailbox_send(&worker->mailbox, kind, count, text, strlen(text));
+}
+
+static void send_payload(struct worker *worker, enum message_kind kind)
+{
+    mailbox_send(&worker->mailbox, kind, 0, worker->payload.data, worker->payload.size);
+}
+
+static bool load_game(struct worker *worker, const char *module, struct error *error)
+{
+    mailbox_note(&worker->mailbox, ACTIVITY_LOADING);
+    void *library = dlopen(module, RTLD_NOW | RTLD_LOCAL);
+    if (!library)
+        return fail(error, "%s", dlerror());
+
+    const rtk_game *(*entry)(void) = (const rtk_game *(*)(void))dlsym(library, "retick_game");
+    if (!entry)
+        return fail(error, "%s: it has no entry point: a game must export retick_game()", module);
+    return description_adopt(&worker->description, &worker->game, entry(), error) ||
+           fail_in(error, "%s", module);
+}
+
+static void greet(struct worker *worker, const char *module)
+{
+    struct error error;
+    if (load_game(worker, module, &error)) {
+        wire_put_text(&worker->payload, PLATFORM);
+        wire_put_description(&worker->payload, &worker->description);
+        send_payload(worker, MESSAGE_HELLO);
+    } else {
+        send_text(worker, MESSAGE_REFUSAL, error.verdict, error.message);
+    }
+}
+
+/* Sends the fresh rows of the kinds of channel that have their bit in the mask. */
+static void send_channels(struct worker *worker, unsigned kinds)
+{
+    const struct host_state *state = host_state(worker->host);
+    for (uint32_t i = 0; i < state->schema.count; i++) {
+        const struct channel *channel = &state->schema.channels[i];
+        if (state->frame.channels[i].fresh && kinds >> channel->kind & 1)
+            mailbox_send_rows(&worker->mailbox, channel, &state->frame.channels[i]);
+    }
+}
+
+static void end_frame(struct worker *worker)
+{
+    const struct host_state *state = host_state(worker->host);
+    send_text(worker, MESSAGE_FRAME, state->end,
+              state->end == END_FAILED ? state->failure.message : "");
+    mailbox_end_frame(&worker->mailbox);
+}
+
+static void send_build(struct worker *worker)
+{
+    struct texts libraries = {0};
+    libraries_list(&libraries);
+    for (size_t i = 0; i < libraries.count; i++)
+        send_text(worker, MESSAGE_LIBRARY, 0, libraries.items[i]);
+    texts_free(&libraries);
+
+    const struct texts *depends = &host_state(worker->host)->depends;
+    for (size_t i = 0; i < depends->count; i++)
+        send_text(worker, MESSAGE_DEPENDS, 0, depends->items[i]);
+}
+
+static void create(struct worker *worker, uint64_t seed, bool pilot)
+{
+    mailbox_note(&worker->mailbox, ACTIVITY_CREATE);
+    worker->host = host_open(
+        &(struct host_setup){&worker->game, &worker->description, worker->settings, seed, pilot});
+
+    const struct host_state *state = host_state(worker->host);
+    if (state->end == END_FAILED) {
+        send_text(worker, MESSAGE_REFUSAL, state->failure.verdict, state->failure.message);
+        return;
+    }
+
+    send_build(worker);
+    worker->payload.size = 0;
+    wire_put_schema(&worker->payload, &state->schema);
+    send_payload(worker, MESSAGE_SCHEMA);
+    send_channels(worker, 1U << CHANNEL_OUTPUT);
+    end_frame(worker);
+}
+
+/* The inputs are committed before each callback that could be the worker's last. */
+static void step(struct worker *worker, uint32_t flags)
+{
+    const struct host_state *state = host_state(worker->host);
+    bool drives = flags & STEP_PILOT_DRIVES;
+    host_settle_inputs(worker->host);
+    send_channels(worker, 1U << CHANNEL_OVERRIDE | (drives ? 0 : 1U << CHANNEL_INPUT));
+    mailbox_commit(&worker->mailbox);
+
+    if (state->schema.pilot) {
+        mailbox_note(&worker->mailbox, ACTIVITY_PILOT);
+        host_pilot(worker->host, drives);
+        send_channels(worker, 1U << CHANNEL_PROPOSAL | (drives ? 1U << CHANNEL_INPUT : 0));
+        mailbox_commit(&worker->mailbox);
+    }
+
+    mailbox_note(&worker->mailbox, ACTIVITY_STEP);
+    host_step(worker->host);
+    send_channels(worker, 1U << CHANNEL_OUTPUT);
+
+    if ((flags & STEP_SAVE) && state->end == END_NONE) {
+        mailbox_note(&worker->mailbox, ACTIVITY_SAVE);
+        host_save(worker->host, &worker->payload);
+        send_payload(worker, MESSAGE_SNAPSHOT);
+    }
+    end_frame(worker);
+}
+
+static void load(struct worker *worker)
+{
+    uint64_t frame;
+    size_t size = worker->payload.size - sizeof frame;
+    memcpy(&frame, worker->payload.data + size, sizeof frame);
+
+    mailbox_note(&worker->mailbox, ACTIVITY_LOAD);
+    bool loaded = host_load(worker->host, frame, worker->payload.data, size);
+    mailbox_send(&worker->mailbox, MESSAGE_LOADED, loaded, NULL, 0);
+}
+
+static void take_rows(struct worker *worker, const struct message *message)
+{
+    const struct channel *channel = &host_state(worker->host)->schema.channels[message->channel];
+    size_t size = (size_t)message->count * channel->row_size;
+    mailbox_read_into(&worker->mailbox, &worker->rows.data, size);
+    mailbox_read_into(&worker->mailbox, &worker->rows.blob, message->size - size);
+    worker->rows.count = message->count;
+    host_set_rows(worker->host, message->channel, &worker->rows);
+}
+
+static void take_setting(struct worker *worker, struct payload *payload)
+{
+    struct host_setting *setting = APPEND(worker->settings, worker->setting_count);
+    setting->number = wire_get_real(payload);
+    setting->text = wire_get_text(payload);
+}
+
+static void take_file(struct worker *worker)
+{
+    struct host_setting *setting = &worker->settings[worker->setting_count - 1];
+    setting->has_file = true;
+    setting->file = worker->payload;
+    worker->payload = (struct buffer){0};
+    buffer_text(&setting->file); /* a game that takes it for a C string comes to no harm */
+}
+
+static void reset(struct worker *worker)
+{
+    mailbox_note(&worker->mailbox, ACTIVITY_DESTROY);
+    if (worker->host)
+        host_close(worker->host);
+    worker->host = NULL;
+
+    for (size_t i = 0; i < worker->setting_count; i++) {
+        free(worker->settings[i].text);
+        buffer_free(&worker->settings[i].file);
+    }
+    free(worker->settings);
+    worker->settings = NULL;
+    worker->setting_count = 0;
+}
+
+static void meet_debugger(const struct worker *worker)
+{
+    typedef void any_function(void);
+    const rtk_game *game = &worker->game;
+    if (!worker->host) {
+        retick_callbacks[0] = (any_function *)game->create;
+    } else if (host_state(worker->host)->schema.pilot) {
+        retick_callbacks[0] = (any_function *)game->pilot;
+        retick_callbacks[1] = (any_function *)game->step;
+    } else {
+        retick_callbacks[0] = (any_function *)game->step;
+    }
+    retick_breakpoint();
+}
+
+/* False once the supervisor says to quit. */
+static bool serve(struct worker *worker)
+{
+    struct message message;
+    mailbox_read(&worker->mailbox, &message, sizeof message);
+    if (message.kind == MESSAGE_ROWS) {
+        take_rows(worker, &message);
+        return true;
+    }
+
+    mailbox_read_into(&worker->mailbox, &worker->payload, message.size);
+    struct payload payload = {worker->payload.data, worker->payload.size, false};
+
+    /* Frames may have been asked for before it was known that the game would end. */
+    bool running = worker->host && host_state(worker->host)->end == END_NONE;
+    if (message.kind == MESSAGE_BEGIN && running)
+        host_begin_frame(worker->host);
+    else if (message.kind == MESSAGE_STEP && running)
+        step(worker, message.count);
+    else if (message.kind == MESSAGE_SETTING)
+        take_setting(worker, &payload);
+    else if (message.kind == MESSAGE_FILE && worker->settings)
+        take_file(worker);
+    else if (message.kind == MESSAGE_CREATE)
+        create(worker, wire_get_number(&payload), message.count);
+    else if (message.kind == MESSAGE_LOAD)
+        load(worker);
+    else if (message.kind == MESSAGE_RESET)
+        reset(worker);
+    else if (message.kind == MESSAGE_BREAK)
+        meet_debugger(worker);
+    return message.kind != MESSAGE_QUIT;
+}
+
+static void shut_down(struct worker *worker)
+{
+    reset(worker);
+    description_free(&worker->description);
+    buffer_free(&worker->payload);
+    table_free(&worker->rows);
+}
+
+int worker_main(const struct worker_hooks *hooks, int argc, char **argv)
+{
+    struct worker worker = {0};
+    struct error error;
+    if (!mailbox_open(&worker.mailbox, &error) || argc != 2) {
+        fprintf(stderr, "retick-worker: %s\n", argc == 2 ? error.message : "retick runs this");
+        return verdict_exit_code(VERDICT_ERROR);
+    }
+
+    /* Ctrl-C reaches the whole process group, but it is for the supervisor to act on. */
+    signal(SIGINT, SIG_IGN);
+    signal(SIGTERM, SIG_IGN);
+    signal(SIGHUP, SIG_IGN);
+
+    /* What the game prints before a crash is the most useful. */
+    setvbuf(stdout, NULL, _IOLBF, 0);
+
+    if (hooks->before_loading)
+        hooks->before_loading(worker.mailbox.wire);
+    greet(&worker, argv[1]);
+    if (hooks->after_loading)
+        hooks->after_loading(&worker.game);
+
+    while (serve(&worker))
+        continue;
+    shut_down(&worker);
+    return EXIT_SUCCESS;
+}
