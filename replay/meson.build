@@ -1,5 +1,9 @@
 # What the commands do. It knows channels, and no game.
 replay_sources = files(
+    'audit/audit.c',
+    'audit/forecast.c',
+    'audit/judge.c',
+    'audit/report.c',
     'bless.c',
     'config.c',
     'diff.c',

@@ -3,7 +3,7 @@
 #include "commands.h"
 
 static const struct command *const commands[] = {
-    &record_command, &verify_command, &diff_command,  &bless_command,
+    &record_command, &verify_command, &diff_command,  &bless_command, &audit_command,
     &info_command,   &dump_command,   &games_command, NULL,
 };
 

@@ -1,4 +1,5 @@
 cli_sources = files(
+    'audit.c',
     'bless.c',
     'diff.c',
     'dump.c',
