@@ -11,7 +11,8 @@ enum {
     REFUSED_COST = 2000,
     CONTACT_COST = 1000000,
     MAX_DEPTH = 10,
-    CERTAINTY = 4, /* a contact at a known place counts this many times one with an envelope */
+    LEAST_DELAY = 2, /* so that a graze now does not outweigh a deep contact just after it */
+    CERTAINTY = 4,   /* a contact at a known place counts this many times one with an envelope */
     WOUND_WORTH = 100,
     KILL_WORTH = 300,
 };
@@ -97,7 +98,8 @@ static box bounds_on_path(evaluator *judge, int32_t index, int32_t ahead)
 /* When no maneuver is safe, the best is the one whose contacts are late, slight and uncertain. */
 static int64_t contact_cost(const track *it, int32_t ahead, int32_t depth)
 {
-    int64_t urgency = MAX_HORIZON * MAX_HORIZON / ((ahead + 2) * (ahead + 2)) + 1;
+    int32_t delay = ahead + LEAST_DELAY;
+    int64_t urgency = 1 + MAX_HORIZON * MAX_HORIZON / (delay * delay);
     bool certain = it->follows_camera || spread_is_point(it->spread[ahead]);
     return CONTACT_COST * urgency * lesser(depth, MAX_DEPTH) * (certain ? CERTAINTY : 1);
 }

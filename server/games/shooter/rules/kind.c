@@ -32,7 +32,7 @@ static const gun hatch = {
     .timer = {.rate = 5},
     .muzzle = {12, 0},
     .round_count = 2,
-    .rounds = {{KIND_MINION}, {KIND_SHOT, .aimed = true, .speed = 2}},
+    .rounds = {{.kind = KIND_MINION}, {KIND_SHOT, .aimed = true, .speed = 2}},
 };
 
 static const gun compass_burst = {
@@ -96,5 +96,5 @@ const kind_rules kinds[KIND_COUNT] = {
     [KIND_LASER] = {{8, 8}, .traits = TRAIT_PICKUP},
     [KIND_HEALTH] = {{8, 8}, .traits = TRAIT_PICKUP},
     [KIND_CASH] = {{6, 6}, .traits = TRAIT_PICKUP},
-    [KIND_SHOP] = {{24, 16}},
+    [KIND_SHOP] = {.half = {24, 16}},
 };

@@ -218,8 +218,8 @@ const level the_level = {
     .stages =
         {
             /* task, start, end, entrance, patrol */
-            [STAGE_ENTRY] = {TASK_TRAVEL, 6752, 5840, {264, 150}, GUNSHIPS},
-            [STAGE_BENDS] = {TASK_TRAVEL, 5840, FIRST_ARENA + 368, {160, 150}, GUNSHIPS},
+            [STAGE_ENTRY] = {TASK_TRAVEL, 6752, 5840, {264, 150}, .patrol = GUNSHIPS},
+            [STAGE_BENDS] = {TASK_TRAVEL, 5840, FIRST_ARENA + 368, {160, 150}, .patrol = GUNSHIPS},
             [STAGE_FIRST_BOSS] = {TASK_BOSS,
                                   FIRST_ARENA + 368,
                                   FIRST_ARENA,
@@ -227,8 +227,8 @@ const level the_level = {
                                   ESCORT,
                                   first_boss,
                                   COUNT(first_boss)},
-            [STAGE_FIRST_SHOP] = {TASK_SHOP, FIRST_ARENA, 2480, {160, 150}, GUNSHIPS},
-            [STAGE_CORRIDOR] = {TASK_TRAVEL, 2480, FINAL_ARENA, {160, 150}, GUNSHIPS},
+            [STAGE_FIRST_SHOP] = {TASK_SHOP, FIRST_ARENA, 2480, {160, 150}, .patrol = GUNSHIPS},
+            [STAGE_CORRIDOR] = {TASK_TRAVEL, 2480, FINAL_ARENA, {160, 150}, .patrol = GUNSHIPS},
             [STAGE_FINAL_BOSS] = {TASK_BOSS,
                                   FINAL_ARENA,
                                   FINAL_ARENA,
@@ -236,7 +236,7 @@ const level the_level = {
                                   ESCORT,
                                   final_boss,
                                   COUNT(final_boss)},
-            [STAGE_LAST_SHOP] = {TASK_SHOP, FINAL_ARENA, 0, {160, 150}, GUNSHIPS},
+            [STAGE_LAST_SHOP] = {TASK_SHOP, FINAL_ARENA, 0, {160, 150}, .patrol = GUNSHIPS},
         },
     .walls = walls,
     .wall_count = COUNT(walls),

@@ -95,6 +95,20 @@ TEST(edge_gun_fires_on_the_carry_every_32_frames_mirrored_by_side)
     }
 }
 
+TEST(edge_gun_of_the_level_drifts_down_a_pixel_a_frame)
+{
+    scene *it = scene_open();
+    const fixture gun_on_right = {SCENE_SCROLL - 40, 306, KIND_EDGE_GUN};
+    it->level.fixtures = &gun_on_right;
+    it->level.fixture_count = 1;
+    idle(it, 11, false);
+
+    const body *placed = scene_first(it, KIND_EDGE_GUN);
+    ck_assert_int_eq(body_position(placed).y, SCENE_SCROLL - 30);
+    ck_assert(placed->mirrored);
+    free(it);
+}
+
 TEST(new_shot_gets_the_cameras_step_and_outlives_its_source)
 {
     scene *it = scene_open();
