@@ -69,7 +69,8 @@ bool skate_world_is_sound(const skate_world *world, const skate_level *level)
 
 static bool tour_is_sound(const skate_tour *tour)
 {
-    return ARE_FLAGS(&tour->blocked) && tour->goal.kind < SKATE_GOAL_KINDS;
+    return ARE_FLAGS(&tour->has_room, &tour->yielding, &tour->blocked) &&
+           tour->goal.kind < SKATE_GOAL_KINDS;
 }
 
 bool skate_pilot_is_sound(const skate_pilot *pilot, const skate_level *level)

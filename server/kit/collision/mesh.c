@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#define RAY_PIECE 1.0f /* m */
-#define MOST_RAY_PIECES 256
 #define SAME_PLANE 0.002f /* m */
 #define STANDOFF 0.02f    /* m */
 #define NO_DISTANCE 1e-5f /* m */
@@ -33,75 +31,48 @@ static rtk_vec3 normal_toward(const rtk_triangle *triangle, rtk_vec3 direction)
     return rtk_dot(normal, direction) < 0 ? rtk_negate(normal) : normal;
 }
 
-/* The box around a long slanting ray holds much that the ray never nears, so such a ray is searched
- * a piece at a time. One along an axis has a thin box at any length. */
-static int count_pieces(rtk_vec3 span)
-{
-    float x = fabsf(span.x);
-    float y = fabsf(span.y);
-    float z = fabsf(span.z);
-    float second_longest = rtk_maxf(rtk_minf(x, y), rtk_minf(rtk_maxf(x, y), z));
-    return (int)rtk_clampf(1 + second_longest / RAY_PIECE, 1, MOST_RAY_PIECES);
-}
-
-typedef struct crossing {
-    float share;
-    uint32_t face;
-} crossing;
-
-static void find_earlier_crossing(const rtk_mesh *mesh, rtk_segment ray, rtk_box within,
-                                  crossing *first)
-{
-    rtk_tree_walk walk = rtk_tree_search(&mesh->tree, within);
-    for (uint32_t face; rtk_tree_next(&walk, &face);) {
-        rtk_triangle triangle = rtk_mesh_triangle(mesh, face);
-        float share;
-        if (rtk_segment_crosses(ray, &triangle, &share) && share < first->share)
-            *first = (crossing){share, face};
-    }
-}
-
 bool rtk_mesh_cast(const rtk_mesh *mesh, rtk_vec3 from, rtk_vec3 to, rtk_hit *hit)
 {
     rtk_segment ray = {from, to};
-    rtk_vec3 span = rtk_segment_span(ray);
-    int pieces = count_pieces(span);
-
-    crossing first = {.share = FLT_MAX};
-    rtk_segment piece = {from, from};
-    float searched = 0;
-    for (int i = 1; i <= pieces && first.share > searched; i++) {
-        searched = (float)i / (float)pieces;
-        piece = (rtk_segment){piece.to, i == pieces ? to : rtk_add_scaled(from, span, searched)};
-        find_earlier_crossing(mesh, ray, rtk_segment_box(piece), &first);
+    float earliest = FLT_MAX;
+    uint32_t first = 0;
+    rtk_tree_walk walk = rtk_tree_search_along(&mesh->tree, &ray);
+    for (uint32_t face; rtk_tree_next(&walk, &face);) {
+        rtk_triangle triangle = rtk_mesh_triangle(mesh, face);
+        float share;
+        if (rtk_segment_crosses(ray, &triangle, &share) && share < earliest) {
+            earliest = share;
+            first = face;
+        }
     }
-    if (first.share > 1)
+    if (earliest > 1)
         return false;
 
-    rtk_triangle triangle = rtk_mesh_triangle(mesh, first.face);
+    rtk_vec3 span = rtk_segment_span(ray);
+    rtk_triangle triangle = rtk_mesh_triangle(mesh, first);
     *hit = (rtk_hit){
-        .point = rtk_add_scaled(from, span, first.share),
+        .point = rtk_add_scaled(from, span, earliest),
         .normal = normal_toward(&triangle, rtk_negate(span)),
-        .distance = first.share * rtk_length(span),
-        .face = first.face,
-        .category = mesh->faces[first.face].category,
+        .distance = earliest * rtk_length(span),
+        .face = first,
+        .category = mesh->faces[first].category,
     };
     return true;
 }
 
-/* Most triangles near a capsule are ruled out by their plane or their box alone. */
-static inline bool may_reach(const rtk_triangle *triangle, rtk_segment axis, float reach,
-                             const rtk_box *bounds)
+/* Most triangles near a capsule are ruled out by their plane alone: the axis stays well to one
+ * side of it, all through the move. */
+static inline bool may_reach(const rtk_triangle *triangle, rtk_segment axis, rtk_vec3 move,
+                             float reach)
 {
-    rtk_box box = rtk_triangle_box(triangle);
-    if (!rtk_boxes_overlap(&box, bounds))
-        return false;
-
     rtk_vec3 normal = rtk_triangle_cross(triangle);
     float from = rtk_dot(normal, rtk_sub(axis.from, triangle->a));
     float to = rtk_dot(normal, rtk_sub(axis.to, triangle->a));
-    return from * to <= 0 ||
-           rtk_minf(from * from, to * to) < reach * reach * rtk_length_squared(normal);
+    float rise = rtk_dot(normal, move);
+    float lowest = rtk_minf(from, to) + rtk_minf(rise, 0);
+    float highest = rtk_maxf(from, to) + rtk_maxf(rise, 0);
+    float clearance = rtk_maxf(lowest, -highest);
+    return clearance <= 0 || clearance * clearance < reach * reach * rtk_length_squared(normal);
 }
 
 bool rtk_mesh_is_clear(const rtk_mesh *mesh, rtk_capsule capsule)
@@ -110,7 +81,7 @@ bool rtk_mesh_is_clear(const rtk_mesh *mesh, rtk_capsule capsule)
     rtk_tree_walk walk = rtk_tree_search(&mesh->tree, bounds);
     for (uint32_t face; rtk_tree_next(&walk, &face);) {
         rtk_triangle triangle = rtk_mesh_triangle(mesh, face);
-        if (!may_reach(&triangle, capsule.axis, capsule.radius, &bounds))
+        if (!may_reach(&triangle, capsule.axis, RTK_ZERO, capsule.radius))
             continue;
 
         rtk_segment bridge = rtk_bridge_to_triangle(capsule.axis, &triangle);
@@ -149,33 +120,38 @@ static int insert_contact(rtk_contact *contacts, int count, rtk_contact added)
     return kept + 1;
 }
 
-int rtk_mesh_touch(const rtk_mesh *mesh, rtk_capsule capsule, float margin,
+static rtk_contact contact_with(const rtk_triangle *triangle, rtk_capsule capsule, uint8_t category)
+{
+    rtk_segment bridge = rtk_bridge_to_triangle(capsule.axis, triangle);
+    float distance = rtk_distance(bridge.from, bridge.to);
+    rtk_contact found = {
+        .point = bridge.to, .gap = distance - capsule.radius, .category = category};
+    if (distance > NO_DISTANCE) {
+        found.normal = rtk_scale(rtk_sub(bridge.from, bridge.to), 1 / distance);
+    } else {
+        rtk_vec3 middle = rtk_lerp(capsule.axis.from, capsule.axis.to, 0.5f);
+        found.normal = normal_toward(triangle, rtk_sub(middle, bridge.to));
+    }
+    return found;
+}
+
+int rtk_mesh_touch(const rtk_mesh *mesh, rtk_capsule capsule, rtk_vec3 move, float margin,
                    rtk_contact contacts[RTK_MOST_CONTACTS])
 {
     float reach = capsule.radius + margin;
-    rtk_box bounds = rtk_box_grow(rtk_segment_box(capsule.axis), reach);
-    rtk_tree_walk walk = rtk_tree_search(&mesh->tree, bounds);
+    rtk_box start = rtk_box_grow(rtk_segment_box(capsule.axis), reach);
+    rtk_box swept =
+        rtk_box_join(start, (rtk_box){rtk_add(start.min, move), rtk_add(start.max, move)});
+    rtk_tree_walk walk = rtk_tree_search(&mesh->tree, swept);
     int count = 0;
     for (uint32_t face; rtk_tree_next(&walk, &face);) {
         rtk_triangle triangle = rtk_mesh_triangle(mesh, face);
-        if (!may_reach(&triangle, capsule.axis, reach, &bounds))
+        if (!may_reach(&triangle, capsule.axis, move, reach))
             continue;
 
-        rtk_segment bridge = rtk_bridge_to_triangle(capsule.axis, &triangle);
-        float distance = rtk_distance(bridge.from, bridge.to);
-        if (!(distance < reach))
-            continue;
-
-        rtk_contact found = {.point = bridge.to,
-                             .gap = distance - capsule.radius,
-                             .category = mesh->faces[face].category};
-        if (distance > NO_DISTANCE) {
-            found.normal = rtk_scale(rtk_sub(bridge.from, bridge.to), 1 / distance);
-        } else {
-            rtk_vec3 middle = rtk_lerp(capsule.axis.from, capsule.axis.to, 0.5f);
-            found.normal = normal_toward(&triangle, rtk_sub(middle, bridge.to));
-        }
-        count = insert_contact(contacts, count, found);
+        rtk_contact found = contact_with(&triangle, capsule, mesh->faces[face].category);
+        if (found.gap + rtk_minf(rtk_dot(move, found.normal), 0) < margin)
+            count = insert_contact(contacts, count, found);
     }
     return count;
 }

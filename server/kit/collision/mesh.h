@@ -30,6 +30,15 @@ static inline rtk_triangle rtk_mesh_triangle(const rtk_mesh *mesh, uint32_t face
                           mesh->vertices[corners[2]]};
 }
 
+/* A view that answers the queries within a box as the whole mesh would, but sooner. It borrows
+ * everything: do not free it. */
+static inline rtk_mesh rtk_mesh_near(const rtk_mesh *mesh, rtk_box box)
+{
+    rtk_mesh view = *mesh;
+    view.tree = rtk_tree_near(&mesh->tree, box);
+    return view;
+}
+
 typedef struct rtk_hit {
     rtk_vec3 point;
     rtk_vec3 normal; /* turned to face the ray */
@@ -63,9 +72,10 @@ typedef struct rtk_contact {
     uint8_t category;
 } rtk_contact;
 
-/* Finds the nearest surfaces within `margin` of a capsule, nearest first, and returns their count.
- * The seams of a flat surface make no contacts of their own. */
-int rtk_mesh_touch(const rtk_mesh *mesh, rtk_capsule capsule, float margin,
+/* Finds the surfaces that are within `margin` of a capsule, or that a move would bring so near, and
+ * returns their count. They are as seen before the move, the nearest first. The seams of a flat
+ * surface make no contacts of their own. */
+int rtk_mesh_touch(const rtk_mesh *mesh, rtk_capsule capsule, rtk_vec3 move, float margin,
                    rtk_contact contacts[RTK_MOST_CONTACTS]);
 
 #endif

@@ -106,18 +106,3 @@ bool rtk_segment_crosses(rtk_segment segment, const rtk_triangle *triangle, floa
     *share = rtk_dot(normal, a) / approach;
     return *share >= 0 && *share <= 1;
 }
-
-bool rtk_segment_meets_box(rtk_segment segment, rtk_box box)
-{
-    rtk_box bounds = rtk_segment_box(segment);
-    if (!rtk_boxes_overlap(&bounds, &box))
-        return false;
-
-    /* The three axes left that could separate them lie across the segment. */
-    rtk_vec3 span = rtk_segment_span(segment);
-    rtk_vec3 half = rtk_scale(rtk_box_size(box), 0.5f);
-    rtk_vec3 miss = rtk_cross(span, rtk_sub(rtk_box_center(box), segment.from));
-    return fabsf(miss.x) <= half.y * fabsf(span.z) + half.z * fabsf(span.y) &&
-           fabsf(miss.y) <= half.x * fabsf(span.z) + half.z * fabsf(span.x) &&
-           fabsf(miss.z) <= half.x * fabsf(span.y) + half.y * fabsf(span.x);
-}

@@ -102,6 +102,21 @@ rtk_segment rtk_bridge_to_triangle(rtk_segment segment, const rtk_triangle *tria
  * No segment slips between two triangles that share an edge. */
 bool rtk_segment_crosses(rtk_segment segment, const rtk_triangle *triangle, float *share);
 
-bool rtk_segment_meets_box(rtk_segment segment, rtk_box box);
+/* Whether the endless line through a segment passes within `slack` of a box, along each axis. */
+static inline bool rtk_line_meets_box(const rtk_segment *line, const rtk_box *box, float slack)
+{
+    rtk_vec3 span = rtk_segment_span(*line);
+    rtk_vec3 half = rtk_add_scaled((rtk_vec3){slack, slack, slack}, rtk_box_size(*box), 0.5f);
+    rtk_vec3 miss = rtk_cross(span, rtk_sub(rtk_box_center(*box), line->from));
+    return fabsf(miss.y) <= half.x * fabsf(span.z) + half.z * fabsf(span.x) &&
+           fabsf(miss.x) <= half.y * fabsf(span.z) + half.z * fabsf(span.y) &&
+           fabsf(miss.z) <= half.x * fabsf(span.y) + half.y * fabsf(span.x);
+}
+
+static inline bool rtk_segment_meets_box(rtk_segment segment, rtk_box box)
+{
+    rtk_box bounds = rtk_segment_box(segment);
+    return rtk_boxes_overlap(&bounds, &box) && rtk_line_meets_box(&segment, &box, 0);
+}
 
 #endif

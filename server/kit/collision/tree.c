@@ -5,6 +5,7 @@
 #define LEAF_ITEMS 2
 #define CROWDED_LEAF_ITEMS 4 /* halves the nodes of a tree with more items than CROWDED */
 #define CROWDED 100000
+#define LINE_SLACK 0.005f /* m, for rounding */
 #define DEEPEST_CAREFUL_SPLIT 64
 
 typedef struct entry {
@@ -153,6 +154,25 @@ void rtk_tree_free(rtk_tree *tree)
     *tree = (rtk_tree){0};
 }
 
+rtk_tree rtk_tree_near(const rtk_tree *tree, rtk_box box)
+{
+    if (tree->node_count == 0)
+        return *tree;
+
+    rtk_tree_node *node = tree->nodes;
+    while (node->skip > 1) {
+        rtk_tree_node *first = node + 1;
+        rtk_tree_node *second = first + first->skip;
+        if (!rtk_boxes_overlap(&first->box, &box))
+            node = second;
+        else if (!rtk_boxes_overlap(&second->box, &box))
+            node = first;
+        else
+            break;
+    }
+    return (rtk_tree){node, node->skip, tree->items};
+}
+
 bool rtk_tree_next_leaf(rtk_tree_walk *walk)
 {
     const rtk_tree *tree = walk->tree;
@@ -160,9 +180,11 @@ bool rtk_tree_next_leaf(rtk_tree_walk *walk)
         return false;
 
     const rtk_box box = walk->box;
+    const rtk_segment *line = walk->line;
     const rtk_tree_node *end = tree->nodes + tree->node_count;
     for (const rtk_tree_node *node = tree->nodes + walk->node; node < end;) {
-        if (!rtk_boxes_overlap(&node->box, &box)) {
+        if (!rtk_boxes_overlap(&node->box, &box) ||
+            (line && !rtk_line_meets_box(line, &node->box, LINE_SLACK))) {
             node += node->skip;
         } else if (node->skip > 1) {
             node++;

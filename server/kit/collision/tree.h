@@ -7,6 +7,7 @@
 #ifndef KIT_COLLISION_TREE_H
 #define KIT_COLLISION_TREE_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 #include "collision/shapes.h"
@@ -36,16 +37,33 @@ static inline rtk_box rtk_tree_bounds(const rtk_tree *tree)
     return tree->node_count ? tree->nodes[0].box : RTK_EMPTY_BOX;
 }
 
+/* The smallest subtree that has all that lies in the box, as a tree that borrows from the whole.
+ * Many searches of one neighborhood then share the way down to it. Do not free it. */
+rtk_tree rtk_tree_near(const rtk_tree *tree, rtk_box box);
+
 typedef struct rtk_tree_walk {
     const rtk_tree *tree;
     rtk_box box;
     uint32_t node;
     uint32_t item, leaf_end;
+    const rtk_segment *line; /* or NULL */
 } rtk_tree_walk;
 
 static inline rtk_tree_walk rtk_tree_search(const rtk_tree *tree, rtk_box box)
 {
     return (rtk_tree_walk){.tree = tree, .box = box};
+}
+
+/* The same for the items near a segment, which must outlive the walk. */
+static inline rtk_tree_walk rtk_tree_search_along(const rtk_tree *tree, const rtk_segment *line)
+{
+    /* The box around a slanting line holds much that the line never nears. Around any other it is
+     * thin already, and testing the line as well would only cost time. */
+    const float thin = 0.1f;
+    rtk_box box = rtk_segment_box(*line);
+    rtk_vec3 size = rtk_box_size(box);
+    bool slanting = (size.x > thin) + (size.y > thin) + (size.z > thin) > 1;
+    return (rtk_tree_walk){.tree = tree, .box = box, .line = slanting ? line : NULL};
 }
 
 /* Moves on to the next leaf that overlaps. For rtk_tree_next(). */

@@ -152,7 +152,7 @@ static void find_barriers(solver *solve, const rtk_ragdoll_sphere *sphere, rtk_v
     rtk_vec3 velocity = rtk_body_velocity_at(body, rtk_sub(center, body->frame.position));
     rtk_contact contacts[RTK_MOST_CONTACTS];
     int count = rtk_mesh_touch(mesh, (rtk_capsule){{center, center}, sphere->radius},
-                               CONTACT_MARGIN + rtk_length(velocity) * time, contacts);
+                               rtk_scale(velocity, time), CONTACT_MARGIN, contacts);
 
     for (int i = 0; i < count; i++) {
         float room = rtk_maxf(contacts[i].gap, -FASTEST_RELEASE * time / 2);
@@ -202,6 +202,19 @@ static int count_substeps(const solver *solve)
     return (int)rtk_clampf(CALM_SUBSTEPS + closing / SPEED_PER_SUBSTEP, 1, MOST_SUBSTEPS);
 }
 
+/* Holds all that the spheres look at for their barriers. */
+static rtk_box reach_of(const rtk_ragdoll *ragdoll, const rtk_body *bodies, float time)
+{
+    rtk_box reach = RTK_EMPTY_BOX;
+    for (int i = 0; i < ragdoll->body_count; i++) {
+        rtk_vec3 now = bodies[i].frame.position;
+        reach = rtk_box_include(rtk_box_include(reach, now),
+                                rtk_add_scaled(now, bodies[i].velocity, time));
+    }
+    return rtk_box_grow(reach,
+                        RTK_RAGDOLL_LARGEST_BODY * (1 + FASTEST_SPIN * time) + CONTACT_MARGIN);
+}
+
 void rtk_ragdoll_step(const rtk_ragdoll *ragdoll, rtk_body *bodies, const rtk_mesh *mesh,
                       float time)
 {
@@ -211,11 +224,12 @@ void rtk_ragdoll_step(const rtk_ragdoll *ragdoll, rtk_body *bodies, const rtk_me
     solve.origin = bodies[0].frame.position;
     solve.barrier_count = 0;
 
+    rtk_mesh near = rtk_mesh_near(mesh, reach_of(ragdoll, bodies, time));
     int sphere_count = ragdoll->sphere_count;
     rtk_vec3 starts[RTK_RAGDOLL_MOST_SPHERES];
     for (int i = 0; i < sphere_count; i++) {
         starts[i] = sphere_center(&ragdoll->spheres[i], bodies);
-        find_barriers(&solve, &ragdoll->spheres[i], starts[i], mesh, time);
+        find_barriers(&solve, &ragdoll->spheres[i], starts[i], &near, time);
     }
 
     int substeps = count_substeps(&solve);

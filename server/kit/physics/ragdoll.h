@@ -11,6 +11,7 @@
 
 #define RTK_RAGDOLL_MOST_BODIES 16
 #define RTK_RAGDOLL_MOST_SPHERES 24
+#define RTK_RAGDOLL_LARGEST_BODY 0.5f /* m from its center to the far side of a sphere */
 
 typedef struct rtk_ragdoll_mass {
     float inverse_mass;

@@ -52,7 +52,7 @@ typedef struct touch {
     enum part part;
     uint8_t category;
     float gap;
-    float closing;
+    float blow;
 } touch;
 
 typedef struct contacts {
@@ -88,7 +88,7 @@ static void find_wheel_contacts(contacts *found, const rtk_body *board, const sk
         rtk_vec3 arm = rtk_rotate(board->frame.rotation, wheel_mounts[i]);
         rtk_vec3 mount = rtk_add(board->frame.position, arm);
         rtk_hit ground;
-        if (!rtk_mesh_cast(&step->level->map.world, rtk_add_scaled(mount, up, RAY_LIFT),
+        if (!rtk_mesh_cast(step->near, rtk_add_scaled(mount, up, RAY_LIFT),
                            rtk_add_scaled(mount, up, -(SKATE_DECK_HEIGHT + reach)), &ground))
             continue;
 
@@ -121,7 +121,7 @@ static void find_body_contacts(contacts *found, const rtk_body *board, const ska
         add_contact(
             found, board, arm, contact->normal,
             obstacles[i].drift + skate_allowed_speed(contact->gap, step->time),
-            (touch){belly ? BELLY : part, contact->category, contact->gap, obstacles[i].closing});
+            (touch){belly ? BELLY : part, contact->category, contact->gap, obstacles[i].blow});
     }
 }
 
@@ -129,7 +129,7 @@ static enum skate_mishap mishap_of(touch how, rtk_vec3 normal, const skate_rules
 {
     if (how.part == WHEEL || how.part == BELLY)
         return rtk_surface_of(how.category).excluded ? SKATE_EXCLUDED_SURFACE : SKATE_NO_MISHAP;
-    if (how.closing > rules->hard_hit_speed)
+    if (how.blow > rules->hard_hit_speed)
         return SKATE_HARD_HIT;
     return how.part == RIDER && normal.y > UNDERSIDE ? SKATE_BAD_LANDING : SKATE_NO_MISHAP;
 }
@@ -204,7 +204,7 @@ float skate_move_board(skate_skater *skater, const skate_step *step)
     rtk_body_advance(board, step->time);
 
     rtk_hit wall;
-    if (!rtk_mesh_stop_short(&step->level->map.world, from, &board->frame.position, &wall))
+    if (!rtk_mesh_stop_short(step->near, from, &board->frame.position, &wall))
         return 0;
 
     float lost = -rtk_dot(board->velocity, wall.normal);

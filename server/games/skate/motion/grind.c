@@ -177,7 +177,7 @@ static float fastest_collision(const skate_skater *skater, const skate_step *ste
         skate_find_obstacles(step, skate_rider_shape(skater), skater->board.velocity, obstacles);
     float fastest = 0;
     for (int i = 0; i < count; i++)
-        fastest = rtk_maxf(fastest, obstacles[i].closing);
+        fastest = rtk_maxf(fastest, obstacles[i].blow);
     return fastest;
 }
 

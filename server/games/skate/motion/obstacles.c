@@ -1,9 +1,10 @@
 #include "motion/obstacles.h"
 
-#define SKIN 0.01f             /* m */
-#define TOLERATED_DEPTH 0.003f /* m; undoing less would only make the board tremble */
-#define RELEASE_SHARE 0.3f     /* of an overlap, each step */
-#define FASTEST_RELEASE 0.8f   /* m/s */
+#define SKIN 0.01f           /* m */
+#define RELEASE_SHARE 0.3f   /* of an overlap, each step */
+#define FASTEST_RELEASE 0.8f /* m/s */
+
+#define VEHICLE_WEIGHT 5.0f
 
 #define RIDER_RADIUS 0.22f
 #define RIDER_KNEES 0.55f /* m above the deck */
@@ -14,7 +15,7 @@ float skate_allowed_speed(float gap, float time)
 {
     if (gap > 0)
         return -gap / time;
-    return rtk_clampf(-(gap + TOLERATED_DEPTH) * RELEASE_SHARE / time, 0, FASTEST_RELEASE);
+    return rtk_clampf(-gap * RELEASE_SHARE / time, 0, FASTEST_RELEASE);
 }
 
 rtk_capsule skate_rider_shape(const skate_skater *skater)
@@ -36,8 +37,8 @@ static bool is_in_the_way(const rtk_contact *contact, float radius, rtk_vec3 vel
     return rtk_length(aside) * (radius + contact->gap) < radius;
 }
 
-static bool find_passer_by(const skate_step *step, rtk_capsule capsule, float margin,
-                           skate_obstacle *nearest)
+static bool find_passer_by(const skate_step *step, rtk_capsule capsule, rtk_vec3 velocity,
+                           float margin, skate_obstacle *nearest)
 {
     const skate_crowd *crowd = &step->level->crowd;
     rtk_box bounds = rtk_box_grow(rtk_segment_box(capsule.axis), capsule.radius + margin);
@@ -56,7 +57,10 @@ static bool find_passer_by(const skate_step *step, rtk_capsule capsule, float ma
         /* Always sideways: nobody is pressed into the ground, or stands on a head. */
         rtk_vec3 normal = rtk_normalize(rtk_horizontal(rtk_segment_span(bridge)), RTK_AXIS_X);
         rtk_vec3 point = rtk_add_scaled(bridge.from, normal, shape.radius);
-        *nearest = (skate_obstacle){{point, normal, gap, 0}, rtk_dot(body.velocity, normal), 0};
+        float drift = rtk_dot(body.velocity, normal);
+        float closing = drift - rtk_dot(velocity, normal);
+        *nearest = (skate_obstacle){
+            {point, normal, gap, 0}, drift, route->vehicle ? VEHICLE_WEIGHT * closing : closing};
     }
     return nearest->contact.gap < margin;
 }
@@ -64,18 +68,16 @@ static bool find_passer_by(const skate_step *step, rtk_capsule capsule, float ma
 int skate_find_obstacles(const skate_step *step, rtk_capsule capsule, rtk_vec3 velocity,
                          skate_obstacle obstacles[SKATE_MOST_OBSTACLES])
 {
-    float margin = SKIN + rtk_length(velocity) * step->time;
+    rtk_vec3 move = rtk_scale(velocity, step->time);
     rtk_contact contacts[RTK_MOST_CONTACTS];
-    int touched = rtk_mesh_touch(&step->level->map.world, capsule, margin, contacts);
+    int touched = rtk_mesh_touch(step->near, capsule, move, SKIN, contacts);
     int count = 0;
     for (int i = 0; i < touched; i++) {
         if (is_in_the_way(&contacts[i], capsule.radius, velocity))
-            obstacles[count++] = (skate_obstacle){.contact = contacts[i]};
+            obstacles[count++] =
+                (skate_obstacle){contacts[i], 0, -rtk_dot(velocity, contacts[i].normal)};
     }
-    if (find_passer_by(step, capsule, margin, &obstacles[count]))
+    if (find_passer_by(step, capsule, velocity, SKIN + rtk_length(move), &obstacles[count]))
         count++;
-
-    for (int i = 0; i < count; i++)
-        obstacles[i].closing = obstacles[i].drift - rtk_dot(velocity, obstacles[i].contact.normal);
     return count;
 }

@@ -8,8 +8,8 @@
 
 typedef struct skate_obstacle {
     rtk_contact contact;
-    float drift;   /* its own speed along the normal */
-    float closing; /* how fast the capsule nears it */
+    float drift; /* its own speed along the normal */
+    float blow;  /* how fast the capsule nears it; a vehicle's weight makes that count for more */
 } skate_obstacle;
 
 /* Finds what the capsule touches, or will within the step, and returns the count. */

@@ -199,7 +199,10 @@ static void move_upright(skate_skater *skater, const skate_level *level, skate_c
     rtk_vec3 velocity = skater->board.velocity;
     float distance = rtk_length(velocity) * SKATE_FRAME_TIME;
     int substeps = (int)rtk_clampf(1 + distance / SKATE_LONGEST_MOVE, 1, MOST_SUBSTEPS);
-    skate_step step = {level, controls, frame, SKATE_FRAME_TIME / (float)substeps};
+    rtk_vec3 position = skater->board.frame.position;
+    rtk_mesh near = rtk_mesh_near(
+        &level->map.world, rtk_box_grow((rtk_box){position, position}, SKATE_REACH + distance));
+    skate_step step = {level, &near, controls, frame, SKATE_FRAME_TIME / (float)substeps};
     for (int i = 0; i < substeps && skater->state != SKATE_BAIL; i++)
         change_state(skater, level, substep(skater, &step));
     if (skater->state == SKATE_BAIL)

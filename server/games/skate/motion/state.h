@@ -83,12 +83,14 @@ typedef struct skate_skater {
 /* One substep, in which nothing moves further than SKATE_LONGEST_MOVE. */
 typedef struct skate_step {
     const skate_level *level;
+    const rtk_mesh *near; /* the map's triangles, for queries within SKATE_REACH of the board */
     skate_controls controls;
     uint32_t frame;
     float time;
 } skate_step;
 
 #define SKATE_LONGEST_MOVE 0.15f /* m */
+#define SKATE_REACH 2.0f         /* m */
 #define SKATE_STEP_HEIGHT 0.35f  /* m that a walker steps up or down */
 
 /* A way of moving returns the state that comes next. For a bail, it returns this. */

@@ -96,7 +96,7 @@ static float avoid_obstacles(skate_skater *skater, const skate_step *step)
         float lacking = allowed - rtk_dot(*velocity, contact->normal);
         if (lacking > 0) {
             *velocity = rtk_add_scaled(*velocity, contact->normal, lacking);
-            hardest = rtk_maxf(hardest, obstacles[i].closing);
+            hardest = rtk_maxf(hardest, obstacles[i].blow);
             skater->felt.corrected = true;
         }
     }
@@ -108,7 +108,7 @@ static void move(skate_skater *skater, const skate_step *step)
     rtk_vec3 from = rtk_raise(skater->walk.position, SKATE_STEP_HEIGHT);
     rtk_vec3 to = rtk_add_scaled(from, skater->walk.velocity, step->time);
     rtk_hit wall;
-    if (rtk_mesh_stop_short(&step->level->map.world, from, &to, &wall)) {
+    if (rtk_mesh_stop_short(step->near, from, &to, &wall)) {
         skater->walk.position = rtk_raise(to, -SKATE_STEP_HEIGHT);
         skater->walk.velocity = rtk_reject(skater->walk.velocity, wall.normal);
         skater->felt.corrected = true;

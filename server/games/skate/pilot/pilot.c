@@ -34,7 +34,8 @@ static bool same_input(const skate_input *a, const skate_input *b)
 static void foresee_one_more(skate_pilot *pilot, const skate_level *level)
 {
     skate_world *future = &pilot->future;
-    skate_input input = skate_tour_decide(&pilot->future_tour, &level->map, &future->physical);
+    skate_input input =
+        skate_tour_decide(&pilot->future_tour, level, future->frame, &future->physical);
     skate_decisions unread;
     skate_world_step(future, level, &input, &unread);
     pilot->foreseen[future->frame % SKATE_FORESEEN] =
@@ -105,7 +106,7 @@ void skate_pilot_drive(skate_pilot *pilot, const skate_level *level, const skate
     /* While someone else keeps driving, a long look ahead would be wasted in every frame. */
     bool sidelined = overruled && pilot->overruled;
     pilot->overruled = overruled;
-    pilot->proposal = skate_tour_decide(&pilot->tour, &level->map, &world->physical);
+    pilot->proposal = skate_tour_decide(&pilot->tour, level, world->frame, &world->physical);
     pilot->proposal_frame = world->frame + 1;
     skate_propose_input(host, &pilot->proposal);
 

@@ -13,17 +13,20 @@
 #define RAMP_SPEED 7.5f
 #define RAIL_SPEED 4.5f
 #define CORNER_SPEED 1.5f
+#define STALLED 0.1f
+#define SPEED_SLACK 0.5f
 #define SHARP_CORNER 0.6f /* rad off course */
 #define STEERING_GAIN 3.0f
 #define SPIN_GAIN 1.5f
-#define ARRIVAL 1.2f     /* m */
-#define PURSUIT 2.0f     /* m ahead on the run-up */
-#define WORST_LINE 0.25f /* m off it, for an ollie to be worth trying */
+#define ARRIVAL 1.2f    /* m */
+#define PURSUIT 2.0f    /* m ahead on the run-up */
+#define WORST_LINE 1.0f /* m off it, for an ollie to be worth trying */
 #define STEEP_UP_Y 0.9f
 
 #define LOOK_INTERVAL 10
-#define LOOK_TIME 0.8f   /* s */
-#define LOOK_MARGIN 0.5f /* m */
+#define REACTION_TIME 0.25f /* s */
+#define SURE_BRAKE 4.5f     /* m/s^2 */
+#define LOOK_MARGIN 0.5f    /* m */
 #define PATIENCE SECONDS(10)
 #define COAST 30         /* frames, onto a ramp */
 #define TRAP_RADIUS 5.0f /* m */
@@ -51,7 +54,6 @@ static void drop_goal(skate_tour *tour)
 {
     tour->goal.kind = SKATE_NO_GOAL;
     tour->failures = 0;
-    tour->blocked = false;
 }
 
 static rtk_vec3 ground_under(const skate_publication *seen)
@@ -71,7 +73,7 @@ static skate_controls drive(const skate_publication *seen, float bearing, float 
     return (skate_controls){
         .push = seen->speed < speed ? rtk_minf(2 * (speed - seen->speed), 1) : 0,
         .steer = rtk_clampf(STEERING_GAIN * bearing, -1, 1),
-        .brake = rtk_clampf(seen->speed - speed - 0.5f, 0, 1),
+        .brake = speed > 0 ? rtk_clampf(seen->speed - speed - SPEED_SLACK, 0, 1) : 1,
     };
 }
 
@@ -95,7 +97,7 @@ static skate_controls hit_rail(skate_tour *tour, const skate_publication *seen)
 
     float height = goal->rail.y - ground_under(seen).y;
     if (left <= seen->speed * ollie_time(height)) {
-        bool lined_up = fabsf(bearing_to(seen, goal->rail)) * left < 4 * WORST_LINE;
+        bool lined_up = fabsf(bearing_to(seen, goal->rail)) * left < WORST_LINE;
         if (lined_up)
             tour->ollie_left = SKATE_FULL_WIND_UP + 1;
         else
@@ -104,23 +106,24 @@ static skate_controls hit_rail(skate_tour *tour, const skate_publication *seen)
     return drive(seen, bearing_to(seen, aim), RAIL_SPEED);
 }
 
+/* A wall past `distance` is no concern. */
 static void look_ahead(skate_tour *tour, const rtk_map *map, const skate_publication *seen,
                        float distance)
 {
     if (tour->until_look-- > 0)
         return;
 
-    float reach = rtk_minf(LOOK_MARGIN + LOOK_TIME * seen->speed, distance);
+    float reach = LOOK_MARGIN + seen->speed * (REACTION_TIME + seen->speed / (2 * SURE_BRAKE));
+    skate_run run = skate_probe(map, ground_under(seen), rtk_heading_forward(seen->heading), reach);
     tour->blocked =
-        skate_probe(map, ground_under(seen), rtk_heading_forward(seen->heading), reach).end ==
-        SKATE_RUN_BLOCKED;
+        run.end == SKATE_RUN_HAZARD || (run.end == SKATE_RUN_WALL && run.length < distance);
     tour->until_look = LOOK_INTERVAL;
 }
 
 static void play(skate_tour *tour, float distance, float speed)
 {
-    bool has_room = distance > speed * ollie_time(0);
-    if (tour->until_ollie == 0 && has_room && !tour->blocked) {
+    tour->has_room = distance > speed * ollie_time(0) + ARRIVAL && !tour->blocked;
+    if (tour->until_ollie == 0 && tour->has_room) {
         tour->ollie_left = 1 + rtk_random_below(&tour->random, SKATE_FULL_WIND_UP);
         tour->until_ollie = draw_wait(tour, SECONDS(5));
     }
@@ -152,16 +155,25 @@ static skate_controls go_to_target(skate_tour *tour, const rtk_map *map,
     return drive(seen, bearing, speed);
 }
 
+/* The pilot keeps its line and lets the board run, and turns it only if it has come to a stop. */
+static skate_controls run_on_ramp(skate_tour *tour, const rtk_map *map,
+                                  const skate_publication *seen, bool steep)
+{
+    tour->coast -= tour->coast > 0;
+    if (steep && tour->goal.kind == SKATE_HIT_RAMP)
+        drop_goal(tour);
+
+    look_ahead(tour, map, seen, 0);
+    return (skate_controls){.push = tour->blocked ? 0 : 1,
+                            .steer = seen->speed < STALLED ? 1 : 0,
+                            .brake = tour->blocked ? 1 : 0};
+}
+
 static skate_controls ride(skate_tour *tour, const rtk_map *map, const skate_publication *seen)
 {
-    /* On a ramp the pilot keeps its line and lets the board run, unless it has come to a stop. */
     bool steep = rtk_quat_up(seen->root.rotation).y < STEEP_UP_Y;
-    if (steep || tour->coast > 0) {
-        tour->coast -= tour->coast > 0;
-        if (steep && tour->goal.kind == SKATE_HIT_RAMP)
-            drop_goal(tour);
-        return (skate_controls){.push = 1, .steer = seen->speed < 0.1f ? 1 : 0};
-    }
+    if (steep || tour->coast > 0)
+        return run_on_ramp(tour, map, seen, steep);
 
     if (tour->goal.kind != SKATE_NO_GOAL && tour->patience-- == 0)
         drop_goal(tour);
@@ -170,9 +182,17 @@ static skate_controls ride(skate_tour *tour, const rtk_map *map, const skate_pub
                                      &tour->random);
         tour->patience = PATIENCE;
         tour->until_look = 0;
-        return drive(seen, 0, CORNER_SPEED);
+        return drive(seen, 0, 0);
     }
     return tour->goal.kind == SKATE_HIT_RAIL ? hit_rail(tour, seen) : go_to_target(tour, map, seen);
+}
+
+static skate_controls give_way(skate_tour *tour, skate_controls controls, const skate_crowd *crowd,
+                               uint32_t frame, const skate_publication *seen)
+{
+    if (frame % LOOK_INTERVAL == 0)
+        tour->yielding = skate_must_yield(crowd, frame, seen);
+    return tour->yielding ? (skate_controls){.steer = controls.steer, .brake = 1} : controls;
 }
 
 /* Turns the board, either end first, along the path that it will have on the way down. */
@@ -199,7 +219,8 @@ static bool is_trapped(skate_tour *tour, const skate_publication *seen)
     return trapped;
 }
 
-skate_input skate_tour_decide(skate_tour *tour, const rtk_map *map, const skate_publication *seen)
+skate_input skate_tour_decide(skate_tour *tour, const skate_level *level, uint32_t frame,
+                              const skate_publication *seen)
 {
     if (seen->state == SKATE_BAIL || seen->state == SKATE_TELEPORT) {
         drop_goal(tour);
@@ -214,12 +235,14 @@ skate_input skate_tour_decide(skate_tour *tour, const rtk_map *map, const skate_
 
     tour->until_ollie -= tour->until_ollie > 0;
     tour->until_bail -= tour->until_bail > 0;
-    if (tour->until_bail == 0 && seen->state == SKATE_RIDING)
+    bool had_room = tour->has_room;
+    tour->has_room = false;
+    if (tour->until_bail == 0 && had_room)
         return command(SKATE_DO_BAIL);
 
     skate_input input = {0};
     if (seen->state == SKATE_RIDING)
-        input.controls = ride(tour, map, seen);
+        input.controls = give_way(tour, ride(tour, &level->map, seen), &level->crowd, frame, seen);
     else if (seen->state == SKATE_AIR)
         input.controls = straighten(seen);
     if (seen->state != SKATE_RIDING && tour->goal.kind == SKATE_HIT_RAIL)

@@ -3,6 +3,7 @@
 #define SKATE_PILOT_TOUR_H
 
 #include "input.h"
+#include "level.h"
 #include "pilot/goal.h"
 #include "publication.h"
 
@@ -17,6 +18,8 @@ typedef struct skate_tour {
     uint32_t until_ollie;
     uint32_t until_bail;
     uint32_t until_look;
+    bool has_room; /* for a stunt */
+    bool yielding;
     bool blocked; /* when it last looked ahead */
 
     rtk_vec3 anchor;
@@ -26,6 +29,7 @@ typedef struct skate_tour {
 void skate_tour_begin(skate_tour *tour, uint64_t seed);
 
 /* Depends on its arguments alone, so a copy of the mind decides the same. */
-skate_input skate_tour_decide(skate_tour *tour, const rtk_map *map, const skate_publication *seen);
+skate_input skate_tour_decide(skate_tour *tour, const skate_level *level, uint32_t frame,
+                              const skate_publication *seen);
 
 #endif
