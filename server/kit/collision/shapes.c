@@ -83,6 +83,16 @@ rtk_segment rtk_bridge_to_triangle(rtk_segment segment, const rtk_triangle *tria
     return shorter(best, rtk_bridge_segments(segment, (rtk_segment){triangle->c, triangle->a}));
 }
 
+/* Which side of the edge from a to b a line through the origin passes. Two neighbors get the same
+ * number for their shared edge, with opposite signs. In floats, rounding could still put a line
+ * outside all of the triangles that meet in a corner. */
+static inline double side_of(rtk_vec3 a, rtk_vec3 b, rtk_vec3 span)
+{
+    return ((double)a.y * b.z - (double)a.z * b.y) * span.x +
+           ((double)a.z * b.x - (double)a.x * b.z) * span.y +
+           ((double)a.x * b.y - (double)a.y * b.x) * span.z;
+}
+
 bool rtk_segment_crosses(rtk_segment segment, const rtk_triangle *triangle, float *share)
 {
     rtk_vec3 span = rtk_segment_span(segment);
@@ -90,12 +100,11 @@ bool rtk_segment_crosses(rtk_segment segment, const rtk_triangle *triangle, floa
     rtk_vec3 b = rtk_sub(triangle->b, segment.from);
     rtk_vec3 c = rtk_sub(triangle->c, segment.from);
 
-    /* Two neighbors work out the same number for their shared edge, with opposite signs. */
-    float ab = rtk_dot(rtk_cross(a, b), span);
-    float bc = rtk_dot(rtk_cross(b, c), span);
+    double ab = side_of(a, b, span);
+    double bc = side_of(b, c, span);
     if (ab * bc < 0)
         return false;
-    float ca = rtk_dot(rtk_cross(c, a), span);
+    double ca = side_of(c, a, span);
     if (ab * ca < 0 || bc * ca < 0)
         return false;
 

@@ -1,7 +1,7 @@
 #include "physics/ragdoll.h"
 
-#define CALM_SUBSTEPS 2
-#define MOST_SUBSTEPS 8
+#define CALM_SUBSTEPS 4
+#define MOST_SUBSTEPS 12
 #define SPEED_PER_SUBSTEP 3.0f /* m/s */
 #define CONTACT_MARGIN 0.03f   /* m */
 #define FASTEST 50.0f          /* m/s */
@@ -64,9 +64,9 @@ static void limit_joint(const solver *solve, const rtk_joint *joint)
         return;
 
     /* The vector part of allowed * inverse(bend), which is half the turn that is owed. */
-    rtk_vec3 owed =
-        rtk_add(rtk_scale(rtk_sub(allowed, axis), fabsf(bend.w)), rtk_cross(axis, allowed));
-    owed = rtk_rotate(*parent, owed);
+    float allowed_w = sqrtf(rtk_maxf(1 - rtk_length_squared(allowed), 0));
+    rtk_vec3 owed = rtk_sub(rtk_scale(allowed, fabsf(bend.w)), rtk_scale(axis, allowed_w));
+    owed = rtk_rotate(*parent, rtk_add(owed, rtk_cross(axis, allowed)));
 
     float of_parent = solve->ragdoll->masses[joint->parent].inverse_inertia;
     float of_child = solve->ragdoll->masses[joint->child].inverse_inertia;

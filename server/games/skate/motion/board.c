@@ -145,7 +145,7 @@ static support sum_up(const contacts *found, const skate_rules *rules)
 
         if (near_wheel || (pressed && how.part == BELLY)) {
             total.normal = rtk_add(total.normal, constraint->direction);
-            total.category = how.category;
+            total.category = total.mishap ? total.category : how.category;
         }
         total.near_wheels += near_wheel;
         total.load += how.part == WHEEL ? constraint->impulse : 0;
