@@ -18,7 +18,7 @@
 #define LARGEST_LIKELY_DETAIL 10.0f /* m, the geometric mean of the triangles' sizes */
 #define FEWEST_TO_JUDGE 10          /* triangles */
 #define FACING 0.95f
-#define SIDEWAYS_FACTOR 3 /* times more area facing Z than facing Y */
+#define SIDEWAYS_FACTOR 2
 
 bool is_start_name(const char *name)
 {
@@ -142,7 +142,8 @@ static void doubt_units(struct level *level)
                   "the level is %.4g m across; if its units are not meters, give --scale (0.01 for "
                   "centimeters)",
                   across);
-    if (size.z < size.y && facing_z > facing_y * SIDEWAYS_FACTOR)
+    if (SIDEWAYS_FACTOR * size.z < rtk_minf(size.x, size.y) &&
+        SIDEWAYS_FACTOR * facing_z > facing_y)
         texts_add(&level->warnings,
                   "the level seems to stand on its side; if Z is up, give --up z");
 }

@@ -7,10 +7,9 @@
 #include "publication.h"
 
 #define CROWD_STREAM 1
-#define TRIES 60
+#define TRIES 200
 #define SEARCH_RADIUS 30.0f /* m around the start */
 #define START_CLEARANCE 5.0f
-#define FEWEST_STRIDES 4
 #define LARGEST_STEP 0.25f /* m up or down in a stride */
 #define LEVEL_ENOUGH 0.95f
 
@@ -19,10 +18,12 @@ typedef struct figure {
     rtk_capsule shape;
     float stride;
     uint32_t stride_frames;
+    uint32_t fewest_strides; /* of a route that is drawn; one that is authored needs only one */
 } figure;
 
-static const figure pedestrian = {"pedestrian", {{{0, 0.4f, 0}, {0, 1.5f, 0}}, 0.25f}, 0.6f, 36};
-static const figure vehicle = {"vehicle", {{{0, 0.8f, -0.8f}, {0, 0.8f, 0.8f}}, 0.65f}, 1.5f, 30};
+static const figure pedestrian = {"pedestrian", {{{0, 0.4f, 0}, {0, 1.5f, 0}}, 0.25f}, 0.6f, 36, 4};
+static const figure vehicle = {
+    "vehicle", {{{0, 0.8f, -0.8f}, {0, 0.8f, 0.8f}}, 0.65f}, 1.5f, 30, 12};
 
 static const figure *figure_of(const skate_route *route)
 {
@@ -88,7 +89,7 @@ static bool lay_route(skate_route *route, const rtk_map *map, rtk_vec3 from, flo
     rtk_vec3 next = from;
     for (uint32_t i = 0; i < SKATE_ROUTE_POINTS && extend(route, i, map, next); i++)
         next = rtk_add_scaled(route->points[i], rtk_heading_forward(heading), kind->stride);
-    return route->strides >= FEWEST_STRIDES;
+    return route->strides > 0;
 }
 
 static bool draw_route(skate_route *route, const rtk_map *map, rtk_random *random)
@@ -101,7 +102,8 @@ static bool draw_route(skate_route *route, const rtk_map *map, rtk_random *rando
 
     rtk_hit ground;
     if (!rtk_mesh_cast_down(&map->world, above, SEARCH_RADIUS, &ground) ||
-        !lay_route(route, map, ground.point, heading))
+        !lay_route(route, map, ground.point, heading) ||
+        route->strides < figure_of(route)->fewest_strides)
         return false;
 
     route->phase = rtk_random_below(random, 2 * route->strides * route->stride_frames);

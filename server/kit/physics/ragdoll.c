@@ -9,6 +9,9 @@
 #define SPIN_DAMPING 3.0f      /* 1/s */
 #define FASTEST_RELEASE 1.0f   /* m/s at which a sphere that starts sunk comes out */
 
+/* The sine of half of 140 degrees. At half a turn, a bend would jump to the opposite limits. */
+#define WIDEST_BEND 0.94f
+
 /* A surface that a sphere may meet in this step: its center stays where normal . center >= level.
  */
 typedef struct barrier {
@@ -59,12 +62,13 @@ static void limit_joint(const solver *solve, const rtk_joint *joint)
     rtk_quat *child = &solve->bodies[joint->child].frame.rotation;
     rtk_quat bend = rtk_quat_multiply(rtk_quat_inverse(*parent), *child);
     rtk_vec3 axis = rtk_scale((rtk_vec3){bend.x, bend.y, bend.z}, bend.w < 0 ? -1 : 1);
-    rtk_vec3 allowed = rtk_lowest(rtk_highest(axis, joint->least), joint->most);
+    rtk_vec3 allowed =
+        rtk_limit_length(rtk_lowest(rtk_highest(axis, joint->least), joint->most), WIDEST_BEND);
     if (rtk_distance_squared(axis, allowed) == 0)
         return;
 
     /* The vector part of allowed * inverse(bend), which is half the turn that is owed. */
-    float allowed_w = sqrtf(rtk_maxf(1 - rtk_length_squared(allowed), 0));
+    float allowed_w = sqrtf(1 - rtk_length_squared(allowed));
     rtk_vec3 owed = rtk_sub(rtk_scale(allowed, fabsf(bend.w)), rtk_scale(axis, allowed_w));
     owed = rtk_rotate(*parent, rtk_add(owed, rtk_cross(axis, allowed)));
 

@@ -20,7 +20,7 @@ typedef struct rtk_ragdoll_mass {
 
 /* Holds a point of the child to a point of the parent. The limits bound the x, y and z of the
  * child's rotation in the parent's frame: each is the sine of half an angle about that axis. Limits
- * of 0 about two axes make a hinge. */
+ * of 0 about two axes make a hinge. No joint bends by more than 140 degrees in all. */
 typedef struct rtk_joint {
     int parent, child;
     rtk_vec3 on_parent, on_child;

@@ -144,11 +144,12 @@ static enum skate_state substep(skate_skater *skater, const skate_step *step)
     return skate_roll(skater, step);
 }
 
-static bool is_out_of_world(const skate_skater *skater, const rtk_map *map)
+static enum skate_mishap judge_fall(const skate_skater *skater, const rtk_map *map)
 {
-    float bottom = rtk_tree_bounds(&map->world.tree).min.y - WORLD_DEPTH;
-    return skater->board.frame.position.y < bottom ||
-           (skater->state == SKATE_AIR && skater->state_age >= SKATE_LONGEST_AIR);
+    if (skater->board.frame.position.y < rtk_tree_bounds(&map->world.tree).min.y - WORLD_DEPTH)
+        return SKATE_OUT_OF_WORLD;
+    bool too_long = skater->state == SKATE_AIR && skater->state_age >= SKATE_LONGEST_AIR;
+    return too_long ? SKATE_LONG_FALL : SKATE_NO_MISHAP;
 }
 
 /* Rolling backward makes the other end the front, and the other foot the leading one. */
@@ -214,8 +215,9 @@ static void move_upright(skate_skater *skater, const skate_level *level, skate_c
         follow_rollback(skater);
     feel(skater, rtk_sub(skater->board.velocity, velocity));
 
-    if (is_out_of_world(skater, &level->map))
-        change_state(skater, level, skate_suffer(skater, SKATE_OUT_OF_WORLD));
+    enum skate_mishap fall = judge_fall(skater, &level->map);
+    if (fall)
+        change_state(skater, level, skate_suffer(skater, fall));
 }
 
 void skate_skater_move(skate_skater *skater, const skate_level *level, skate_controls controls,

@@ -4,7 +4,7 @@
 
 #include "motion/state.h"
 
-#define SKATE_LONGEST_AIR 240 /* frames, after which the skater counts as out of the world */
+#define SKATE_LONGEST_AIR 240 /* frames, after which the skater bails */
 
 /* A new skater, or one reset by a teleport: at rest, and set down if the ground is near. */
 void skate_skater_place(skate_skater *skater, const rtk_map *map, skate_reply place);

@@ -17,9 +17,11 @@ enum skate_mishap {
     SKATE_HARD_HIT,
     SKATE_EXCLUDED_SURFACE,
     SKATE_OUT_OF_WORLD,
+    SKATE_LONG_FALL,
     SKATE_MISHAPS
 };
-#define SKATE_MISHAP_LABELS "none|command|bad_landing|hard_hit|excluded_surface|out_of_world"
+#define SKATE_MISHAP_LABELS \
+    "none|command|bad_landing|hard_hit|excluded_surface|out_of_world|long_fall"
 
 /* Plain data. */
 typedef struct skate_skater {

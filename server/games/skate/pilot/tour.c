@@ -22,6 +22,7 @@
 #define PURSUIT 2.0f    /* m ahead on the run-up */
 #define WORST_LINE 1.0f /* m off it, for an ollie to be worth trying */
 #define STEEP_UP_Y 0.9f
+#define CLIMBING 0.2f /* of the speed */
 
 #define LOOK_INTERVAL 10
 #define REACTION_TIME 0.25f /* s */
@@ -163,7 +164,9 @@ static skate_controls run_on_ramp(skate_tour *tour, const rtk_map *map,
     if (steep && tour->goal.kind == SKATE_HIT_RAMP)
         drop_goal(tour);
 
-    look_ahead(tour, map, seen, 0);
+    /* From below, the top of a ramp looks like a wall. */
+    bool climbing = !steep || seen->velocity.y > CLIMBING * seen->speed;
+    look_ahead(tour, map, seen, climbing ? 0 : INFINITY);
     return (skate_controls){.push = tour->blocked ? 0 : 1,
                             .steer = seen->speed < STALLED ? 1 : 0,
                             .brake = tour->blocked ? 1 : 0};

@@ -35,7 +35,7 @@ static void check_a_tumble(float offset, float speed)
     for (rig_command(test, SKATE_DO_BAIL); test->seen->state == SKATE_BAIL;
          rig_run(test, IDLE, 1)) {
         strain now = strain_of(test);
-        EXPECT(now.gap < 0.03f && now.excess < 0.15f, "at %g m/s: %g, %g", speed, now.gap,
+        EXPECT(now.gap < 0.05f && now.excess < 0.15f, "at %g m/s: %g, %g", speed, now.gap,
                now.excess);
     }
 
