@@ -111,6 +111,7 @@ const rtk_channel skate_channels[SKATE_CHANNELS] = {
     [SKATE_CANDIDATE] = {RTK_CHANNEL("candidate", skate_candidate, candidate_fields,
                                      SKATE_MOST_CANDIDATES)},
     [SKATE_RECOVERY] = {RTK_CHANNEL("recovery", skate_recovery, recovery_fields, 1)},
+    [SKATE_TRAVEL] = {RTK_CHANNEL("travel", skate_recovery, recovery_fields, 1)},
     [SKATE_SKATER] = {RTK_CHANNEL("skater", skate_skater_row, skater_fields, 1)},
     [SKATE_BODY] = {RTK_CHANNEL("body", skate_body_row, body_fields, MOST_BODIES)},
     [SKATE_CHECKPOINT_SAVED] = {RTK_CHANNEL("checkpoint_saved", skate_checkpoint, checkpoint_fields,
@@ -212,9 +213,11 @@ static void publish_bodies(rtk_host *host, const skate_level *level, const skate
 void skate_publish_world(rtk_host *host, const skate_level *level, const skate_world *world,
                          const skate_decisions *decisions)
 {
-    if (decisions->recovery_count) {
+    if (decisions->candidate_count) {
         host->publish(host, SKATE_CANDIDATE, decisions->candidates, decisions->candidate_count);
         host->publish(host, SKATE_RECOVERY, &decisions->recovery, 1);
+    } else if (decisions->recovery_count) {
+        host->publish(host, SKATE_TRAVEL, &decisions->recovery, 1);
     }
 
     skate_skater_row skater = skater_row(world);

@@ -18,7 +18,7 @@ def walls(x0, z0, x1, z1, low, high):
     plan = [(x0, z0), (x0, z1), (x1, z1), (x1, z0)]
     return [
         triangle
-        for (ax, az), (bx, bz) in zip(plan, plan[1:] + plan[:1], strict=True)
+        for (ax, az), (bx, bz) in zip(plan, plan[1:] + plan[:1])
         for triangle in quad((ax, low, az), (bx, low, bz), (bx, high, bz), (ax, high, az))
     ]
 
