@@ -60,7 +60,7 @@ TEST(the_120th_measurement_is_the_first_that_can_save)
 
 TEST(only_riding_and_walking_save_and_only_after_15_frames)
 {
-    for (uint8_t state = 0; state < SKATE_STATES; state++) {
+    for (int state = 0; state < SKATE_STATES; state++) {
         skate_publication physical = riding_at(5);
         physical.state = state;
         physical.state_age = 15;
