@@ -57,9 +57,10 @@ void job_progress(struct job *job, uint64_t frame)
 
 bool job_watch(void *context, const struct session *session, bool new_frame)
 {
+    struct job *job = context;
     if (!new_frame || session->frame.number % CHUNK_FRAMES == 0)
-        job_progress(context, session->frame.number);
-    return true;
+        job_progress(job, session->frame.number);
+    return !suite_is_stopped(job->suite);
 }
 
 static void note_assignments(struct suite *suite, const struct description *description)

@@ -11,6 +11,9 @@ struct report_style {
     const char *actual;
 };
 
+/* With the sides named as suits the outcome, unless they have names already. */
+struct report_style style_for(struct report_style style, const struct outcome *outcome);
+
 enum tone {
     TONE_GOOD,
     TONE_BAD,

@@ -7,6 +7,13 @@
 /* Longer texts and bytes are cut here; JSON has them whole. */
 #define LONGEST_VALUE 64
 
+struct report_style style_for(struct report_style style, const struct outcome *outcome)
+{
+    if (outcome->against_baseline && !style.expected)
+        style.expected = "baseline";
+    return style;
+}
+
 enum tone verdict_tone(enum verdict verdict)
 {
     static const enum tone by_exit_code[] = {TONE_GOOD, TONE_BAD, TONE_UNSURE};
@@ -197,6 +204,7 @@ static void print_labeled(struct buffer *out, struct report_style style, struct 
 void report_details(struct buffer *out, struct report_style style, const struct outcome *outcome)
 {
     struct widths widths = measure(outcome);
+    style = style_for(style, outcome);
     if (outcome->first.field) {
         print_labeled(out, style, widths, "first", &outcome->first);
         if (outcome->fault.found || outcome->message)

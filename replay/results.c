@@ -19,6 +19,16 @@ enum verdict results_verdict(const struct results *results)
     return verdict;
 }
 
+const char *results_trouble(const struct results *results)
+{
+    for (size_t i = 0; i < results->count; i++) {
+        const struct outcome *outcome = &results->outcomes[i];
+        if (outcome->verdict > VERDICT_INCOMPATIBLE && !outcome->no_module)
+            return outcome->message;
+    }
+    return results->message;
+}
+
 void results_free(struct results *results)
 {
     for (size_t i = 0; i < results->count; i++)

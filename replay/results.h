@@ -15,6 +15,11 @@ struct results {
 void results_init(struct results *results, size_t count);
 void results_fail(struct results *results, const struct error *error);
 enum verdict results_verdict(const struct results *results);
+
+/* What stands in the way of judging any build at all, or NULL. A module that does not load or is
+ * incompatible does not: that is about this one build. */
+const char *results_trouble(const struct results *results);
+
 void results_free(struct results *results);
 
 #endif

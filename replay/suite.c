@@ -2,27 +2,32 @@
 
 #include <errno.h>
 #include <fts.h>
-#include <libgen.h>
-
-#include "core/path.h"
 
 #define TRACE_SUFFIX ".rtk"
 
 void suite_init(struct suite *suite)
 {
-    *suite = (struct suite){.launch.timeout = DEFAULT_TIMEOUT};
+    *suite = (struct suite){.shard = {1, 1}, .launch.timeout = DEFAULT_TIMEOUT};
     pthread_mutex_init(&suite->lock, NULL);
+}
+
+static void entries_free(struct suite_entry *entries, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        free(entries[i].path);
+        free(entries[i].game);
+    }
+    free(entries);
 }
 
 void suite_free(struct suite *suite)
 {
-    for (size_t i = 0; i < suite->count; i++)
-        free(suite->entries[i].path);
+    entries_free(suite->entries, suite->count);
+    entries_free(suite->aside, suite->aside_count);
     for (size_t i = 0; i < suite->config_count; i++) {
         config_free(suite->configs[i]);
         free(suite->configs[i]);
     }
-    free(suite->entries);
     free(suite->configs);
     modules_free(&suite->modules);
     rules_free(&suite->rules);
@@ -99,82 +104,25 @@ bool suite_add(struct suite *suite, const char *path, struct error *error)
     for (size_t i = 0; good && i < paths.count; i++) {
         const struct config *config = config_for(suite, paths.items[i], error);
         good = config != NULL;
-        if (good)
-            *APPEND(suite->entries, suite->count) =
-                (struct suite_entry){copy_text(paths.items[i]), config};
+        if (good) {
+            struct suite_entry *entry = APPEND(suite->entries, suite->count);
+            entry->path = copy_text(paths.items[i]);
+            entry->config = config;
+            entry->place = suite->count - 1;
+        }
     }
     texts_free(&paths);
     return good;
 }
 
-static const struct rule *first_in_vain(const struct rules *rules, bool judge_rows)
+void suite_keep(struct suite *suite, const bool *kept)
 {
-    for (size_t i = 0; i < rules->count; i++) {
-        const struct rule *rule = rules->items[i];
-        if (rule->kind != RULE_RENAME && !(judge_rows ? rule->matched_row : rule->matched_name))
-            return rule;
-    }
-    return NULL;
-}
-
-/* False if no trace opens, and so there was nothing for a pattern to match. */
-static bool explain(const struct suite *suite, const struct rule *rule, struct error *error)
-{
+    size_t count = 0;
     for (size_t i = 0; i < suite->count; i++) {
-        struct trace *trace = trace_open(suite->entries[i].path, error);
-        if (trace) {
-            pattern_explain(&rule->pattern, &trace->header.schema, error);
-            trace_close(trace);
-            return true;
-        }
+        if (kept[i])
+            suite->entries[count++] = suite->entries[i];
+        else
+            *APPEND(suite->aside, suite->aside_count) = suite->entries[i];
     }
-    return false;
-}
-
-/* A retick.json may have rules for traces beside it that were not part of this run. */
-static void note_neighbors(const struct config *config)
-{
-    struct texts paths = {0};
-    struct error ignored;
-    char *path = copy_text(config->path);
-    find_traces(&paths, dirname(path), &ignored);
-
-    for (size_t i = 0; i < paths.count && first_in_vain(&config->rules, false); i++) {
-        struct trace *trace = trace_open(paths.items[i], &ignored);
-        if (trace)
-            rules_note_schema(&config->rules, &trace->header.schema);
-        for (size_t j = 0; trace && j < trace->header.setting_count; j++)
-            rules_ignore_setting(&config->rules, trace->header.settings[j].name);
-        trace_close(trace);
-    }
-    texts_free(&paths);
-    free(path);
-}
-
-bool suite_check_patterns(const struct suite *suite, bool saw_every_frame, struct error *error)
-{
-    const struct rule *rule = first_in_vain(&suite->rules, saw_every_frame);
-    if (rule && explain(suite, rule, error))
-        return fail_in(error, "%s %s matches nothing", rule_option(rule), rule->pattern.text);
-
-    for (size_t i = 0; i < suite->config_count; i++) {
-        const struct config *config = suite->configs[i];
-        if (first_in_vain(&config->rules, false))
-            note_neighbors(config);
-        rule = first_in_vain(&config->rules, false);
-        if (rule && explain(suite, rule, error))
-            return fail_in(error, "%s: %s matches nothing", config->path, rule->pattern.text);
-    }
-    return true;
-}
-
-bool suite_check_assignments(const struct suite *suite, struct error *error)
-{
-    for (size_t i = 0; suite->assignment_uses && i < suite->assignments.count; i++) {
-        if (!suite->assignment_uses[i].taken) {
-            *error = suite->assignment_uses[i].refusal;
-            return false;
-        }
-    }
-    return true;
+    suite->count = count;
 }

@@ -4,6 +4,7 @@
 #define REPLAY_SUITE_H
 
 #include <pthread.h>
+#include <signal.h>
 
 #include "config.h"
 #include "session/modules.h"
@@ -12,11 +13,26 @@
 struct suite_entry {
     char *path;
     const struct config *config; /* never NULL */
+    size_t place;                /* among all that were given */
+
+    /* From suite_survey(). The game is NULL if the trace does not open. */
+    char *game;
+    uint64_t build;
+    uint64_t frames;
+};
+
+/* Part `number`, from 1, of `count`. */
+struct shard {
+    uint32_t number;
+    uint32_t count;
 };
 
 struct suite {
     struct suite_entry *entries;
     size_t count;
+    struct suite_entry *aside; /* given, but not to be run here */
+    size_t aside_count;
+    struct shard shard;
 
     /* For the caller to fill in. The suite frees them. */
     struct launch launch;
@@ -26,6 +42,9 @@ struct suite {
 
     /* If set, it is told the share of the work that is done, from any thread but one at a time. */
     void (*progress)(double share);
+
+    /* May be NULL. Once it is set the work is cut short, and its results mean nothing. */
+    const volatile sig_atomic_t *stop;
 
     struct config **configs;
     size_t config_count;
@@ -43,6 +62,14 @@ void suite_free(struct suite *suite);
 /* Adds a trace, or every *.rtk in and below a folder, in order of name. */
 bool suite_add(struct suite *suite, const char *path, struct error *error);
 
+/* Sets aside each entry for which `kept` is false. */
+void suite_keep(struct suite *suite, const bool *kept);
+
+static inline bool suite_is_stopped(const struct suite *suite)
+{
+    return suite->stop && *suite->stop;
+}
+
 /* Adds the path of each trace that suite_add() would take. */
 bool find_traces(struct texts *paths, const char *path, struct error *error);
 
@@ -50,6 +77,11 @@ bool find_traces(struct texts *paths, const char *path, struct error *error);
  * certain rows are judged only if every frame has been seen. */
 bool suite_check_patterns(const struct suite *suite, bool saw_every_frame, struct error *error);
 bool suite_check_assignments(const struct suite *suite, struct error *error);
+
+/* Both of those, and whether each module was needed, those of the baseline too if it is not NULL.
+ * What is meant for a trace that was set aside is not given in vain. */
+bool suite_check_usage(struct suite *suite, const struct modules *baseline, bool saw_every_frame,
+                       struct error *error);
 
 /* One trace of a suite, open, with the rules that hold for it. */
 struct job {

@@ -1,12 +1,18 @@
 #include "verify.h"
 
-void verify_job(struct job *job, const struct verify_options *options, struct outcome *outcome)
+#include "baseline.h"
+#include "parallel.h"
+#include "schedule.h"
+#include "session/clock.h"
+
+static void compare_with_recording(struct job *job, const struct modules *modules, bool first,
+                                   struct outcome *outcome)
 {
     struct playback playback;
     struct error error;
-    if (job_play(job, job->trace, &job->suite->modules, &playback, &error)) {
+    if (job_play(job, job->trace, modules, &playback, &error)) {
         struct playback_tasks tasks = {
-            .stop_at_difference = options->first,
+            .stop_at_difference = first,
             .watch = job_watch,
             .context = job,
         };
@@ -17,37 +23,85 @@ void verify_job(struct job *job, const struct verify_options *options, struct ou
         outcome_fail(outcome, &error);
     }
     playback_close(&playback);
+}
 
+void verify_job(struct job *job, const struct verify_options *options, struct outcome *outcome)
+{
+    const struct modules *modules = options->modules ? options->modules : &job->suite->modules;
+    if (options->baseline && modules_have(options->baseline, job->trace->header.game))
+        compare_builds(options->baseline, modules,
+                       (struct side_by_side){options->first, options->any_change, job}, outcome);
+    else
+        compare_with_recording(job, modules, options->first, outcome);
+
+    struct error error;
     if (!job->trace->whole)
         outcome_fail(outcome, &job->trace->flaw);
     if (!trace_check_keyframes(job->trace, &error))
         outcome_fail(outcome, &error);
 }
 
-void check_suite_usage(struct suite *suite, struct results *results)
+void verify_entry(struct suite *suite, const struct suite_entry *entry,
+                  const struct verify_options *options, struct outcome *outcome)
+{
+    double start = clock_seconds();
+    struct job job;
+    if (job_open(&job, suite, entry, outcome))
+        verify_job(&job, options, outcome);
+    job_close(&job);
+    outcome->seconds = clock_seconds() - start;
+}
+
+struct run {
+    struct suite *suite;
+    const struct verify_options *options;
+    struct results *results;
+    size_t *order;
+};
+
+static bool verify_next(void *context, uint64_t number)
+{
+    struct run *run = context;
+    size_t index = run->order[number];
+    verify_entry(run->suite, &run->suite->entries[index], run->options,
+                 &run->results->outcomes[index]);
+    return !suite_is_stopped(run->suite);
+}
+
+void verify_traces(struct suite *suite, const struct verify_options *options,
+                   struct results *results)
+{
+    /* The longest go first, so that no core is left to start on one when the others are done. */
+    struct run run = {suite, options, results, longest_first(suite)};
+    results_init(results, suite->count);
+    suite->done = 0;
+    run_in_parallel(suite->count, options->jobs, verify_next, &run);
+    free(run.order);
+}
+
+static void check_usage(struct suite *suite, const struct modules *baseline,
+                        struct results *results)
 {
     /* A trace that could not be run may be just the one that something was meant for. */
-    enum verdict verdict = results_verdict(results);
-    bool all_opened = true;
-    for (size_t i = 0; i < results->count; i++)
-        all_opened &= results->outcomes[i].game != NULL;
+    for (size_t i = 0; i < results->count; i++) {
+        if (!results->outcomes[i].game)
+            return;
+    }
 
     struct error error;
-    if (all_opened && (!suite_check_assignments(suite, &error) ||
-                       !suite_check_patterns(suite, verdict == VERDICT_MATCH, &error) ||
-                       !modules_all_used(&suite->modules, &error)))
+    bool saw_every_frame = results_verdict(results) == VERDICT_MATCH;
+    if (!suite_check_usage(suite, baseline, saw_every_frame, &error))
         results_fail(results, &error);
+}
+
+void check_suite_usage(struct suite *suite, struct results *results)
+{
+    check_usage(suite, NULL, results);
 }
 
 void verify_suite(struct suite *suite, const struct verify_options *options,
                   struct results *results)
 {
-    results_init(results, suite->count);
-    for (size_t i = 0; i < suite->count; i++) {
-        struct job job;
-        if (job_open(&job, suite, &suite->entries[i], &results->outcomes[i]))
-            verify_job(&job, options, &results->outcomes[i]);
-        job_close(&job);
-    }
-    check_suite_usage(suite, results);
+    verify_traces(suite, options, results);
+    check_usage(suite, options->baseline, results);
 }

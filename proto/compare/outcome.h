@@ -59,6 +59,8 @@ struct outcome {
     uint64_t compared; /* the last frame that was compared */
     double frames_per_second;
     struct texts notes;
+    bool against_baseline; /* what was expected came from another build, not from the trace */
+    double seconds;        /* that judging it took */
 
     struct difference first;
     struct difference fault;          /* a crash, hang or failure, after `first` or the same */

@@ -283,6 +283,12 @@ static void print_json_error(const struct error *error)
     buffer_free(&out);
 }
 
+static int code_for(const struct program *program, char **words, const struct error *error)
+{
+    return program->failure_code ? program->failure_code(words, error)
+                                 : verdict_exit_code(error->verdict);
+}
+
 int program_main(const struct program *program, int argc, char **argv)
 {
     /* Looked for first, so that even a mistake in the other options is reported as JSON. */
@@ -296,12 +302,12 @@ int program_main(const struct program *program, int argc, char **argv)
         print_message("%s: %s", program->name, error.message);
         if (json)
             print_json_error(&error);
-        code = verdict_exit_code(error.verdict);
+        code = code_for(program, argv, &error);
     }
 
     if (fflush(stdout) != 0 || ferror(stdout)) {
         print_message("%s: cannot write the result: %s", program->name, strerror(errno));
-        return verdict_exit_code(VERDICT_ERROR);
+        return code_for(program, argv, &(struct error){.verdict = VERDICT_ERROR});
     }
     return code;
 }

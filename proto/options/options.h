@@ -39,6 +39,9 @@ struct program {
     const char *name;
     const char *summary;
     const struct command *const *commands; /* ends with NULL */
+
+    /* The exit code for an error that is reported, or NULL to go by its verdict. */
+    int (*failure_code)(char **words, const struct error *error);
 };
 
 /* It borrows from argv. */

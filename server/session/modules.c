@@ -36,6 +36,11 @@ bool modules_add(struct modules *modules, const char *module, struct launch laun
     return added;
 }
 
+bool modules_have(const struct modules *modules, const char *game)
+{
+    return find(modules, game) != NULL;
+}
+
 char *modules_find(const struct modules *modules, const char *game, struct error *error)
 {
     struct module *module = find(modules, game);

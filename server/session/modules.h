@@ -20,6 +20,9 @@ struct modules {
 bool modules_add(struct modules *modules, const char *module, struct launch launch,
                  struct error *error);
 
+/* Whether one was named for that game. */
+bool modules_have(const struct modules *modules, const char *game);
+
 /* A path for the caller to free, or NULL. Any thread may call it. */
 char *modules_find(const struct modules *modules, const char *game, struct error *error);
 

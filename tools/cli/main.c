@@ -1,6 +1,7 @@
 #include <signal.h>
 
 #include "commands.h"
+#include "git_bisect.h"
 
 static const struct command *const commands[] = {
     &record_command, &verify_command, &diff_command,  &bless_command, &audit_command,
@@ -11,6 +12,7 @@ static const struct program retick = {
     .name = "retick",
     .summary = "Records deterministic games, runs the recordings again, and says what changed.",
     .commands = commands,
+    .failure_code = failure_code,
 };
 
 int main(int argc, char **argv)

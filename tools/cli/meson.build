@@ -4,10 +4,12 @@ cli_sources = files(
     'diff.c',
     'dump.c',
     'games.c',
+    'git_bisect.c',
     'info.c',
     'main.c',
     'record.c',
     'shared_options.c',
+    'suite_report.c',
     'terminal.c',
     'verify.c',
 )

@@ -1,5 +1,6 @@
 #include "shared_options.h"
 
+#include "replay/parallel.h"
 #include "terminal.h"
 
 #define LONGEST_TIMEOUT 1e6
@@ -34,6 +35,15 @@ const struct option_spec comparing_options[] = {
      .help = "Let these values be this far apart; rotations, this many degrees."},
     {0},
 };
+
+bool read_jobs(const struct arguments *arguments, unsigned *jobs, struct error *error)
+{
+    /* A runner may be a debugger, which needs the terminal to itself. */
+    uint64_t count = option_given(arguments, "runner") ? 1 : available_cores();
+    bool good = option_natural(arguments, "jobs", 1, MAX_JOBS, &count, error);
+    *jobs = (unsigned)count;
+    return good;
+}
 
 bool read_launch(const struct arguments *arguments, struct launch *launch, struct error *error)
 {

@@ -22,6 +22,15 @@ extern const struct option_spec comparing_options[];
         .name = "first", .help = "Stop each trace at its first difference." \
     }
 
+#define JOBS_OPTION                                                                               \
+    {                                                                                             \
+        .name = "jobs", .letter = 'j', .argument = "N",                                           \
+        .help =                                                                                   \
+            "Run this many games at a time. By default one for each core, or one under a runner." \
+    }
+
+bool read_jobs(const struct arguments *arguments, unsigned *jobs, struct error *error);
+
 /* The launch borrows from the arguments, and has no module yet. */
 bool read_launch(const struct arguments *arguments, struct launch *launch, struct error *error);
 void read_assignments(const struct arguments *arguments, struct texts *assignments);

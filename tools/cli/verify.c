@@ -1,25 +1,102 @@
 #include "replay/verify.h"
 
 #include "commands.h"
+#include "git_bisect.h"
+#include "replay/schedule.h"
 #include "shared_options.h"
-#include "terminal.h"
+#include "suite_report.h"
+#include "text/escape.h"
 
 static const struct option_spec options[] = {
     GAME_OPTION,
+    {.name = "baseline",
+     .argument = "MODULE",
+     .repeats = true,
+     .help = "Compare with this build on the recorded inputs, instead of with what was recorded. "
+             "For a lean trace, this gives the exact frame and both values."},
     FIRST_OPTION,
+    JOBS_OPTION,
+    {.name = "shard",
+     .argument = "I/N",
+     .help = "Run only part I, from 1 to N, of the traces. retick merge joins the parts."},
+    JUNIT_OPTION,
+    {.name = "git-bisect",
+     .help = "Exit as git bisect run expects: 0, 1, 125 if the module is missing, does not load or "
+             "is incompatible, and 128 for other trouble."},
     {0},
 };
+
+static bool parse_shard(struct shard *shard, const char *text, struct error *error)
+{
+    const char *slash = strchr(text, '/');
+    uint64_t number, count;
+    if (!slash || !parse_natural(text, (size_t)(slash - text), &number) ||
+        !parse_natural(slash + 1, strlen(slash + 1), &count) || number < 1 || number > count ||
+        count > MAX_SHARDS)
+        return fail(error,
+                    "--shard is \"%.100s\", but must be I/N, with I from 1 to N and N at "
+                    "most %d",
+                    text, MAX_SHARDS);
+
+    *shard = (struct shard){(uint32_t)number, (uint32_t)count};
+    return true;
+}
+
+static bool read_shard(const struct arguments *arguments, struct suite *suite, struct error *error)
+{
+    const char *text = option_text(arguments, "shard");
+    struct shard shard;
+    if (!text)
+        return true;
+    if (!parse_shard(&shard, text, error))
+        return false;
+
+    suite_keep_shard(suite, shard);
+    if (suite->count == 0)
+        print_message("retick: shard %s has nothing to do, as there are fewer traces than shards",
+                      text);
+    return true;
+}
+
+static bool read_baseline(const struct arguments *arguments, const struct suite *suite,
+                          struct modules *baseline, struct error *error)
+{
+    if (read_modules(arguments, "baseline", suite->launch, baseline, error))
+        return true;
+
+    /* No other commit would do better, so there is no use in git's skipping this one. */
+    error->no_module = false;
+    return fail_in(error, "--baseline");
+}
+
+static int verify(const struct arguments *arguments, struct suite *suite,
+                  const struct verify_options *wanted)
+{
+    struct results results;
+    verify_suite(suite, wanted, &results);
+    save_junit(arguments, &results);
+    print_suite(arguments, &results);
+
+    int code = option_given(arguments, "git-bisect") ? git_bisect_code(&results)
+                                                     : verdict_exit_code(results_verdict(&results));
+    results_free(&results);
+    return code;
+}
 
 static int run(const struct arguments *arguments, struct error *error)
 {
     struct suite suite;
-    int code = COMMAND_FAILED;
-    if (read_suite(arguments, &suite, error)) {
-        struct results results;
-        verify_suite(&suite, &(struct verify_options){option_given(arguments, "first")}, &results);
-        code = print_results(arguments, terminal_style(), &results);
-        results_free(&results);
-    }
+    struct modules baseline = {0};
+    struct verify_options wanted = {
+        .first = option_given(arguments, "first"),
+        .baseline = &baseline,
+    };
+
+    bool ready = read_suite(arguments, &suite, error) &&
+                 read_baseline(arguments, &suite, &baseline, error) &&
+                 read_jobs(arguments, &wanted.jobs, error) && read_shard(arguments, &suite, error);
+    int code = ready ? verify(arguments, &suite, &wanted) : COMMAND_FAILED;
+    modules_free(&baseline);
     suite_free(&suite);
     return code;
 }
@@ -33,8 +110,9 @@ const struct command verify_command = {
     .details =
         "The exit code is 0 if all match, 1 if the game behaves differently or badly, and 2 if "
         "any trace could not be judged.",
-    .example = "retick verify traces/\n"
-               "retick verify game.rtk --game build/pong.so --tolerance 'ball.position=1e-6'",
+    .example = "retick verify traces/ --junit results.xml\n"
+               "retick verify game.rtk --game build/pong.so --tolerance 'ball.position=1e-6'\n"
+               "retick verify lean.rtk --game new/pong.so --baseline old/pong.so",
     .options = {options, comparing_options, running_options},
     .run = run,
 };

@@ -1,0 +1,59 @@
+#include "suite_report.h"
+
+#include <libgen.h>
+#include <stdio.h>
+
+#include "replay/folders.h"
+#include "replay/report_ci.h"
+#include "replay/summary.h"
+#include "terminal.h"
+#include "text/escape.h"
+#include "trace/staged_file.h"
+
+void save_junit(const struct arguments *arguments, struct results *results)
+{
+    const char *path = option_text(arguments, "junit");
+    if (!path)
+        return;
+
+    struct buffer document = {0};
+    struct error error;
+    char *copy = copy_text(path);
+    report_junit(&document, results);
+    if (!make_folder(dirname(copy), &error) ||
+        !replace_file(path, document.data, document.size, &error))
+        results_fail(results, &error);
+    free(copy);
+    buffer_free(&document);
+}
+
+/* GitHub reads both streams, so JSON can have stdout to itself. */
+static void print_annotations(const struct results *results, FILE *stream)
+{
+    const char *on_github = getenv("GITHUB_ACTIONS");
+    if (!on_github || strcmp(on_github, "true") != 0)
+        return;
+
+    struct buffer commands = {0};
+    report_annotations(&commands, results, getenv("GITHUB_WORKSPACE"));
+    fputs(buffer_text(&commands), stream);
+    buffer_free(&commands);
+}
+
+void print_suite(const struct arguments *arguments, const struct results *results)
+{
+    struct output output;
+    output_begin(&output, arguments);
+    if (output.is_json) {
+        write_results(&output.json, results);
+        write_groups(&output.json, results);
+    } else {
+        report_results(&output.text, terminal_style(), results);
+        report_groups(&output.text, terminal_style(), results);
+    }
+    output_end(&output);
+
+    print_annotations(results, arguments->json ? stderr : stdout);
+    if (results->message)
+        print_message("retick: %s", results->message);
+}
