@@ -16,6 +16,11 @@ add_project_arguments(
                                '-Wformat=2', '-Wundef', '-Wwrite-strings'),
     language: 'c')
 
+# gcc 12 fuses a vectorized quaternion product in spite of -ffp-contract=off, if the CPU lets it.
+if cc.get_id() == 'gcc' and host_machine.cpu_family() == 'x86_64'
+    add_project_arguments('-mno-fma', '-mno-fma4', '-mno-avx512f', language: 'c')
+endif
+
 libm = cc.find_library('m')
 
 # Where the worker and the games are installed, within the prefix.

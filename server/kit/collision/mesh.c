@@ -31,33 +31,73 @@ static rtk_vec3 normal_toward(const rtk_triangle *triangle, rtk_vec3 direction)
     return rtk_dot(normal, direction) < 0 ? rtk_negate(normal) : normal;
 }
 
-bool rtk_mesh_cast(const rtk_mesh *mesh, rtk_vec3 from, rtk_vec3 to, rtk_hit *hit)
+typedef struct crossing {
+    float share;
+    uint32_t face;
+} crossing;
+
+#define NO_CROSSING ((crossing){FLT_MAX, 0})
+
+static inline void keep_if_earlier(crossing *first, rtk_segment ray, const rtk_triangle *triangle,
+                                   uint32_t face)
 {
-    rtk_segment ray = {from, to};
-    float earliest = FLT_MAX;
-    uint32_t first = 0;
-    rtk_tree_walk walk = rtk_tree_search_along(&mesh->tree, &ray);
-    for (uint32_t face; rtk_tree_next(&walk, &face);) {
-        rtk_triangle triangle = rtk_mesh_triangle(mesh, face);
-        float share;
-        if (rtk_segment_crosses(ray, &triangle, &share) && share < earliest) {
-            earliest = share;
-            first = face;
-        }
-    }
-    if (earliest > 1)
+    float share;
+    if (rtk_segment_crosses(ray, triangle, &share) && share < first->share)
+        *first = (crossing){share, face};
+}
+
+static inline bool describe(const rtk_mesh *mesh, rtk_segment ray, crossing first, rtk_hit *hit)
+{
+    if (first.share > 1)
         return false;
 
     rtk_vec3 span = rtk_segment_span(ray);
-    rtk_triangle triangle = rtk_mesh_triangle(mesh, first);
+    rtk_triangle triangle = rtk_mesh_triangle(mesh, first.face);
     *hit = (rtk_hit){
-        .point = rtk_add_scaled(from, span, earliest),
+        .point = rtk_add_scaled(ray.from, span, first.share),
         .normal = normal_toward(&triangle, rtk_negate(span)),
-        .distance = earliest * rtk_length(span),
-        .face = first,
-        .category = mesh->faces[first].category,
+        .distance = first.share * rtk_length(span),
+        .face = first.face,
+        .category = mesh->faces[first.face].category,
     };
     return true;
+}
+
+bool rtk_mesh_cast(const rtk_mesh *mesh, rtk_vec3 from, rtk_vec3 to, rtk_hit *hit)
+{
+    rtk_segment ray = {from, to};
+    crossing first = NO_CROSSING;
+    rtk_tree_walk walk = rtk_tree_search_along(&mesh->tree, &ray);
+    for (uint32_t face; rtk_tree_next(&walk, &face);) {
+        rtk_triangle triangle = rtk_mesh_triangle(mesh, face);
+        keep_if_earlier(&first, ray, &triangle, face);
+    }
+    return describe(mesh, ray, first, hit);
+}
+
+void rtk_mesh_cast_bundle(const rtk_mesh *mesh, const rtk_segment rays[RTK_BUNDLE],
+                          rtk_hit hits[RTK_BUNDLE], bool found[RTK_BUNDLE])
+{
+    rtk_box boxes[RTK_BUNDLE];
+    crossing firsts[RTK_BUNDLE];
+    rtk_box all = RTK_EMPTY_BOX;
+    for (int i = 0; i < RTK_BUNDLE; i++) {
+        boxes[i] = rtk_segment_box(rays[i]);
+        firsts[i] = NO_CROSSING;
+        all = rtk_box_join(all, boxes[i]);
+    }
+
+    rtk_tree_walk walk = rtk_tree_search(&mesh->tree, all);
+    for (uint32_t face; rtk_tree_next(&walk, &face);) {
+        rtk_triangle triangle = rtk_mesh_triangle(mesh, face);
+        rtk_box own = rtk_triangle_box(&triangle);
+        for (int i = 0; i < RTK_BUNDLE; i++) {
+            if (rtk_boxes_overlap(&own, &boxes[i]))
+                keep_if_earlier(&firsts[i], rays[i], &triangle, face);
+        }
+    }
+    for (int i = 0; i < RTK_BUNDLE; i++)
+        found[i] = describe(mesh, rays[i], firsts[i], &hits[i]);
 }
 
 /* Most triangles near a capsule are ruled out by their plane alone: the axis stays well to one

@@ -56,6 +56,12 @@ static inline bool rtk_mesh_cast_down(const rtk_mesh *mesh, rtk_vec3 from, float
     return rtk_mesh_cast(mesh, from, rtk_raise(from, -depth), hit);
 }
 
+#define RTK_BUNDLE 4
+
+/* The same for short rays that lie close together, such as a vehicle's wheels, in one search. */
+void rtk_mesh_cast_bundle(const rtk_mesh *mesh, const rtk_segment rays[RTK_BUNDLE],
+                          rtk_hit hits[RTK_BUNDLE], bool found[RTK_BUNDLE]);
+
 /* The last guard against tunneling: if a point's move would cross a triangle, shortens the move to
  * end 2 cm before it, and returns true. */
 bool rtk_mesh_stop_short(const rtk_mesh *mesh, rtk_vec3 from, rtk_vec3 *to, rtk_hit *hit);

@@ -5,7 +5,7 @@
 #include "motion/obstacles.h"
 #include "motion/rider.h"
 
-#define WHEELS 4
+#define WHEELS RTK_BUNDLE
 #define HALF_TRACK 0.09f /* m */
 
 /* A wheel feels for the ground along a ray that starts above the deck. */
@@ -84,19 +84,26 @@ static void find_wheel_contacts(contacts *found, const rtk_body *board, const sk
 {
     rtk_vec3 up = rtk_quat_up(board->frame.rotation);
     float reach = HOVER + rtk_maxf(-rtk_dot(board->velocity, up), 0) * step->time;
+    rtk_vec3 arms[WHEELS];
+    rtk_segment rays[WHEELS];
     for (int i = 0; i < WHEELS; i++) {
-        rtk_vec3 arm = rtk_rotate(board->frame.rotation, wheel_mounts[i]);
-        rtk_vec3 mount = rtk_add(board->frame.position, arm);
-        rtk_hit ground;
-        if (!rtk_mesh_cast(step->near, rtk_add_scaled(mount, up, RAY_LIFT),
-                           rtk_add_scaled(mount, up, -(SKATE_DECK_HEIGHT + reach)), &ground))
+        arms[i] = rtk_rotate(board->frame.rotation, wheel_mounts[i]);
+        rtk_vec3 mount = rtk_add(board->frame.position, arms[i]);
+        rays[i] = (rtk_segment){rtk_add_scaled(mount, up, RAY_LIFT),
+                                rtk_add_scaled(mount, up, -(SKATE_DECK_HEIGHT + reach))};
+    }
+
+    rtk_hit hits[WHEELS];
+    bool touching[WHEELS];
+    rtk_mesh_cast_bundle(step->near, rays, hits, touching);
+    for (int i = 0; i < WHEELS; i++) {
+        float alignment = touching[i] ? rtk_dot(hits[i].normal, up) : 0;
+        if (alignment < STEEPEST_TREAD)
             continue;
 
-        float alignment = rtk_dot(ground.normal, up);
-        float gap = (ground.distance - RAY_LIFT - SKATE_DECK_HEIGHT) * alignment;
-        if (alignment >= STEEPEST_TREAD)
-            add_contact(found, board, arm, ground.normal, skate_allowed_speed(gap, step->time),
-                        (touch){WHEEL, ground.category, gap, 0});
+        float gap = (hits[i].distance - RAY_LIFT - SKATE_DECK_HEIGHT) * alignment;
+        add_contact(found, board, arms[i], hits[i].normal, skate_allowed_speed(gap, step->time),
+                    (touch){WHEEL, hits[i].category, gap, 0});
     }
 }
 

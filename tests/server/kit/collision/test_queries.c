@@ -98,6 +98,31 @@ TEST(a_ray_finds_what_trying_every_triangle_finds)
     rtk_map_free(&map);
 }
 
+TEST(a_bundle_finds_what_its_rays_find_alone)
+{
+    rtk_random random = rtk_random_seed(5, 0);
+    rtk_map map = soup(&random);
+    for (int trial = 0; trial < 200; trial++) {
+        rtk_vec3 center = any_point(&random, 8);
+        rtk_segment rays[RTK_BUNDLE];
+        for (int i = 0; i < RTK_BUNDLE; i++) {
+            rays[i].from = rtk_add(center, any_point(&random, 1));
+            rays[i].to = rtk_add(center, any_point(&random, 2));
+        }
+
+        rtk_hit hits[RTK_BUNDLE];
+        bool found[RTK_BUNDLE];
+        rtk_mesh_cast_bundle(&map.world, rays, hits, found);
+        for (int i = 0; i < RTK_BUNDLE; i++) {
+            rtk_hit alone;
+            EXPECT(found[i] == rtk_mesh_cast(&map.world, rays[i].from, rays[i].to, &alone), "%d",
+                   trial);
+            EXPECT(!found[i] || hits[i].face == alone.face, "%d", trial);
+        }
+    }
+    rtk_map_free(&map);
+}
+
 TEST(a_capsule_and_a_box_find_what_trying_every_triangle_finds)
 {
     rtk_random random = rtk_random_seed(3, 0);
