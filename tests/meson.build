@@ -3,6 +3,7 @@
 subdir('support')
 
 suites = {}
+subdir('proto')
 subdir('server')
 
 foreach name, suite : suites

@@ -1,0 +1,124 @@
+"""A reader written from docs/trace-format.md alone. It shares no code with retick."""
+
+import io
+import struct
+import subprocess
+
+import msgpack
+
+CODES = dict(
+    zip(["bool", "i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "f32", "f64"], "?bBhHiIqQfd")
+)
+
+
+def zstd(data, *options):
+    return subprocess.run(
+        ["zstd", "-cq", *options], input=data, capture_output=True, check=True
+    ).stdout
+
+
+def records(path):
+    unpacker = msgpack.Unpacker()
+    unpacker.feed(zstd(path.read_bytes(), "-d"))
+    return list(unpacker)
+
+
+def write_records(path, maps):
+    """A trace without an index."""
+    path.write_bytes(b"".join(zstd(msgpack.packb(record), "--check") for record in maps))
+
+
+def widths(field):
+    if field["type"] == "bytes":
+        return [4, 4]
+    if field["type"] == "text":
+        return [1] * field["length"]
+    return [struct.calcsize(CODES[field["type"]])] * field["length"]
+
+
+def read_matrix(stream, column_widths, count):
+    if not count:
+        return [[] for _ in column_widths]
+    descriptors = stream.read(len(column_widths))
+    firsts = [int.from_bytes(stream.read(width), "little") for width in column_widths]
+    columns = [[0] * count for _ in column_widths]
+    for plane in range(8):
+        for column, descriptor in zip(columns, descriptors):
+            if plane < descriptor & 15:
+                for i, byte in enumerate(stream.read(count)):
+                    column[i] |= byte << 8 * plane
+
+    for column, descriptor, value, width in zip(columns, descriptors, firsts, column_widths):
+        step = 0
+        for i, residual in enumerate(column):
+            step = (step if descriptor & 16 else 0) + ((residual >> 1) ^ -(residual & 1))
+            value += step
+            column[i] = (value % 256**width).to_bytes(width, "little")
+    return columns
+
+
+def in_track_order(frames, identify):
+    tracks, previous = [], {}
+    for rows in frames:
+        current = {}
+        for place, row in enumerate(rows):
+            identity = identify(place, row)
+            if identity not in previous:
+                tracks.append(previous.setdefault(identity, []))
+            current[identity] = previous[identity]
+            current[identity].append(row)
+        previous = current
+    return [row for track in tracks for row in track]
+
+
+def fill(stream, rows, fields):
+    columns = iter(read_matrix(stream, [w for field in fields for w in widths(field)], len(rows)))
+    for field in fields:
+        for row, *pieces in zip(rows, *(next(columns) for _ in widths(field))):
+            row[field["name"]] = b"".join(pieces)
+
+
+def value_of(field, raw, blob):
+    if field["type"] == "bytes":
+        offset, size = struct.unpack("<II", raw)
+        return blob[offset : offset + size]
+    if field["type"] == "text":
+        return raw.rstrip(b"\0").decode()
+    values = struct.unpack(f"<{field['length']}{CODES[field['type']]}", raw)
+    return list(values) if len(values) > 1 else values[0]
+
+
+def read_part(stream, channel, entry_count):
+    entries = [
+        [int.from_bytes(number, "little") for number in entry]
+        for entry in zip(*read_matrix(stream, [8, 4, 4], entry_count))
+    ]
+    frames = [[{} for _ in range(count)] for _, count, _ in entries]
+    fields = channel["fields"]
+    keys = [f for f in fields if f.get("role") in ("key", "ahead") and not channel["input"]]
+
+    def by_key(place, row):
+        return tuple(row[key["name"]] for key in keys) or place
+
+    fill(stream, in_track_order(frames, lambda place, row: place), keys)
+    fill(stream, in_track_order(frames, by_key), [field for field in fields if field not in keys])
+    for (frame, _, blob_size), rows in zip(entries, frames):
+        blob = stream.read(blob_size)
+        yield (
+            frame,
+            [{f["name"]: value_of(f, row[f["name"]], blob) for f in fields} for row in rows],
+        )
+
+
+def read_channel(path, name):
+    """{frame: rows} for each entry of a declared channel."""
+    header, *rest = records(path)
+    index = [channel["name"] for channel in header["channels"]].index(name)
+    entries = {}
+    for part in (record["channels"][index] for record in rest if record["record"] == "chunk"):
+        if "columns" in part:
+            columns = zstd(part["columns"], "-d") if "size" in part else part["columns"]
+            entries.update(
+                read_part(io.BytesIO(columns), header["channels"][index], part["entries"])
+            )
+    return entries
