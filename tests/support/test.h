@@ -2,7 +2,12 @@
 #ifndef TESTS_TEST_H
 #define TESTS_TEST_H
 
+/* Check has an old macro of this name, and core/error.h has ours. */
+#pragma push_macro("fail")
+#undef fail
 #include <check.h>
+#undef fail
+#pragma pop_macro("fail")
 
 /* Each file is a Check test case, so CK_RUN_CASE=test_sort.c runs one file. */
 void test_register(const char *file, const TTest *test);

@@ -56,7 +56,7 @@ static void expect_shortest(double number, bool single)
     struct float_text actual = float_text(number, single);
     EXPECT(read_back(actual.text, single) == number, "%a came out as %s", number, actual.text);
 
-    char shorter[40];
+    char shorter[320];
     int digits = significant_digits(actual.text);
     snprintf(shorter, sizeof shorter, "%.*g", digits - 1, number);
     EXPECT(digits < 2 || read_back(shorter, single) != number, "%s would do for %s", shorter,
