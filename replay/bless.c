@@ -127,10 +127,23 @@ static enum blessing bless_job(struct job *job, const struct bless_options *opti
     return blessing;
 }
 
-/* A mistyped module or setting must be found before any trace is rewritten with the wrong one. */
+/* A pattern may use the recorded names, the renamed ones or the build's new ones. */
+static void note_names(const struct job *job, const struct schema *actual)
+{
+    struct schema renamed;
+    rules_rename_schema(&job->rules, &renamed, &job->trace->header.schema, actual);
+    rules_note_schema(&job->rules, &renamed);
+    rules_note_schema(&job->rules, actual);
+    schema_free(&renamed);
+}
+
+/* A mistyped module, setting or pattern must be found before any trace is rewritten with the wrong
+ * one. */
 static bool check_usage_first(struct suite *suite, struct results *results)
 {
-    if (suite->modules.count + suite->assignments.count == 0)
+    if (suite->modules.count + suite->assignments.count + suite->rules.count +
+            suite->config_count ==
+        0)
         return true;
 
     void (*progress)(double) = suite->progress;
@@ -139,15 +152,18 @@ static bool check_usage_first(struct suite *suite, struct results *results)
         struct job job;
         struct playback playback = {0};
         struct error ignored;
-        if (job_open(&job, suite, &suite->entries[i], &results->outcomes[i]))
-            job_play(&job, job.trace, &suite->modules, &playback, &ignored);
+        if (job_open(&job, suite, &suite->entries[i], &results->outcomes[i]) &&
+            job_play(&job, job.trace, &suite->modules, &playback, &ignored))
+            note_names(&job, &playback.session->header.schema);
         playback_close(&playback);
         job_close(&job);
     }
     suite->progress = progress;
 
     struct error error;
-    bool good = modules_all_used(&suite->modules, &error) && suite_check_assignments(suite, &error);
+    bool good = modules_all_used(&suite->modules, &error) &&
+                suite_check_assignments(suite, &error) &&
+                suite_check_patterns(suite, false, &error);
     if (!good) {
         results_free(results);
         results_fail(results, &error);

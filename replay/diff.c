@@ -195,6 +195,7 @@ static void conclude(struct comparison *comparison, uint64_t reached, struct out
         recorded.end = actual.end = END_STOPPED;
     }
 
+    comparison->differ.faults_must_repeat = true;
     adopt_digest_findings(comparison);
     differ_conclude(&comparison->differ, recorded, actual, outcome);
 }

@@ -234,7 +234,8 @@ void differ_conclude(struct differ *differ, struct run_end recorded, struct run_
 
     if (end_is_fault(actual.end))
         outcome_fault(outcome, end_verdict(actual.end), actual.frame, actual.message);
-    else if (end_is_fault(recorded.end) && actual.frame >= recorded.frame)
+    else if (end_is_fault(recorded.end) && actual.frame >= recorded.frame &&
+             !differ->faults_must_repeat)
         texts_add(&outcome->notes, "the game %s in frame %" PRIu64 " when recorded, but not now",
                   end_name(recorded.end), recorded.frame);
     else

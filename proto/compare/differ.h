@@ -13,7 +13,9 @@ struct differ {
     struct texts notes;
     bool looking_for_rows;
     bool digests_decide; /* for the caller to set: nothing is left undecided */
-    char *undecided;     /* what digests could not settle, or NULL */
+    bool
+        faults_must_repeat; /* likewise: a recorded fault that is gone is a difference, not a fix */
+    char *undecided;        /* what digests could not settle, or NULL */
 };
 
 /* How one of the runs ended. END_NONE if it could have gone on, as far as is known. */

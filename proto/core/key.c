@@ -49,8 +49,34 @@ int64_t rows_find(const struct channel *channel, const struct rows *rows, const 
     return -1;
 }
 
+/* The commonest key by far: one small unsigned integer, or a signed one that is not negative. */
+static inline bool plain_keys_ascend(const uint8_t *at, size_t row_size, uint32_t count,
+                                     size_t width)
+{
+    int64_t previous = -1;
+    for (; count > 0; count--, at += row_size) {
+        int64_t key = 0;
+        memcpy(&key, at, width);
+        if (key <= previous)
+            return false;
+        previous = key;
+    }
+    return previous >> (8 * width - 1) == 0;
+}
+
 bool rows_are_ascending(const struct channel *channel, const struct rows *rows)
 {
+    if (rows->count < 2)
+        return true;
+
+    /* If the first part alone ascends, the others do not matter. */
+    const struct field *first = &channel->fields[channel->keys[0]];
+    const uint8_t *keys = rows->data + first->offset;
+    if ((first->width == 1 && plain_keys_ascend(keys, channel->row_size, rows->count, 1)) ||
+        (first->width == 2 && plain_keys_ascend(keys, channel->row_size, rows->count, 2)) ||
+        (first->width == 4 && plain_keys_ascend(keys, channel->row_size, rows->count, 4)))
+        return true;
+
     for (uint32_t row = 1; row < rows->count; row++) {
         const uint8_t *at = rows_at(channel, rows, row);
         if (row_order(channel, at - channel->row_size, at) >= 0)

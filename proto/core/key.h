@@ -61,7 +61,7 @@ void row_set_key(const struct channel *channel, uint8_t *row, const struct key *
 /* The first row with that key, or -1. */
 int64_t rows_find(const struct channel *channel, const struct rows *rows, const struct key *key);
 
-/* Whether each key is greater than the one before. */
+/* Of a channel with a key: whether each is greater than the one before. */
 bool rows_are_ascending(const struct channel *channel, const struct rows *rows);
 
 /* Fills `sorted` with the rows in key order, equal keys as they came. `order` gets a uint32_t for

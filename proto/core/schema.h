@@ -36,6 +36,8 @@ enum channel_kind {
     CHANNEL_OVERRIDE, /* override.NAME: what the user set over that; see override.h */
 };
 
+#define CHANNEL_KINDS (CHANNEL_OVERRIDE + 1)
+
 struct channel {
     char *name;
     enum channel_kind kind;

@@ -47,34 +47,34 @@ static void settle(struct host *host, const struct channel *channel)
 {
     struct host_channel *state = &host->channels[channel->index];
     struct rows *rows = &host->rows[channel->index];
-    bool lacks_its_row = (state->touched ? state->next.count : rows->count) == 0 &&
-                         channel_is_constant_row(channel) && host->services.frame > 0;
-    if (lacks_its_row)
+    if (state->next.count == 0 && channel_is_constant_row(channel) && host->services.frame > 0)
         table_add_zeroed(&state->next, channel);
-    else if (!state->touched)
-        return;
-
-    if (channel_is_sorted(channel))
+    if (state->next.count > 1 && channel_is_sorted(channel))
         put_in_key_order(host, channel, &state->next);
 
     struct rows next = table_rows(&state->next);
-    if (!rows_equal(channel, &next, rows)) {
-        table_swap(&state->current, &state->next);
+    if (next.count != rows->count || !rows_equal(channel, &next, rows)) {
+        struct channel_list *fresh = &host->state.fresh[channel->kind];
+        if (!rows->fresh)
+            fresh->items[fresh->count++] = (uint16_t)channel->index;
         *rows = next;
         rows->fresh = true;
         state->native_is_stale = true;
+
+        /* Rows that last a frame are done with before the next are published over them. */
+        if (channel->held || channel->kind != CHANNEL_OUTPUT)
+            table_swap(&state->current, &state->next);
     }
     table_clear(&state->next);
     state->touched = false;
 }
 
-static void settle_all(struct host *host, enum channel_kind kind)
+static inline void settle_all(struct host *host, enum channel_kind kind)
 {
-    const struct schema *schema = &host->state.schema;
-    for (uint32_t i = 0; i < schema->count; i++) {
-        if (schema->channels[i].kind == kind)
-            settle(host, &schema->channels[i]);
-    }
+    struct channel_list *touched = &host->touched[kind];
+    for (uint32_t i = 0; i < touched->count; i++)
+        settle(host, &host->state.schema.channels[touched->items[i]]);
+    touched->count = 0;
 }
 
 struct host *host_open(const struct host_setup *setup)
@@ -119,44 +119,61 @@ void host_close(struct host *host)
     free(host);
 }
 
+static void age_rows(struct host *host, struct channel_list *fresh)
+{
+    for (uint32_t i = 0; i < fresh->count; i++) {
+        uint32_t index = fresh->items[i];
+        host->rows[index].fresh = false;
+        if (!host->state.schema.channels[index].held) {
+            host->rows[index] = (struct rows){0};
+            host->channels[index].native_is_stale = true;
+        }
+    }
+    fresh->count = 0;
+}
+
 void host_begin_frame(struct host *host)
 {
     host->services.frame = ++host->state.frame.number;
     host->frame_bytes = 0;
+    for (int kind = 0; kind < CHANNEL_KINDS; kind++)
+        age_rows(host, &host->state.fresh[kind]);
 
-    const struct schema *schema = &host->state.schema;
-    for (uint32_t i = 0; i < schema->count; i++) {
-        host->rows[i].fresh = false;
-        if (!schema->channels[i].held && host->rows[i].count > 0) {
-            host->rows[i] = (struct rows){0};
-            host->channels[i].native_is_stale = true;
-        }
+    /* These get their row now, whether or not anyone gives it. */
+    for (uint32_t i = 0; host->services.frame == 1 && i < host->state.schema.count; i++) {
+        if (channel_is_constant_row(&host->state.schema.channels[i]))
+            host_touch(host, i);
     }
 }
 
 void host_set_rows(struct host *host, uint32_t channel, struct table *table)
 {
     table_swap(&host->channels[channel].next, table);
-    host->channels[channel].touched = true;
+    host_touch(host, channel);
 }
 
 void host_settle_inputs(struct host *host)
 {
     settle_all(host, CHANNEL_INPUT);
-    if (host->setup.pilot)
-        settle_all(host, CHANNEL_OVERRIDE);
+    settle_all(host, CHANNEL_OVERRIDE);
 }
 
 static void follow_pilot(struct host *host, const struct channel *input)
 {
-    const struct rows *proposed = &host->rows[input->proposal];
-    const struct rows *overrides = &host->rows[input->override];
-    struct host_channel *state = &host->channels[input->index];
+    if (host->channels[input->index].touched)
+        return;
 
-    override_apply(input, proposed, &host->state.schema.channels[input->override], overrides,
-                   &state->next);
-    state->touched = true;
-    settle(host, input);
+    override_apply(input, &host->rows[input->proposal],
+                   &host->state.schema.channels[input->override], &host->rows[input->override],
+                   &host->channels[input->index].next);
+    host_touch(host, input->index);
+}
+
+static void follow_changes(struct host *host, const struct channel_list *changed)
+{
+    const struct channel *channels = host->state.schema.channels;
+    for (uint32_t i = 0; i < changed->count; i++)
+        follow_pilot(host, &channels[channels[changed->items[i]].input]);
 }
 
 void host_pilot(struct host *host, bool drives)
@@ -166,11 +183,18 @@ void host_pilot(struct host *host, bool drives)
     host->callback = IN_NO_CALLBACK;
     settle_all(host, CHANNEL_PROPOSAL);
 
+    /* When it takes the wheel, any input may change; after that, only with what it is made of. */
     const struct schema *schema = &host->state.schema;
-    for (uint32_t i = 0; drives && i < schema->declared_count; i++) {
+    for (uint32_t i = 0; drives && !host->pilot_drove && i < schema->declared_count; i++) {
         if (schema->channels[i].kind == CHANNEL_INPUT)
             follow_pilot(host, &schema->channels[i]);
     }
+    if (drives) {
+        follow_changes(host, &host->state.fresh[CHANNEL_PROPOSAL]);
+        follow_changes(host, &host->state.fresh[CHANNEL_OVERRIDE]);
+        settle_all(host, CHANNEL_INPUT);
+    }
+    host->pilot_drove = drives;
 }
 
 void host_step(struct host *host)
@@ -204,8 +228,9 @@ void host_save(struct host *host, struct buffer *snapshot)
 bool host_load(struct host *host, uint64_t frame, const void *snapshot, size_t size)
 {
     host->services.frame = host->state.frame.number = frame;
-    for (uint32_t i = 0; i < host->state.schema.count; i++)
-        settle(host, &host->state.schema.channels[i]);
+    host->pilot_drove = false;
+    for (int kind = 0; kind < CHANNEL_KINDS; kind++)
+        settle_all(host, (enum channel_kind)kind);
 
     const rtk_game *game = host->setup.game;
     return game->load && game->load(host->state.game, snapshot, size);

@@ -28,12 +28,19 @@ struct host_setup {
     bool pilot;
 };
 
+/* Indexes of channels of one kind. With these, a frame costs nothing for the channels that rest. */
+struct channel_list {
+    uint32_t count;
+    uint16_t items[MAX_CHANNELS];
+};
+
 /* What callers may read. */
 struct host_state {
     void *game;
     struct schema schema; /* with no channels if the game declared none that are sound */
     struct frame frame;
-    struct texts depends; /* "name version" */
+    struct channel_list fresh[CHANNEL_KINDS]; /* those whose rows in the frame are */
+    struct texts depends;                     /* "name version" */
 
     enum end end;         /* END_NONE, END_FINISHED or END_FAILED */
     struct error failure; /* VERDICT_FAILED, or VERDICT_ERROR for a bad declaration */

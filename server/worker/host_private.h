@@ -29,9 +29,20 @@ struct host {
 
     struct host_channel *channels;
     struct rows *rows;
+    struct channel_list touched[CHANNEL_KINDS];
+    bool pilot_drove; /* in the frame before */
     struct table spare;
     struct buffer order;
 };
+
+/* Says that the channel's `next` rows are to replace its present ones. */
+static inline void host_touch(struct host *host, uint32_t channel)
+{
+    struct channel_list *list = &host->touched[host->state.schema.channels[channel].kind];
+    if (!host->channels[channel].touched)
+        list->items[list->count++] = (uint16_t)channel;
+    host->channels[channel].touched = true;
+}
 
 rtk_host host_services(uint64_t seed);
 

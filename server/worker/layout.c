@@ -39,13 +39,16 @@ void layout_init(struct layout *layout, const struct channel *channel, const rtk
             add_copy(layout, next);
         if (!type_is_integer(field->type))
             add_repair(layout, next);
+        layout->always_repair |= type_width(field->type) == 0;
     }
+    screen_init(&layout->screen, channel);
 }
 
 void layout_free(struct layout *layout)
 {
     free(layout->copies);
     free(layout->repairs);
+    screen_free(&layout->screen);
 }
 
 /* NaNs are found by their bits: the game may have changed how floats compare. */
@@ -123,6 +126,44 @@ static bool repair_row(const struct layout *layout, const uint8_t *native, uint8
     return true;
 }
 
+/* Stretches are short, so a call of memcpy would cost more than the copy. Two moves of a fixed size
+ * that overlap cover any size up to twice theirs. */
+static inline void copy_ends(uint8_t *to, const uint8_t *from, size_t size, size_t move)
+{
+    memcpy(to, from, move);
+    memcpy(to + size - move, from + size - move, move);
+}
+
+static inline void copy_column_by(uint8_t *to, size_t to_stride, const uint8_t *from,
+                                  size_t from_stride, size_t size, uint32_t count, size_t move)
+{
+    for (; count > 0; count--, to += to_stride, from += from_stride)
+        copy_ends(to, from, size, move);
+}
+
+static void copy_column(uint8_t *to, size_t to_stride, const uint8_t *from, size_t from_stride,
+                        size_t size, uint32_t count)
+{
+    if (size > 128) {
+        for (; count > 0; count--, to += to_stride, from += from_stride)
+            memcpy(to, from, size);
+    } else if (size > 64) {
+        copy_column_by(to, to_stride, from, from_stride, size, count, 64);
+    } else if (size > 32) {
+        copy_column_by(to, to_stride, from, from_stride, size, count, 32);
+    } else if (size >= 16) {
+        copy_column_by(to, to_stride, from, from_stride, size, count, 16);
+    } else if (size >= 8) {
+        copy_column_by(to, to_stride, from, from_stride, size, count, 8);
+    } else if (size >= 4) {
+        copy_column_by(to, to_stride, from, from_stride, size, count, 4);
+    } else if (size >= 2) {
+        copy_column_by(to, to_stride, from, from_stride, size, count, 2);
+    } else {
+        copy_column_by(to, to_stride, from, from_stride, size, count, 1);
+    }
+}
+
 static void copy_rows(const struct layout *layout, const uint8_t *native, uint32_t count,
                       uint8_t *packed)
 {
@@ -133,12 +174,10 @@ static void copy_rows(const struct layout *layout, const uint8_t *native, uint32
         return;
     }
 
-    for (uint32_t row = 0; row < count; row++, native += layout->native_size, packed += row_size) {
-        for (size_t i = 0; i < layout->copy_count; i++) {
-            const struct stretch *copy = &layout->copies[i];
-            memcpy(packed + copy->packed_offset, native + copy->native_offset, copy->size);
-        }
-    }
+    for (const struct stretch *copy = layout->copies; copy < layout->copies + layout->copy_count;
+         copy++)
+        copy_column(packed + copy->packed_offset, row_size, native + copy->native_offset,
+                    layout->native_size, copy->size, count);
 }
 
 bool layout_pack(const struct layout *layout, const void *native, uint32_t count,
@@ -149,10 +188,13 @@ bool layout_pack(const struct layout *layout, const void *native, uint32_t count
 
     size_t row_size = layout->channel->row_size;
     size_t blob_size = table->blob.size;
-    uint8_t *packed = buffer_extend(&table->data, count * row_size);
+    uint8_t *packed = buffer_extend(&table->data, count * row_size + SCREEN_STEP);
+    table->data.size -= SCREEN_STEP;
     copy_rows(layout, native, count, packed);
 
-    for (size_t row = 0; layout->repair_count && row < count; row++) {
+    bool needs_repair =
+        layout->always_repair || screen_finds_anything(&layout->screen, packed, count * row_size);
+    for (size_t row = 0; needs_repair && row < count; row++) {
         if (!repair_row(layout, (const uint8_t *)native + row * layout->native_size,
                         packed + row * row_size, table, error)) {
             table->data.size -= count * row_size;

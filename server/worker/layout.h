@@ -3,6 +3,7 @@
 #define WORKER_LAYOUT_H
 
 #include "core/rows.h"
+#include "screen.h"
 
 /* Bytes that lie together in both. */
 struct stretch {
@@ -19,6 +20,8 @@ struct layout {
     size_t copy_count;
     struct stretch *repairs; /* values that have more than one form: NaNs, bools, texts, bytes */
     size_t repair_count;
+    bool always_repair; /* it has texts or bytes, which the screen cannot judge */
+    struct screen screen;
 };
 
 /* The channel was built from the declaration, and must outlive the layout. */

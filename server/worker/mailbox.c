@@ -70,7 +70,7 @@ static void wait_for(struct mailbox *mailbox, struct ring *ring, enum sleeper re
     atomic_store_explicit(&mailbox->wire->worker_sleeps, AWAKE, memory_order_relaxed);
 }
 
-void mailbox_read(struct mailbox *mailbox, void *data, size_t size)
+void mailbox_read_in_pieces(struct mailbox *mailbox, void *data, size_t size)
 {
     for (size_t done = 0; done < size;) {
         done += ring_read(&mailbox->requests, (uint8_t *)data + done, size - done);
@@ -94,12 +94,26 @@ static void write_all(struct mailbox *mailbox, const void *data, size_t size)
     }
 }
 
+static inline void write_message(struct mailbox *mailbox, struct message message, const void *data,
+                                 size_t size)
+{
+    uint8_t *at = ring_claim_whole(&mailbox->replies, sizeof message + size);
+    if (!at) {
+        write_all(mailbox, &message, sizeof message);
+        write_all(mailbox, data, size);
+        return;
+    }
+
+    memcpy(at, &message, sizeof message);
+    if (size)
+        memcpy(at + sizeof message, data, size);
+}
+
 void mailbox_send(struct mailbox *mailbox, enum message_kind kind, uint32_t count, const void *data,
                   size_t size)
 {
-    write_all(mailbox, &(struct message){.kind = kind, .count = count, .size = size},
-              sizeof(struct message));
-    write_all(mailbox, data, size);
+    write_message(mailbox, (struct message){.kind = kind, .count = count, .size = size}, data,
+                  size);
 }
 
 void mailbox_send_rows(struct mailbox *mailbox, const struct channel *channel,
@@ -107,9 +121,9 @@ void mailbox_send_rows(struct mailbox *mailbox, const struct channel *channel,
 {
     size_t size = rows_size(channel, rows);
     struct message message = {MESSAGE_ROWS, channel->index, rows->count, size + rows->blob_size};
-    write_all(mailbox, &message, sizeof message);
-    write_all(mailbox, rows->data, size);
-    write_all(mailbox, rows->blob, rows->blob_size);
+    write_message(mailbox, message, rows->data, size);
+    if (rows->blob_size)
+        write_all(mailbox, rows->blob, rows->blob_size);
 }
 
 void mailbox_end_frame(struct mailbox *mailbox)

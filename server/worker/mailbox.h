@@ -16,7 +16,16 @@ struct mailbox {
 /* Takes over the descriptors that the worker was started with. */
 bool mailbox_open(struct mailbox *mailbox, struct error *error);
 
-void mailbox_read(struct mailbox *mailbox, void *data, size_t size);
+void mailbox_read_in_pieces(struct mailbox *mailbox, void *data, size_t size);
+
+static inline void mailbox_read(struct mailbox *mailbox, void *data, size_t size)
+{
+    const uint8_t *at = ring_claim_whole(&mailbox->requests, size);
+    if (!at)
+        mailbox_read_in_pieces(mailbox, data, size);
+    else if (size)
+        memcpy(data, at, size);
+}
 
 /* Replaces what is in the buffer. */
 void mailbox_read_into(struct mailbox *mailbox, struct buffer *buffer, size_t size);

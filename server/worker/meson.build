@@ -6,6 +6,7 @@ host = declare_dependency(
         'host.c',
         'layout.c',
         'libraries.c',
+        'screen.c',
         'services.c',
         'wire.c',
         dependencies: core),

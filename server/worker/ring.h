@@ -33,6 +33,19 @@ static inline size_t ring_look(struct ring *ring)
     return ring->usable;
 }
 
+/* Takes just `size` bytes if they are known to be there in one piece, as they nearly always are.
+ * Otherwise it takes nothing, and returns NULL. */
+static inline uint8_t *ring_claim_whole(struct ring *ring, size_t size)
+{
+    size_t offset = ring->position & (ring->size - 1);
+    if (size > ring->usable || size > ring->size - offset)
+        return NULL;
+
+    ring->position += size;
+    ring->usable -= size;
+    return ring->bytes + offset;
+}
+
 /* Takes up to `size` bytes that lie in one piece, and returns how many. */
 static inline size_t ring_claim(struct ring *ring, size_t size, uint8_t **at)
 {

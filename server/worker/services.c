@@ -183,13 +183,14 @@ static void publish(rtk_host *services, uint32_t index, const void *rows, uint32
         return;
 
     bool proposal = channel->kind == CHANNEL_INPUT && host->callback == IN_PILOT;
-    struct host_channel *target = &host->channels[proposal ? channel->proposal : index];
+    uint32_t target_index = proposal ? channel->proposal : index;
+    struct host_channel *target = &host->channels[target_index];
     size_t before = target->next.data.size + target->next.blob.size;
 
     struct error error;
     if (may_publish(host, channel, target->next.count, rows, count, &error) &&
         layout_pack(&host->channels[index].layout, rows, count, &target->next, &error)) {
-        target->touched = true;
+        host_touch(host, target_index);
         host->frame_bytes += target->next.data.size + target->next.blob.size - before;
     } else {
         error.verdict = VERDICT_FAILED;

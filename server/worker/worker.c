@@ -58,15 +58,13 @@ static void greet(struct worker *worker, const char *module)
     }
 }
 
-/* Sends the fresh rows of the kinds of channel that have their bit in the mask. */
-static void send_channels(struct worker *worker, unsigned kinds)
+static inline void send_fresh(struct worker *worker, const struct host_state *state,
+                              enum channel_kind kind)
 {
-    const struct host_state *state = host_state(worker->host);
-    for (uint32_t i = 0; i < state->schema.count; i++) {
-        const struct channel *channel = &state->schema.channels[i];
-        if (state->frame.channels[i].fresh && kinds >> channel->kind & 1)
-            mailbox_send_rows(&worker->mailbox, channel, &state->frame.channels[i]);
-    }
+    const struct channel_list *fresh = &state->fresh[kind];
+    for (uint32_t i = 0; i < fresh->count; i++)
+        mailbox_send_rows(&worker->mailbox, &state->schema.channels[fresh->items[i]],
+                          &state->frame.channels[fresh->items[i]]);
 }
 
 static void end_frame(struct worker *worker)
@@ -106,7 +104,7 @@ static void create(struct worker *worker, uint64_t seed, bool pilot)
     worker->payload.size = 0;
     wire_put_schema(&worker->payload, &state->schema);
     send_payload(worker, MESSAGE_SCHEMA);
-    send_channels(worker, 1U << CHANNEL_OUTPUT);
+    send_fresh(worker, state, CHANNEL_OUTPUT);
     end_frame(worker);
 }
 
@@ -116,19 +114,23 @@ static void step(struct worker *worker, uint32_t flags)
     const struct host_state *state = host_state(worker->host);
     bool drives = flags & STEP_PILOT_DRIVES;
     host_settle_inputs(worker->host);
-    send_channels(worker, 1U << CHANNEL_OVERRIDE | (drives ? 0 : 1U << CHANNEL_INPUT));
+    send_fresh(worker, state, CHANNEL_OVERRIDE);
+    if (!drives)
+        send_fresh(worker, state, CHANNEL_INPUT);
     mailbox_commit(&worker->mailbox);
 
     if (state->schema.pilot) {
         mailbox_note(&worker->mailbox, ACTIVITY_PILOT);
         host_pilot(worker->host, drives);
-        send_channels(worker, 1U << CHANNEL_PROPOSAL | (drives ? 1U << CHANNEL_INPUT : 0));
+        send_fresh(worker, state, CHANNEL_PROPOSAL);
+        if (drives)
+            send_fresh(worker, state, CHANNEL_INPUT);
         mailbox_commit(&worker->mailbox);
     }
 
     mailbox_note(&worker->mailbox, ACTIVITY_STEP);
     host_step(worker->host);
-    send_channels(worker, 1U << CHANNEL_OUTPUT);
+    send_fresh(worker, state, CHANNEL_OUTPUT);
 
     if ((flags & STEP_SAVE) && state->end == END_NONE) {
         mailbox_note(&worker->mailbox, ACTIVITY_SAVE);

@@ -1,0 +1,72 @@
+#include "screen.h"
+
+#include <string.h>
+
+#include "core/types.h"
+
+/* The pattern is repeated to about this length, so that short rows do not mean short loops. */
+#define SHORTEST_PERIOD 1024
+
+/* The highest byte of a NaN, of either width, has all its bits set but perhaps the sign. */
+enum {
+    EXPONENT_BITS = 0x7f,
+    HIGHEST_ORDINARY = 0x7e,
+};
+
+typedef uint8_t lanes __attribute__((vector_size(SCREEN_STEP)));
+
+static bool mark_row(uint8_t *masks, uint8_t *limits, const struct channel *channel)
+{
+    bool any = false;
+    for (const struct field *field = channel->fields;
+         field < channel->fields + channel->field_count; field++) {
+        bool is_float = type_is_float(field->type);
+        for (uint32_t i = 0; (is_float || field->type == RTK_BOOL) && i < field->count; i++) {
+            size_t highest = field->offset + (size_t)(i + 1) * field->width - 1;
+            masks[highest] = is_float ? EXPONENT_BITS : UINT8_MAX;
+            limits[highest] = is_float ? HIGHEST_ORDINARY : true;
+            any = true;
+        }
+    }
+    return any;
+}
+
+void screen_init(struct screen *screen, const struct channel *channel)
+{
+    size_t period = (SHORTEST_PERIOD / channel->row_size + 1) * channel->row_size;
+    *screen =
+        (struct screen){allocate(period + SCREEN_STEP, 1), allocate(period + SCREEN_STEP, 1), 0};
+    for (size_t at = 0; at < period; at += channel->row_size) {
+        if (mark_row(screen->masks + at, screen->limits + at, channel))
+            screen->period = period;
+    }
+}
+
+void screen_free(struct screen *screen)
+{
+    free(screen->masks);
+    free(screen->limits);
+}
+
+static inline lanes load(const uint8_t *at)
+{
+    lanes loaded;
+    memcpy(&loaded, at, sizeof loaded);
+    return loaded;
+}
+
+bool screen_finds_anything(const struct screen *screen, uint8_t *rows, size_t size)
+{
+    memset(rows + size, 0, SCREEN_STEP);
+    lanes ordinary = ~(lanes){0};
+    for (size_t start = 0; screen->period && start < size; start += screen->period) {
+        size_t length = size - start < screen->period ? size - start : screen->period;
+        for (size_t at = 0; at < length; at += SCREEN_STEP)
+            ordinary &= (lanes)((load(rows + start + at) & load(screen->masks + at)) <=
+                                load(screen->limits + at));
+    }
+
+    uint64_t halves[2];
+    memcpy(halves, &ordinary, sizeof halves);
+    return (halves[0] & halves[1]) != UINT64_MAX;
+}

@@ -1,0 +1,23 @@
+/* Tells, 16 bytes at a time, whether packed rows may hold a NaN, or a bool other than 0 and 1.
+ * Nearly all hold neither, and then need not be looked at value by value. */
+#ifndef WORKER_SCREEN_H
+#define WORKER_SCREEN_H
+
+#include "core/schema.h"
+
+#define SCREEN_STEP 16
+
+/* A byte is suspect if it is above its limit once masked. Both cover a whole number of rows. */
+struct screen {
+    uint8_t *masks;
+    uint8_t *limits;
+    size_t period; /* 0 if no field can be suspect */
+};
+
+void screen_init(struct screen *screen, const struct channel *channel);
+void screen_free(struct screen *screen);
+
+/* It writes over the SCREEN_STEP bytes that follow the rows. */
+bool screen_finds_anything(const struct screen *screen, uint8_t *rows, size_t size);
+
+#endif
