@@ -30,6 +30,15 @@ char *installed_worker(void)
     return own_path("retick-worker");
 }
 
+char *probe_for(const char *worker)
+{
+    if (!worker)
+        return own_path("retick-probe");
+
+    const char *slash = strrchr(worker, '/');
+    return format_text("%.*sretick-probe", slash ? (int)(slash - worker) + 1 : 0, worker);
+}
+
 static bool has_module_suffix(const char *name)
 {
     size_t length = strlen(name);

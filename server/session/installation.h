@@ -7,6 +7,9 @@
 
 char *installed_worker(void);
 
+/* The retick-probe that lies beside a worker; for NULL, beside the installed one. */
+char *probe_for(const char *worker);
+
 /* Adds their names, in order. */
 void installed_games(struct texts *names);
 

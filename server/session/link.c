@@ -144,17 +144,8 @@ void link_wait(struct link *link)
 
 void link_explain_fate(const struct link *link, struct error *error)
 {
-    static const char *const places[] = {
-        [ACTIVITY_LOADING] = "while its module was loaded",
-        [ACTIVITY_CREATE] = "in create()",
-        [ACTIVITY_PILOT] = "in pilot()",
-        [ACTIVITY_STEP] = "in step()",
-        [ACTIVITY_SAVE] = "in save()",
-        [ACTIVITY_LOAD] = "in load()",
-        [ACTIVITY_DESTROY] = "in destroy()",
-    };
     uint32_t activity = atomic_load(&link->process.wire->activity);
-    const char *place = activity < COUNT_OF(places) ? places[activity] : "somewhere";
+    const char *place = activity_place(activity);
     char *end = process_describe_end(&link->process);
 
     if (activity == ACTIVITY_STARTING)

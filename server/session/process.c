@@ -104,7 +104,7 @@ static int spawn_in_conditions(struct process *process, char *const *command,
     const unsigned long query = 0xffffffff;
     int usual = personality(query);
     process->wire->conditions = *launch->conditions;
-    if (!launch->conditions->other_addresses)
+    if (launch->conditions->addresses == ADDRESSES_FIXED)
         personality((unsigned long)usual | ADDR_NO_RANDOMIZE);
 
     int result = spawn(&process->id, command, inheritance, launch);

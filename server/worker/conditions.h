@@ -5,6 +5,12 @@
 
 #include <stdint.h>
 
+enum addresses {
+    ADDRESSES_FIXED,
+    ADDRESSES_REVERSED, /* later allocations lie lower. With both, code and stack lie at random */
+    ADDRESSES_SHIFTED,
+};
+
 /* A session that the process runs before the one that counts. */
 enum earlier_session {
     EARLIER_NONE,
@@ -29,7 +35,7 @@ enum pilot_mode {
 struct conditions {
     uint8_t heap_fill; /* of memory that is new, or freed */
     uint8_t stack_fill;
-    uint8_t other_addresses;
+    uint8_t addresses;
     uint8_t other_clock; /* and process id */
     uint8_t earlier;
     uint8_t reload;

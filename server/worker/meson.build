@@ -14,3 +14,8 @@ host = declare_dependency(
     dependencies: core)
 
 worker_sources = files('breakpoint.c', 'mailbox.c', 'worker.c')
+
+# What makes a worker retick-probe. Its malloc is called before a sanitizer has set itself up.
+probe_library = static_library(
+    'probe', 'probe/fp_mode.c', 'probe/heap.c', 'probe/main.c', 'probe/surroundings.c',
+    c_args: ['-fno-sanitize=all', '-fno-builtin'], dependencies: host)

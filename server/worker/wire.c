@@ -187,3 +187,17 @@ bool wire_get_schema(struct payload *payload, struct schema *schema, bool pilot,
     declaration_free(&declaration);
     return built;
 }
+
+const char *activity_place(uint32_t activity)
+{
+    static const char *const places[] = {
+        [ACTIVITY_LOADING] = "while its module was loaded",
+        [ACTIVITY_CREATE] = "in create()",
+        [ACTIVITY_PILOT] = "in pilot()",
+        [ACTIVITY_STEP] = "in step()",
+        [ACTIVITY_SAVE] = "in save()",
+        [ACTIVITY_LOAD] = "in load()",
+        [ACTIVITY_DESTROY] = "in destroy()",
+    };
+    return activity < COUNT_OF(places) && places[activity] ? places[activity] : "somewhere";
+}

@@ -94,6 +94,9 @@ enum activity {
     ACTIVITY_DESTROY,
 };
 
+/* "in step()" */
+const char *activity_place(uint32_t activity);
+
 /* Both only grow. They are on separate cache lines, as each side writes one. */
 struct ring_positions {
     alignas(CACHE_LINE) _Atomic uint64_t written;

@@ -10,6 +10,8 @@ extern const struct command verify_command;
 extern const struct command diff_command;
 extern const struct command bless_command;
 extern const struct command audit_command;
+extern const struct command check_command;
+extern const struct command debug_command;
 extern const struct command info_command;
 extern const struct command dump_command;
 extern const struct command games_command;

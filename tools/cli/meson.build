@@ -1,6 +1,8 @@
 cli_sources = files(
     'audit.c',
     'bless.c',
+    'check.c',
+    'debug.c',
     'diff.c',
     'dump.c',
     'games.c',

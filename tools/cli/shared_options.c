@@ -107,6 +107,13 @@ bool read_suite(const struct arguments *arguments, struct suite *suite, struct e
     return read_modules(arguments, "game", suite->launch, &suite->modules, error);
 }
 
+bool read_suite_of_one(const struct arguments *arguments, struct suite *suite, struct error *error)
+{
+    return read_suite(arguments, suite, error) &&
+           (suite->count == 1 || fail(error, "%s holds %zu traces; name one of them",
+                                      arguments->operands[0], suite->count));
+}
+
 struct trace *open_operand(const char *path, struct error *error)
 {
     struct trace *trace = trace_open(path, error);

@@ -1,0 +1,137 @@
+#include "debug.h"
+
+#include <inttypes.h>
+
+#include "verify.h"
+
+/* The worker stops in retick_breakpoint() with the callbacks at hand. A breakpoint by name lies
+ * after the prologue, where the arguments can be read; that takes gdb's Python and the game's debug
+ * information. Without either, the address has to do. */
+static const char *const commands[] = {
+    "set print thread-events off",
+    "tbreak retick_breakpoint",
+    "run",
+    "set $first = ((void **) &retick_callbacks)[0]",
+    "set $second = ((void **) &retick_callbacks)[1]",
+    "python exec(\"\"\"\\n"
+    "for name in (\\\"first\\\", \\\"second\\\"):\\n"
+    "    address = int(gdb.convenience_variable(name))\\n"
+    "    block = address and gdb.current_progspace().block_for_pc(address)\\n"
+    "    while block and not block.superblock.superblock.is_global:\\n"
+    "        block = block.superblock\\n"
+    "    if block:\\n"
+    "        gdb.Breakpoint(source=block.function.symtab.fullname(),"
+    " function=block.function.name, temporary=True)\\n"
+    "        gdb.set_convenience_variable(name, 0)\\n"
+    "\"\"\")",
+    "eval \"%ctbreak *$first\", $first ? 32 : 35",
+    "eval \"%ctbreak *$second\", $second ? 32 : 35",
+    "continue",
+};
+
+struct stop {
+    struct playback *playback;
+    struct feed feed; /* the playback's own */
+    uint64_t frame;
+};
+
+static void add_quoted(struct buffer *out, const char *text)
+{
+    buffer_add_char(out, '\'');
+    for (; *text; text++) {
+        if (*text == '\'')
+            buffer_add_text(out, "'\\'");
+        buffer_add_char(out, *text);
+    }
+    buffer_add_char(out, '\'');
+}
+
+static void add_command(struct buffer *runner, const char *command)
+{
+    buffer_add_text(runner, " -ex ");
+    add_quoted(runner, command);
+}
+
+/* The user's own runner comes between the debugger and the worker. */
+static void build_runner(struct buffer *runner, const char *debugger, const char *inner_runner)
+{
+    buffer_print(runner, "exec %s -q", debugger);
+    if (inner_runner) {
+        char *wrapper = format_text("set exec-wrapper %s", inner_runner);
+        add_command(runner, wrapper);
+        free(wrapper);
+    }
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        add_command(runner, commands[i]);
+    buffer_add_text(runner, " --args");
+}
+
+static void ask_for_stop(struct session *session)
+{
+    link_send(&session->link, (struct message){.kind = MESSAGE_BREAK});
+}
+
+static bool feed_until_stop(void *context, uint64_t frame, const struct rows **given,
+                            struct error *error)
+{
+    struct stop *stop = context;
+    if (frame == stop->frame)
+        ask_for_stop(stop->playback->session);
+    return stop->feed.inputs(stop->feed.context, frame, given, error);
+}
+
+/* The game's end is the user's doing, or on their screen already. Only our own trouble is an error.
+ */
+static bool play(struct playback *playback, uint64_t frame, struct error *error)
+{
+    if (frame == 0)
+        ask_for_stop(playback->session);
+    if (!playback_create(playback, false, error))
+        return frame == 0 && verdict_exit_code(error->verdict) == 1;
+
+    struct stop stop = {playback, playback->feed, frame};
+    struct feed feed = {feed_until_stop, &stop, false, playback->feed.last_frame};
+    enum progress progress;
+    do
+        progress = session_next(playback->session, &feed, error);
+    while (progress == PROGRESS_FRAME || progress == PROGRESS_WAITING);
+    return progress == PROGRESS_DONE;
+}
+
+void debug_find_frame(struct job *job, struct outcome *outcome)
+{
+    verify_job(job, &(struct verify_options){.first = true}, outcome);
+}
+
+bool debug_job(struct job *job, const struct debug_options *options, struct error *error)
+{
+    if (options->frame > job->trace->last_frame)
+        return fail(error, "there is no frame %" PRIu64 ": the last is %" PRIu64, options->frame,
+                    job->trace->last_frame);
+    char *module = modules_find(&job->suite->modules, job->trace->header.game, error);
+    if (!module)
+        return false;
+
+    struct buffer runner = {0};
+    build_runner(&runner, options->debugger, job->suite->launch.runner);
+    struct playback_options playback_options = {
+        .launch = {module, job->suite->launch.worker, buffer_text(&runner),
+                   .keeps_stdout = options->keeps_stdout},
+        .rules = &job->rules,
+        .assignments = &job->assignments,
+    };
+
+    struct playback playback;
+    bool loaded = playback_load(&playback, job->trace, &playback_options, error);
+    bool played = loaded && play(&playback, options->frame, error);
+    if (played)
+        link_quit(&playback.session->link, 0, &(struct error){0});
+    else if (!playback.session && !error->no_module)
+        error_append(error, "; is %s installed, and may it trace processes here?",
+                     options->debugger);
+
+    playback_close(&playback);
+    buffer_free(&runner);
+    free(module);
+    return played;
+}

@@ -1,0 +1,232 @@
+#include "heap.h"
+
+#include <errno.h>
+#include <malloc.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "side.h"
+
+#define FIRST_ADDRESS UINT64_C(0x200000000000)
+#define ZONE_BYTES (UINT64_C(32) << 30)
+
+/* Memory that is only reserved should not all be touched. */
+#define MOST_FILLED_BYTES ((size_t)64 << 20)
+
+enum {
+    ALIGNMENT = 16,
+    ORDERS = 36,
+
+    /* A prime number of steps, so that no address keeps its remainder by a small number. */
+    SHIFT = ALIGNMENT * 5592407,
+};
+
+/* It lies just before the memory that it tells of. */
+struct block {
+    union {
+        size_t size;        /* that was asked for */
+        struct block *next; /* once it is free */
+    };
+    uint32_t order; /* it has room for 2 to this power */
+    uint32_t zone;
+};
+
+struct zone {
+    uint8_t *start;
+    uint8_t *low, *high; /* what lies between has never been used */
+    struct block *free[ORDERS];
+};
+
+static struct {
+    atomic_flag lock;
+    struct zone zones[ZONES];
+    enum zone_name game_zone;
+    uint8_t fill;
+    enum addresses addresses;
+} heap = {.lock = ATOMIC_FLAG_INIT};
+
+static void lock(void)
+{
+    while (atomic_flag_test_and_set_explicit(&heap.lock, memory_order_acquire))
+        sched_yield();
+}
+
+static void unlock(void)
+{
+    atomic_flag_clear_explicit(&heap.lock, memory_order_release);
+}
+
+void heap_set_conditions(const struct conditions *conditions)
+{
+    heap.fill = conditions->heap_fill;
+    heap.addresses = conditions->addresses;
+}
+
+void heap_use(enum zone_name zone)
+{
+    lock();
+    heap.game_zone = zone;
+    unlock();
+}
+
+static bool reserve(enum zone_name name)
+{
+    void *wanted = (void *)(uintptr_t)(FIRST_ADDRESS + name * ZONE_BYTES);
+    uint8_t *start = mmap(wanted, ZONE_BYTES, PROT_READ | PROT_WRITE,
+                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (start == MAP_FAILED)
+        return false;
+
+    size_t shift = heap.addresses == ADDRESSES_SHIFTED ? SHIFT : 0;
+    heap.zones[name] = (struct zone){start, start + shift, start + ZONE_BYTES, {0}};
+    return true;
+}
+
+static struct block *carve(enum zone_name name, uint32_t order, size_t alignment)
+{
+    struct zone *zone = &heap.zones[name];
+    size_t span = ((size_t)1 << order) + alignment;
+    if ((!zone->start && !reserve(name)) || span > (size_t)(zone->high - zone->low))
+        return NULL;
+
+    uint8_t *start = zone->low;
+    if (heap.addresses == ADDRESSES_REVERSED)
+        start = zone->high -= span;
+    else
+        zone->low += span;
+
+    size_t lead = alignment - (uintptr_t)start % alignment;
+    return (struct block *)(start + lead) - 1;
+}
+
+static void fill(const struct block *block, void *memory, size_t size)
+{
+    if (block->zone != ZONE_HOST)
+        memset(memory, heap.fill, size < MOST_FILLED_BYTES ? size : MOST_FILLED_BYTES);
+}
+
+static void *take(size_t size, size_t alignment, bool zeroed)
+{
+    uint32_t order = 0;
+    while (order < ORDERS && (((size_t)1 << order) < size || ((size_t)1 << order) < ALIGNMENT))
+        order++;
+
+    lock();
+    enum zone_name zone = in_host ? ZONE_HOST : heap.game_zone;
+    bool possible = order < ORDERS && alignment < ZONE_BYTES;
+    struct block *used = possible && alignment <= ALIGNMENT ? heap.zones[zone].free[order] : NULL;
+    struct block *block = used;
+    if (used)
+        heap.zones[zone].free[order] = used->next;
+    else if (possible)
+        block = carve(zone, order, alignment > ALIGNMENT ? alignment : ALIGNMENT);
+    unlock();
+
+    if (!block) {
+        errno = ENOMEM;
+        return NULL;
+    }
+    *block = (struct block){.size = size, .order = order, .zone = zone};
+    if (zeroed && used)
+        memset(block + 1, 0, size);
+    else if (!zeroed && (used || heap.fill))
+        fill(block, block + 1, size);
+    return block + 1;
+}
+
+/* NULL for memory that is not ours, such as a sanitizer's strdup() gives. */
+static struct block *block_of(void *memory)
+{
+    for (const struct zone *zone = heap.zones; zone < heap.zones + ZONES; zone++) {
+        if (zone->start && (uintptr_t)memory - (uintptr_t)zone->start < ZONE_BYTES)
+            return (struct block *)memory - 1;
+    }
+    return NULL;
+}
+
+/* The C library's headers name these parameters in their own way. */
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
+
+STAND_IN void free(void *memory)
+{
+    struct block *block = block_of(memory);
+    if (!block)
+        return;
+
+    fill(block, memory, block->size);
+    lock();
+    block->next = heap.zones[block->zone].free[block->order];
+    heap.zones[block->zone].free[block->order] = block;
+    unlock();
+}
+
+STAND_IN void *malloc(size_t size)
+{
+    return take(size, ALIGNMENT, false);
+}
+
+static size_t product(size_t count, size_t size)
+{
+    return size && count > SIZE_MAX / size ? SIZE_MAX : count * size;
+}
+
+STAND_IN void *calloc(size_t count, size_t size)
+{
+    return take(product(count, size), ALIGNMENT, true);
+}
+
+STAND_IN void *realloc(void *memory, size_t size)
+{
+    struct block *block = block_of(memory);
+    if (block && size <= (size_t)1 << block->order) {
+        if (size > block->size)
+            fill(block, (uint8_t *)memory + block->size, size - block->size);
+        block->size = size;
+        return memory;
+    }
+
+    void *moved = take(size, ALIGNMENT, false);
+    if (moved && block) {
+        memcpy(moved, memory, block->size);
+        free(memory);
+    }
+    return moved;
+}
+
+STAND_IN void *reallocarray(void *memory, size_t count, size_t size)
+{
+    return realloc(memory, product(count, size));
+}
+
+STAND_IN void *aligned_alloc(size_t alignment, size_t size)
+{
+    return take(size, alignment, false);
+}
+
+STAND_IN void *memalign(size_t alignment, size_t size)
+{
+    return take(size, alignment, false);
+}
+
+STAND_IN void *valloc(size_t size)
+{
+    return take(size, (size_t)getpagesize(), false);
+}
+
+STAND_IN int posix_memalign(void **memory, size_t alignment, size_t size)
+{
+    *memory = take(size, alignment, false);
+    return *memory ? 0 : ENOMEM;
+}
+
+STAND_IN size_t malloc_usable_size(void *memory)
+{
+    const struct block *block = block_of(memory);
+    return block ? block->size : 0;
+}
+
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

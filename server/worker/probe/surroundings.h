@@ -1,0 +1,13 @@
+/* The clocks and the process id, as the probe lets a game see them. */
+#ifndef PROBE_SURROUNDINGS_H
+#define PROBE_SURROUNDINGS_H
+
+#include "worker/conditions.h"
+
+void surroundings_set_conditions(const struct conditions *conditions);
+
+/* Before each callback. Time then depends on the frame, and on how often it is asked for within the
+ * callback: not on what ran before. */
+void surroundings_set_frame(uint64_t frame);
+
+#endif
