@@ -4,4 +4,5 @@ subdir('worker')
 
 if get_option('tools')
     subdir('session')
+    subdir('embed')
 endif

@@ -1,2 +1,3 @@
 subdir('kit')
 subdir('games')
+subdir('embed')

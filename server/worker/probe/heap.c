@@ -179,7 +179,7 @@ STAND_IN void *calloc(size_t count, size_t size)
     return take(product(count, size), ALIGNMENT, true);
 }
 
-STAND_IN void *realloc(void *memory, size_t size)
+static void *resize(void *memory, size_t size)
 {
     struct block *block = block_of(memory);
     if (block && size <= (size_t)1 << block->order) {
@@ -197,9 +197,14 @@ STAND_IN void *realloc(void *memory, size_t size)
     return moved;
 }
 
+STAND_IN void *realloc(void *memory, size_t size)
+{
+    return resize(memory, size);
+}
+
 STAND_IN void *reallocarray(void *memory, size_t count, size_t size)
 {
-    return realloc(memory, product(count, size));
+    return resize(memory, product(count, size));
 }
 
 STAND_IN void *aligned_alloc(size_t alignment, size_t size)

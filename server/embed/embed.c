@@ -1,0 +1,217 @@
+/* The functions of retick/embed.h. */
+#include <retick/embed.h>
+
+#include <fenv.h>
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "dictation.h"
+#include "given.h"
+
+struct rtk_session {
+    rtk_game game;
+    struct description description;
+    struct settings settings;
+    struct host *host;
+    struct given given;
+    struct dictation dictation;
+    struct buffer *native; /* for each channel, what rtk_session_rows() last gave */
+
+    /* The game has a floating-point mode of its own, as in a worker. Audio and graphics libraries
+     * change the program's. */
+    fenv_t game_mode;
+    fenv_t program_mode;
+
+    bool refused;
+    struct error refusal; /* of the first input, since the last step */
+};
+
+static void enter_game(rtk_session *session)
+{
+    fegetenv(&session->program_mode);
+    fesetenv(&session->game_mode);
+}
+
+static void leave_game(rtk_session *session)
+{
+    fegetenv(&session->game_mode);
+    fesetenv(&session->program_mode);
+}
+
+static bool report(bool good, const struct error *cause, rtk_error *error)
+{
+    if (error)
+        snprintf(error->message, sizeof error->message, "%s", good ? "" : cause->message);
+    return good;
+}
+
+static bool adopt_options(rtk_session_options *options, const rtk_session_options *given,
+                          struct error *error)
+{
+    *options = rtk_session_defaults();
+    if (given && given->size < sizeof given->size)
+        return fail(error, "the options have no size; start from rtk_session_defaults()");
+    if (given)
+        adopt_item(options, sizeof *options, given, given->size, 0);
+    return true;
+}
+
+static bool read_settings(rtk_session *session, const char *const *assignments, struct error *error)
+{
+    settings_init(&session->settings, &session->description);
+    for (; assignments && *assignments; assignments++) {
+        if (!settings_assign(&session->settings, *assignments, error))
+            return false;
+    }
+    return settings_complete(&session->settings, error);
+}
+
+static bool create(rtk_session *session, uint64_t seed, struct error *error)
+{
+    session->host = host_open(&(struct host_setup){&session->game, &session->description,
+                                                   session->settings.values, seed, false});
+    const struct host_state *state = host_state(session->host);
+    if (state->end == END_FAILED) {
+        *error = state->failure;
+        return false;
+    }
+
+    given_open(&session->given, session->host);
+    session->native = allocate(state->schema.count, sizeof *session->native);
+    return true;
+}
+
+static bool start(rtk_session *session, const rtk_game *game, const rtk_session_options *given,
+                  struct error *error)
+{
+    rtk_session_options options;
+    return adopt_options(&options, given, error) &&
+           description_adopt(&session->description, &session->game, game, error) &&
+           read_settings(session, options.settings, error) &&
+           create(session, options.seed, error) &&
+           (!options.trace || dictation_open(&session->dictation, &options, &session->game,
+                                             &session->settings, session->host, error));
+}
+
+rtk_session *rtk_session_open(const rtk_game *game, const rtk_session_options *options,
+                              rtk_error *error)
+{
+    struct error cause;
+    rtk_session *session = allocate(1, sizeof *session);
+    fegetenv(&session->program_mode);
+    fesetenv(FE_DFL_ENV);
+    bool started = start(session, game, options, &cause);
+    leave_game(session);
+
+    if (report(started, &cause, error))
+        return session;
+    rtk_session_close(session, NULL);
+    return NULL;
+}
+
+bool rtk_session_input(rtk_session *session, uint32_t channel, const void *rows, uint32_t count)
+{
+    struct error error;
+    if (given_add(&session->given, channel, rows, count, &error))
+        return true;
+
+    if (!session->refused)
+        session->refusal = error;
+    session->refused = true;
+    return false;
+}
+
+static bool may_step(rtk_session *session, struct error *error)
+{
+    const struct host_state *state = host_state(session->host);
+    if (state->end != END_NONE)
+        return fail(error, "the game has %s, in frame %" PRIu64, end_name(state->end),
+                    state->frame.number);
+    if (!session->refused)
+        return true;
+
+    session->refused = false;
+    return fail(error, "an input was refused: %s", session->refusal.message);
+}
+
+static bool step(rtk_session *session, struct error *error)
+{
+    const struct host_state *state = host_state(session->host);
+    host_begin_frame(session->host);
+    given_hand_over(&session->given);
+    host_settle_inputs(session->host);
+    dictation_begin_frame(&session->dictation, session->host);
+
+    enter_game(session);
+    host_step(session->host);
+    bool recorded = dictation_end_frame(&session->dictation, session->host, error);
+    leave_game(session);
+
+    if (state->end == END_FAILED)
+        return fail(error, "the game failed in frame %" PRIu64 ": %s", state->frame.number,
+                    state->failure.message);
+    return recorded;
+}
+
+bool rtk_session_step(rtk_session *session, rtk_error *error)
+{
+    struct error cause;
+    return report(may_step(session, &cause) && step(session, &cause), &cause, error);
+}
+
+bool rtk_session_running(const rtk_session *session)
+{
+    return session && host_state(session->host)->end == END_NONE;
+}
+
+uint64_t rtk_session_frame(const rtk_session *session)
+{
+    return host_state(session->host)->frame.number;
+}
+
+void *rtk_session_game(const rtk_session *session)
+{
+    return host_state(session->host)->game;
+}
+
+const void *rtk_session_rows(rtk_session *session, uint32_t channel, uint32_t *count)
+{
+    const struct host_state *state = host_state(session->host);
+    bool exists = channel < state->schema.count;
+    if (count)
+        *count = exists ? state->frame.channels[channel].count : 0;
+    if (!exists)
+        return NULL;
+
+    layout_unpack(host_layout(session->host, channel), &state->frame.channels[channel],
+                  &session->native[channel]);
+    return session->native[channel].data;
+}
+
+static void destroy(rtk_session *session)
+{
+    for (uint32_t i = 0; session->native && i < host_state(session->host)->schema.count; i++)
+        buffer_free(&session->native[i]);
+    free(session->native);
+    given_close(&session->given);
+
+    enter_game(session);
+    host_close(session->host);
+    leave_game(session);
+}
+
+bool rtk_session_close(rtk_session *session, rtk_error *error)
+{
+    if (!session)
+        return true;
+
+    /* The trace first: destroy() may be where the game crashes. */
+    struct error cause;
+    bool whole = dictation_close(&session->dictation, &cause);
+    if (session->host)
+        destroy(session);
+    settings_free(&session->settings);
+    description_free(&session->description);
+    free(session);
+    return report(whole, &cause, error);
+}

@@ -1,0 +1,166 @@
+"""libretick, through a program that owns its main loop: see player.c."""
+
+import os
+import resource
+import signal
+import subprocess
+import time
+
+import pytest
+
+
+@pytest.fixture
+def command(build, monkeypatch):
+    # A sanitizer's handlers would count as the program's own.
+    monkeypatch.setenv("ASAN_OPTIONS", "handle_segv=0:handle_abort=0")
+
+    def make(module, mischief="none", *settings, frames=600, trace="run.rtk"):
+        return [
+            build / "tests/server/embed/player",
+            module,
+            trace,
+            str(frames),
+            mischief,
+            *settings,
+        ]
+
+    return make
+
+
+@pytest.fixture
+def play(command, tmp_path):
+    """Returns the exit status and the output, as soon as the player itself has ended."""
+
+    def run(*arguments, preexec_fn=None, **options):
+        with open(tmp_path / "output", "w") as output:
+            status = subprocess.call(
+                command(*arguments, **options), cwd=tmp_path, stdout=output, preexec_fn=preexec_fn
+            )
+        return status, (tmp_path / "output").read_text()
+
+    return run
+
+
+def summary(retick):
+    info = retick.json("info", "run.rtk")
+    return info["frames"], info["end"]
+
+
+@pytest.mark.parametrize("mischief", ["none", "lean", "round-upward", "recover", "crash-in-child"])
+def test_a_played_session_verifies(retick, toy, play, mischief):
+    assert play(toy(), mischief, "gravity=0.1") == (0, "bounce 49\nbounce 99\nplayed 600 frames\n")
+    assert summary(retick) == (600, "stopped")
+    assert retick.verify("run.rtk", "--game", toy())["verdict"] == "match"
+
+
+def test_the_trace_has_what_the_program_gave(retick, toy, play):
+    level = retick.write("level.bin", b"\x05\x06")
+    play(toy(), "none", "level=level.bin", frames=80)
+    level.unlink()
+    assert retick.json("info", "run.rtk")["seed"] == 7
+    assert retick.rows("run.rtk", "controls", frames="64")[0]["steer"] == 64 / 1024
+    commands = retick.rows("run.rtk", "command")
+    assert [(row["frame"], row["amount"], row["packet"]) for row in commands] == [
+        (70, 1, "6162"),
+        (70, 2, "6162"),
+    ]
+    assert retick.rows("run.rtk", "ball", frames="80")[0]["score"] == 5 + 6 + 1 + 2
+    assert retick.verify("run.rtk", "--game", toy())["verdict"] == "match"
+
+
+@pytest.mark.parametrize(
+    ("death", "status", "told"),
+    [
+        ("*(volatile int *)0 = 1", -signal.SIGSEGV, "SIGSEGV"),
+        ("abort()", -signal.SIGABRT, "SIGABRT"),
+        ("raise(SIGKILL)", -signal.SIGKILL, "its process ended"),
+        ("_Exit(3)", 3, "its process ended"),
+    ],
+)
+def test_a_crash_loses_no_input_and_is_reproduced(retick, toy, play, death, status, told):
+    module = toy(on_step=f"if (controls->steer == 333 / 1024.0f) {death};")
+    assert play(module)[0] == status
+    assert summary(retick) == (333, "crashed")
+    assert told in retick("info", "run.rtk").stdout
+
+    result = retick.verify("run.rtk", "--game", module, code=1)
+    assert (result["verdict"], result["first"]["frame"]) == ("crashed", 333)
+    assert retick.verify("run.rtk", "--game", toy())["verdict"] == "match"
+
+
+def test_the_programs_own_handler_runs_and_the_trace_is_still_completed(retick, toy, play):
+    assert play(toy(on_step="if (frame == 333) raise(SIGSEGV);"), "handle")[0] == 42
+    assert summary(retick) == (333, "crashed")
+
+
+def test_a_crash_outside_the_game_leaves_a_trace_that_matches(retick, toy, play):
+    assert play(toy(), "crash-outside")[0] == -signal.SIGABRT
+    assert retick.verify("run.rtk", "--game", toy())["frames"] == 100
+
+
+def test_frames_reach_the_file_in_a_pause_and_ctrl_c_completes_it(retick, toy, command, tmp_path):
+    with subprocess.Popen(
+        command(toy(), "pause"), cwd=tmp_path, stdin=subprocess.PIPE, start_new_session=True
+    ) as player:
+        deadline = time.monotonic() + 60
+        while retick.json("info", "run.rtk", code=None).get("frames") != 100:
+            assert time.monotonic() < deadline
+        os.killpg(player.pid, signal.SIGTERM)
+    assert summary(retick) == (100, "stopped")
+
+
+def test_a_game_that_finishes_or_fails_ends_the_trace_so(retick, toy, play, tmp_path):
+    assert play(toy(), "none", "length=30") == (0, "played 30 frames\n")
+    assert summary(retick) == (30, "finished")
+
+    (tmp_path / "run.rtk").unlink()
+    output = play(toy(on_step='if (frame == 9) host->fail(host, "lost the ball");'))[1]
+    assert "step: the game failed in frame 9: lost the ball" in output
+    assert summary(retick) == (9, "failed")
+
+
+@pytest.mark.parametrize(
+    ("mischief", "reason"),
+    [
+        ("steer-too-far", "controls: steer is 1.5, but must be between -1 and 1"),
+        ("input-to-output", "ball is no input channel"),
+        ("no-such-channel", "there is no channel 99"),
+        ("too-many-rows", "too many rows in command: 5"),
+    ],
+)
+def test_a_bad_input_is_explained_and_the_game_goes_on(retick, toy, play, mischief, reason):
+    output = play(toy(), mischief, frames=200)[1]
+    assert f"step: an input was refused: {reason}" in output
+    assert retick.verify("run.rtk", "--game", toy())["frames"] == 199
+
+
+def test_opening_says_what_is_wrong_and_harms_no_file(retick, toy, play):
+    assert "did you mean gravity" in play(toy(), "none", "gravty=1")[1]
+    assert "No such file" in play(toy(), trace="nowhere/run.rtk")[1]
+    old = retick.write("run.rtk", "precious")
+    assert "open: run.rtk is already there" in play(toy())[1]
+    assert old.read_text() == "precious"
+
+
+def test_a_full_disk_is_told_and_the_game_goes_on(retick, toy, play):
+    def limit_files():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (8000, 8000))
+
+    status, output = play(toy(), frames=20000, preexec_fn=limit_files)
+    assert status == 1
+    assert output.count("step: cannot write run.rtk") == 1
+    assert "played 20000 frames\nclose: cannot write run.rtk" in output
+    assert retick.verify("run.rtk", "--game", toy(), code=2)["verdict"] == "truncated"
+
+
+def test_a_session_needs_no_trace(toy, play):
+    assert play(toy(), frames=10, trace="") == (0, "played 10 frames\n")
+
+
+def test_the_library_exports_only_its_own_names(build):
+    listing = subprocess.check_output(
+        ["nm", "-D", "--defined-only", build / "server/embed/libretick.so"], text=True
+    )
+    names = [line.split()[-1] for line in listing.splitlines()]
+    assert "rtk_session_open" in names
+    assert [name for name in names if not name.startswith("rtk_session_")] == []
