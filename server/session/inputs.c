@@ -62,9 +62,8 @@ static struct target target_at(const struct inputs *inputs, uint32_t index)
                            &state->overrides};
 }
 
-struct inputs *inputs_copy(const struct inputs *inputs)
+void inputs_assign(struct inputs *copy, const struct inputs *inputs)
 {
-    struct inputs *copy = inputs_open(inputs->session);
     for (uint32_t i = 0; i < inputs->schema.declared_count; i++) {
         struct target from = target_at(inputs, i);
         struct rows rows = table_rows(from.table);
@@ -73,6 +72,12 @@ struct inputs *inputs_copy(const struct inputs *inputs)
         copy->channels[i].taken = from.state->taken;
         table_set(&copy->channels[i].overrides, from.override, &rows);
     }
+}
+
+struct inputs *inputs_copy(const struct inputs *inputs)
+{
+    struct inputs *copy = inputs_open(inputs->session);
+    inputs_assign(copy, inputs);
     return copy;
 }
 

@@ -33,6 +33,9 @@ void inputs_close(struct inputs *inputs); /* takes NULL */
 /* A copy, on which edits can be tried without harm. */
 struct inputs *inputs_copy(const struct inputs *inputs);
 
+/* The same, faster, over other inputs of the same schema. */
+void inputs_assign(struct inputs *copy, const struct inputs *inputs);
+
 /* Starts from what was in force in a frame of the session. */
 void inputs_inherit(struct inputs *inputs, const struct frame *frame);
 

@@ -12,7 +12,7 @@
 
 bool link_open(struct link *link, const struct launch *launch, struct error *error)
 {
-    *link = (struct link){.has_runner = launch->runner != NULL};
+    *link = (struct link){.has_runner = launch->runner != NULL, .cancelled = launch->cancelled};
     if (!process_start(&link->process, launch, error))
         return false;
 
@@ -122,11 +122,11 @@ void link_attend(struct link *link)
     double silence = measure_silence(link);
     if (!connected && link->has_runner)
         process_wait(&link->process); /* it may have more to say */
-    else if (!connected)
+    else if (!connected || (link->cancelled && *link->cancelled))
         process_kill(&link->process);
 
     /* A child of the game's may keep the socket open, so silence is a reason to look too. */
-    if (!connected || (silence >= LINK_TICK && process_has_ended(&link->process))) {
+    if (!link->process.id || (silence >= LINK_TICK && process_has_ended(&link->process))) {
         link->fate = FATE_DEAD;
     } else if (link->patience > 0 && silence >= link->patience) {
         process_kill(&link->process);

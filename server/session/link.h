@@ -23,6 +23,7 @@ enum fate {
 struct link {
     struct process process;
     bool has_runner;
+    const atomic_bool *cancelled;
     enum fate fate;
 
     struct ring requests;

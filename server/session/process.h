@@ -18,6 +18,9 @@ struct launch {
 
     const struct conditions *conditions; /* for a worker that is a retick-probe, or NULL */
     bool keeps_stdout;                   /* for a debugger. If not, it goes to stderr */
+
+    /* Or NULL. Once another thread sets it, the worker is killed within a tick. */
+    const atomic_bool *cancelled;
 };
 
 struct process {

@@ -183,13 +183,15 @@ void session_submit(struct session *session, const struct rows *given, bool pilo
     if (session->submitted++ == session->frame.number)
         link_expect(&session->link, session->timeout);
 
-    link_send(&session->link, (struct message){.kind = MESSAGE_BEGIN});
+    link_send(&session->link, (struct message){.kind = MESSAGE_BEGIN, .count = session->ticket++});
     const struct schema *schema = &session->header.schema;
     for (uint32_t i = 0; given && i < schema->count; i++) {
         enum channel_kind kind = schema->channels[i].kind;
         if (given[i].fresh &&
-            (kind == CHANNEL_OVERRIDE || (kind == CHANNEL_INPUT && !pilot_drives)))
+            (kind == CHANNEL_OVERRIDE || (kind == CHANNEL_INPUT && !pilot_drives))) {
             send_rows(session, &schema->channels[i], &given[i]);
+            session->last_given = session->submitted;
+        }
     }
 
     uint64_t interval = session->header.keyframe_interval;
@@ -197,6 +199,19 @@ void session_submit(struct session *session, const struct rows *given, bool pilo
     if (interval && session->description.has_snapshots && session->submitted % interval == 0)
         flags |= STEP_SAVE;
     link_send(&session->link, (struct message){.kind = MESSAGE_STEP, .count = flags});
+}
+
+void session_withdraw(struct session *session)
+{
+    if (session->frame.number < session->last_given)
+        return;
+
+    uint32_t unclaimed = atomic_exchange(&session->link.process.wire->ticket, session->ticket);
+    uint32_t withdrawn = session->ticket - unclaimed;
+    if (withdrawn <= session->submitted - session->frame.number)
+        session->submitted -= withdrawn;
+    if (session->submitted == session->frame.number)
+        session->link.patience = 0;
 }
 
 static enum end end_of_frame(struct session *session, const struct message *message)

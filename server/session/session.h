@@ -17,9 +17,11 @@ struct session {
     struct buffer snapshot; /* taken after that frame, or empty */
     enum end end;           /* why there will be no more; a fault leaves that frame unfinished */
     struct error fault;
-    uint64_t submitted; /* the last frame that was asked for */
+    uint64_t submitted;  /* the last frame that was asked for */
+    uint64_t last_given; /* the last one that was given any rows */
     struct link link;
 
+    uint32_t ticket;
     double timeout;
     struct rows *rows;
     struct table *current;
@@ -46,6 +48,10 @@ bool session_restore(struct session *session, const struct frame *frame,
 /* Asks for one more frame. `given` has rows for every channel, or is NULL; of those, the fresh rows
  * of inputs and overrides are sent. Nothing is sure to go out before link_flush(). */
 void session_submit(struct session *session, const struct rows *given, bool pilot_drives);
+
+/* Takes back the frames that the game has not begun, and lowers `submitted`. It does nothing until
+ * the frame `last_given` has come, so that no input is lost. */
+void session_withdraw(struct session *session);
 
 /* True if the next frame has come. It never waits. */
 bool session_poll(struct session *session);

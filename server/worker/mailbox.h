@@ -44,6 +44,12 @@ static inline void mailbox_commit(struct mailbox *mailbox)
 /* Commits, and wakes the supervisor once enough has piled up to be worth it. */
 void mailbox_end_frame(struct mailbox *mailbox);
 
+/* False if the supervisor has taken that frame back. */
+static inline bool mailbox_claim(struct mailbox *mailbox, uint32_t ticket)
+{
+    return atomic_compare_exchange_strong(&mailbox->wire->ticket, &ticket, ticket + 1);
+}
+
 static inline void mailbox_note(struct mailbox *mailbox, enum activity activity)
 {
     atomic_store_explicit(&mailbox->wire->activity, activity, memory_order_relaxed);

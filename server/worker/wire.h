@@ -46,7 +46,7 @@ enum message_kind {
     MESSAGE_SETTING, /* number, text */
     MESSAGE_FILE,    /* the content of the setting just sent */
     MESSAGE_CREATE,  /* seed; count is whether the pilot is on */
-    MESSAGE_BEGIN,   /* a frame; its rows follow */
+    MESSAGE_BEGIN,   /* a frame; count is its ticket, and its rows follow */
     MESSAGE_STEP,    /* count has step_flags */
     MESSAGE_LOAD,    /* snapshot, frame; it follows the held rows */
     MESSAGE_RESET,   /* destroys the game, so that another can be created */
@@ -110,6 +110,11 @@ struct wire {
     alignas(CACHE_LINE) _Atomic uint32_t activity;
     alignas(CACHE_LINE) _Atomic uint32_t worker_sleeps;
     alignas(CACHE_LINE) _Atomic uint32_t supervisor_sleeps;
+
+    /* That of the next frame to begin. The worker claims a frame by moving it on by one; the
+     * supervisor takes frames back by moving it past them. */
+    alignas(CACHE_LINE) _Atomic uint32_t ticket;
+
     struct ring_positions requests;
     struct ring_positions replies;
     uint8_t request_bytes[WIRE_REQUEST_BYTES];

@@ -16,6 +16,7 @@ struct worker {
     struct host_setting *settings;
     size_t setting_count;
     struct host *host;
+    bool in_frame;
 
     struct buffer payload;
     struct table rows;
@@ -106,6 +107,15 @@ static void create(struct worker *worker, uint64_t seed, bool pilot)
     send_payload(worker, MESSAGE_SCHEMA);
     send_fresh(worker, state, CHANNEL_OUTPUT);
     end_frame(worker);
+}
+
+/* Frames may have been asked for before it was known that the game would end. */
+static void begin_frame(struct worker *worker, uint32_t ticket)
+{
+    worker->in_frame = worker->host && host_state(worker->host)->end == END_NONE &&
+                       mailbox_claim(&worker->mailbox, ticket);
+    if (worker->in_frame)
+        host_begin_frame(worker->host);
 }
 
 /* The inputs are committed before each callback that could be the worker's last. */
@@ -221,11 +231,9 @@ static bool serve(struct worker *worker)
     mailbox_read_into(&worker->mailbox, &worker->payload, message.size);
     struct payload payload = {worker->payload.data, worker->payload.size, false};
 
-    /* Frames may have been asked for before it was known that the game would end. */
-    bool running = worker->host && host_state(worker->host)->end == END_NONE;
-    if (message.kind == MESSAGE_BEGIN && running)
-        host_begin_frame(worker->host);
-    else if (message.kind == MESSAGE_STEP && running)
+    if (message.kind == MESSAGE_BEGIN)
+        begin_frame(worker, message.count);
+    else if (message.kind == MESSAGE_STEP && worker->in_frame)
         step(worker, message.count);
     else if (message.kind == MESSAGE_SETTING)
         take_setting(worker, &payload);
