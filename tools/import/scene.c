@@ -6,6 +6,8 @@
 #include <signal.h>
 #include <stdio.h>
 #include <strings.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "core/buffer.h"
@@ -16,6 +18,9 @@
 #define LFS_POINTER "version https://git-lfs"
 #define SIGNAL_STACK_SIZE (256 * 1024)
 #define LARGEST_RECODED_FILE ((size_t)1 << 30)
+
+#define BASE_MEMORY ((rlim_t)2 << 30)
+#define MEMORY_PER_BYTE 100
 
 static const int crashes[] = {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL};
 
@@ -33,6 +38,37 @@ static void report_crash(int signal_number)
     ssize_t written = write(STDERR_FILENO, message, sizeof message - 1);
     (void)written;
     _exit(verdict_exit_code(VERDICT_DAMAGED));
+}
+
+static rlim_t memory_in_use(void)
+{
+    /* The sixth number is the data's size, in pages. */
+    struct buffer numbers = {0};
+    struct error ignored;
+    rlim_t pages = 0;
+    if (buffer_read_file(&numbers, "/proc/self/statm", BUFSIZ, &ignored)) {
+        char *next = buffer_text(&numbers);
+        for (int i = 0; i < 6; i++)
+            pages = strtoull(next, &next, 10);
+    }
+    buffer_free(&numbers);
+    return pages * (rlim_t)sysconf(_SC_PAGESIZE);
+}
+
+/* Some readers allocate whatever a count in the file claims. A .gltf is left alone: its bulk is in
+ * other files, and its counts are held against those. Returns the limit to put back. */
+static struct rlimit limit_memory(const char *path)
+{
+    struct rlimit usual;
+    struct stat file;
+    getrlimit(RLIMIT_DATA, &usual);
+    if (has_extension(path, "gltf") || stat(path, &file) != 0)
+        return usual;
+
+    rlim_t enough = memory_in_use() + BASE_MEMORY + MEMORY_PER_BYTE * (rlim_t)file.st_size;
+    if (enough < usual.rlim_cur)
+        setrlimit(RLIMIT_DATA, &(struct rlimit){enough, usual.rlim_max});
+    return usual;
 }
 
 /* With `text`, the file's content is taken from there. */
@@ -106,9 +142,14 @@ const struct aiScene *open_scene(const char *path, struct error *error)
     if (needs_recoding(path, head) && !recode(path, &text, &size, error))
         return NULL;
 
+    struct rlimit usual = limit_memory(path);
     const struct aiScene *scene = import_guarded(path, text, size);
+    setrlimit(RLIMIT_DATA, &usual);
     free(text);
-    if (!scene)
+    if (!scene && strstr(aiGetErrorString(), "bad_alloc"))
+        error_set(error, VERDICT_DAMAGED,
+                  "%s: damaged: it asks for more memory than a file of its size can need", path);
+    else if (!scene)
         error_set(error, VERDICT_DAMAGED, "%s: damaged, or not a format that assimp reads: %s",
                   path, aiGetErrorString());
     return scene;

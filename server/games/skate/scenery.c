@@ -4,40 +4,53 @@
 
 #include "channels.h"
 
-#define FIRST_CELLS_ACROSS 1024
-#define COARSENING 1.4f
+#define FINEST_CELLS_ACROSS 1024
+#define COARSENING 1.25f
+#define SAMPLE_STRIDE 31
 
-static rtk_vec3 snap(rtk_vec3 point, float cell)
+/* A cell of 0 leaves the triangles as they are. */
+typedef struct grid {
+    rtk_vec3 origin;
+    float cell;
+} grid;
+
+/* No point lies below the origin or far beyond it, so the casts round down and are in range. */
+static inline rtk_vec3 snap(rtk_vec3 point, grid to)
 {
-    return (rtk_vec3){floorf(point.x / cell + 0.5f) * cell, floorf(point.y / cell + 0.5f) * cell,
-                      floorf(point.z / cell + 0.5f) * cell};
+    rtk_vec3 cells = rtk_scale(rtk_sub(point, to.origin), 1 / to.cell);
+    return (rtk_vec3){(float)(int32_t)(cells.x + 0.5f), (float)(int32_t)(cells.y + 0.5f),
+                      (float)(int32_t)(cells.z + 0.5f)};
 }
 
-/* Moves each corner to the nearest point of a grid. Most small triangles collapse, and those that
- * are left stretch to cover for them. Heights are then put back, or slopes would become stairs. */
-static bool coarsen(rtk_triangle *triangle, float cell)
+static rtk_vec3 at_height(rtk_vec3 cells, grid on, float y)
 {
-    rtk_triangle snapped = {snap(triangle->a, cell), snap(triangle->b, cell),
-                            snap(triangle->c, cell)};
-    if (rtk_length_squared(rtk_triangle_cross(&snapped)) == 0)
+    return (rtk_vec3){on.origin.x + cells.x * on.cell, y, on.origin.z + cells.z * on.cell};
+}
+
+/* Moves each corner to the nearest point of the grid. Most small triangles collapse, and those that
+ * are left stretch to cover for them. They keep their heights, or slopes would become stairs. */
+static bool coarsen(rtk_triangle *triangle, grid to)
+{
+    rtk_triangle cells = {snap(triangle->a, to), snap(triangle->b, to), snap(triangle->c, to)};
+    if (rtk_length_squared(rtk_triangle_cross(&cells)) == 0)
         return false;
 
-    snapped.a.y = triangle->a.y;
-    snapped.b.y = triangle->b.y;
-    snapped.c.y = triangle->c.y;
-    *triangle = snapped;
+    *triangle =
+        (rtk_triangle){at_height(cells.a, to, triangle->a.y), at_height(cells.b, to, triangle->b.y),
+                       at_height(cells.c, to, triangle->c.y)};
     return true;
 }
 
-/* False as soon as there are too many. A cell of 0 keeps every triangle. */
-static bool outline(const rtk_mesh *world, float cell, skate_scenery_row *rows, uint32_t *count)
+/* Looks at every `stride`th triangle. False as soon as that shows that there are too many. */
+static bool outline(const rtk_mesh *world, grid to, uint32_t stride, skate_scenery_row *rows,
+                    uint32_t *count)
 {
     *count = 0;
-    for (uint32_t face = 0; face < world->face_count; face++) {
+    for (uint32_t face = 0; face < world->face_count; face += stride) {
         rtk_triangle triangle = rtk_mesh_triangle(world, face);
-        if (cell > 0 && !coarsen(&triangle, cell))
+        if (to.cell > 0 && !coarsen(&triangle, to))
             continue;
-        if (*count == SKATE_MOST_SCENERY)
+        if (*count * stride >= SKATE_MOST_SCENERY)
             return false;
         rows[(*count)++] = (skate_scenery_row){triangle, world->faces[face].category};
     }
@@ -50,11 +63,13 @@ bool skate_publish_scenery(rtk_host *host, const rtk_map *map)
     if (!rows)
         return false;
 
-    float finest = rtk_length(rtk_box_size(rtk_tree_bounds(&map->world.tree))) / FIRST_CELLS_ACROSS;
-    float cell = 0;
+    const rtk_mesh *world = &map->world;
+    rtk_box bounds = rtk_tree_bounds(&world->tree);
+    float finest = rtk_length(rtk_box_size(bounds)) / FINEST_CELLS_ACROSS + FLT_EPSILON;
+    grid to = {bounds.min, 0};
     uint32_t count;
-    while (!outline(&map->world, cell, rows, &count))
-        cell = rtk_maxf(cell * COARSENING, finest + FLT_EPSILON);
+    while (!outline(world, to, SAMPLE_STRIDE, rows, &count) || !outline(world, to, 1, rows, &count))
+        to.cell = rtk_maxf(to.cell * COARSENING, finest);
     host->publish(host, SKATE_SCENERY, rows, count);
     free(rows);
 

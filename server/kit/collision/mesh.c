@@ -17,6 +17,11 @@ bool rtk_mesh_index(rtk_mesh *mesh)
     return rtk_tree_build(&mesh->tree, mesh->face_count, face_box, mesh);
 }
 
+bool rtk_mesh_restore_index(rtk_mesh *mesh, const uint8_t *outline, uint32_t node_count)
+{
+    return rtk_tree_restore(&mesh->tree, outline, node_count, mesh->face_count, face_box, mesh);
+}
+
 void rtk_mesh_free(rtk_mesh *mesh)
 {
     free(mesh->vertices);

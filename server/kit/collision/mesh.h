@@ -21,6 +21,9 @@ typedef struct rtk_mesh {
 
 /* Builds the tree, once the arrays are filled. False if memory ran out. */
 bool rtk_mesh_index(rtk_mesh *mesh);
+/* The same from the outline of a tree that was built before. See rtk_tree_restore(). */
+bool rtk_mesh_restore_index(rtk_mesh *mesh, const uint8_t *outline, uint32_t node_count);
+
 void rtk_mesh_free(rtk_mesh *mesh);
 
 static inline rtk_triangle rtk_mesh_triangle(const rtk_mesh *mesh, uint32_t face)

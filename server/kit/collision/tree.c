@@ -147,6 +147,53 @@ bool rtk_tree_build(rtk_tree *tree, uint32_t count, rtk_box_of *box_of, const vo
     return built;
 }
 
+/* Backward, so that a node's children are ready before it is. `waiting` counts the subtrees that
+ * have no parent yet: they lie in a row, just after the node at hand. */
+static bool restore_nodes(rtk_tree *tree, const uint8_t *outline, uint32_t count,
+                          rtk_box_of *box_of, const void *context)
+{
+    uint32_t waiting = 0;
+    uint32_t first = count;
+    tree->nodes[tree->node_count] = (rtk_tree_node){.first = count};
+    for (uint32_t index = tree->node_count; index-- > 0;) {
+        rtk_tree_node *node = &tree->nodes[index];
+        uint32_t items = outline[index];
+        if (items > first || (items == 0 && waiting < 2))
+            return false;
+
+        first -= items;
+        *node = (rtk_tree_node){RTK_EMPTY_BOX, 1, first};
+        for (uint32_t item = first; item < first + items; item++)
+            node->box = rtk_box_join(node->box, box_of(context, item));
+        if (items == 0) {
+            const rtk_tree_node *second = node + 1 + node[1].skip;
+            node->box = rtk_box_join(node[1].box, second->box);
+            node->skip += node[1].skip + second->skip;
+        }
+        waiting = items ? waiting + 1 : waiting - 1;
+    }
+    return waiting == 1 && first == 0;
+}
+
+bool rtk_tree_restore(rtk_tree *tree, const uint8_t *outline, uint32_t node_count, uint32_t count,
+                      rtk_box_of *box_of, const void *context)
+{
+    *tree = (rtk_tree){0};
+    if (count == 0)
+        return node_count == 0;
+
+    tree->node_count = node_count;
+    tree->nodes = malloc(((size_t)node_count + 1) * sizeof *tree->nodes);
+    tree->items = malloc(count * sizeof *tree->items);
+    if (!tree->nodes || !tree->items || !restore_nodes(tree, outline, count, box_of, context)) {
+        rtk_tree_free(tree);
+        return false;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        tree->items[i] = i;
+    return true;
+}
+
 void rtk_tree_free(rtk_tree *tree)
 {
     free(tree->nodes);

@@ -32,6 +32,18 @@ typedef rtk_box rtk_box_of(const void *context, uint32_t item);
 bool rtk_tree_build(rtk_tree *tree, uint32_t count, rtk_box_of *box_of, const void *context);
 void rtk_tree_free(rtk_tree *tree);
 
+/* A tree's outline is a byte for each node: a leaf's count of items, or 0 for any other node. With
+ * the items put in the tree's order, that is enough to make it again in a fraction of the time. */
+static inline uint8_t rtk_tree_outline(const rtk_tree *tree, uint32_t node)
+{
+    const rtk_tree_node *at = &tree->nodes[node];
+    return at->skip > 1 ? 0 : (uint8_t)(at[1].first - at[0].first);
+}
+
+/* False if memory ran out, or if this is not the outline of a tree of that many items. */
+bool rtk_tree_restore(rtk_tree *tree, const uint8_t *outline, uint32_t node_count, uint32_t count,
+                      rtk_box_of *box_of, const void *context);
+
 static inline rtk_box rtk_tree_bounds(const rtk_tree *tree)
 {
     return tree->node_count ? tree->nodes[0].box : RTK_EMPTY_BOX;

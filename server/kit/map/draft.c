@@ -78,5 +78,7 @@ void rtk_draft_location(rtk_draft *draft, const char *name, rtk_vec3 position, f
 
 bool rtk_draft_finish(rtk_draft *draft)
 {
-    return !draft->failed && rtk_map_index(&draft->map);
+    rtk_map *map = &draft->map;
+    return !draft->failed && rtk_mesh_index(&map->world) && rtk_mesh_index(&map->play_area) &&
+           rtk_map_index_edges(map);
 }

@@ -19,10 +19,15 @@ static void write_mesh(const rtk_mesh *mesh, rtk_byte_writer *writer)
 
     rtk_append_u32(writer, mesh->face_count);
     for (uint32_t i = 0; i < mesh->face_count; i++) {
+        const rtk_face *face = &mesh->faces[mesh->tree.items[i]];
         for (int corner = 0; corner < 3; corner++)
-            rtk_append_u32(writer, mesh->faces[i].corners[corner]);
-        rtk_append_u8(writer, mesh->faces[i].category);
+            rtk_append_u32(writer, face->corners[corner]);
+        rtk_append_u8(writer, face->category);
     }
+
+    rtk_append_u32(writer, mesh->tree.node_count);
+    for (uint32_t node = 0; node < mesh->tree.node_count; node++)
+        rtk_append_u8(writer, rtk_tree_outline(&mesh->tree, node));
 }
 
 static void write_location(const rtk_location *location, rtk_byte_writer *writer)
@@ -154,9 +159,20 @@ static bool read_faces(rtk_mesh *mesh, rtk_byte_reader *reader, rtk_refusal *ref
     return true;
 }
 
+static bool read_tree(rtk_mesh *mesh, rtk_byte_reader *reader, rtk_refusal *refusal)
+{
+    uint32_t node_count = rtk_take_count(reader, 1);
+    if (node_count > 2 * mesh->face_count ||
+        !rtk_mesh_restore_index(mesh, rtk_take_bytes(reader, node_count), node_count))
+        return rtk_refuse(refusal,
+                          DAMAGED "its tree does not fit its triangles, or memory ran out");
+    return true;
+}
+
 static bool read_mesh(rtk_mesh *mesh, rtk_byte_reader *reader, rtk_refusal *refusal)
 {
-    return read_vertices(mesh, reader, refusal) && read_faces(mesh, reader, refusal);
+    return read_vertices(mesh, reader, refusal) && read_faces(mesh, reader, refusal) &&
+           read_tree(mesh, reader, refusal);
 }
 
 static bool read_content(rtk_map *map, rtk_byte_reader *reader, rtk_refusal *refusal)
@@ -168,7 +184,7 @@ static bool read_content(rtk_map *map, rtk_byte_reader *reader, rtk_refusal *ref
         return rtk_refuse(refusal, DAMAGED "its counts do not add up to its size");
     if (map->world.face_count == 0)
         return rtk_refuse(refusal, "the map has no triangles");
-    return rtk_map_index(map) || out_of_memory(refusal);
+    return rtk_map_index_edges(map) || out_of_memory(refusal);
 }
 
 bool rtk_map_read(rtk_map *map, const void *data, size_t size, rtk_refusal *refusal)

@@ -5,7 +5,7 @@
 #include "bytes/envelope.h"
 #include "map/map.h"
 
-/* Appends the whole file to an empty writer. The same map gives the same bytes. */
+/* Appends an indexed map's whole file to an empty writer. The same map gives the same bytes. */
 void rtk_map_write(const rtk_map *map, rtk_byte_writer *writer);
 
 /* Checks every count, index and number, and indexes the map, which keeps nothing of `data`.

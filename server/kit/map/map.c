@@ -10,10 +10,9 @@ static rtk_box edge_box(const void *edges, uint32_t edge)
     return rtk_segment_box(((const rtk_segment *)edges)[edge]);
 }
 
-bool rtk_map_index(rtk_map *map)
+bool rtk_map_index_edges(rtk_map *map)
 {
-    return rtk_mesh_index(&map->world) && rtk_mesh_index(&map->play_area) &&
-           rtk_tree_build(&map->edge_tree, map->edge_count, edge_box, map->edges);
+    return rtk_tree_build(&map->edge_tree, map->edge_count, edge_box, map->edges);
 }
 
 void rtk_map_free(rtk_map *map)

@@ -42,8 +42,8 @@ typedef struct rtk_map {
     uint8_t start_source;
 } rtk_map;
 
-/* Builds the trees, once the arrays are filled. False if memory ran out. */
-bool rtk_map_index(rtk_map *map);
+/* Builds the edges' tree, once their array is filled. False if memory ran out. */
+bool rtk_map_index_edges(rtk_map *map);
 void rtk_map_free(rtk_map *map);
 
 /* Whether the point is over or under the play area's triangles. Where those enclose a height of

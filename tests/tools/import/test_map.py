@@ -126,6 +126,13 @@ def test_a_bad_level_is_refused_with_its_cause(importer, level, arguments, messa
     assert message in importer.refusal(level, *arguments)
 
 
+def test_a_count_that_lies_is_refused_at_once(importer):
+    if b"__asan_init" in importer.program.read_bytes():
+        pytest.skip("AddressSanitizer ends the process when an allocation fails")
+    message = importer.refusal("OFF\n900000000 1 0\n0 0 0\n", name="level.off")
+    assert "more memory than a file of its size" in message
+
+
 def test_no_changed_byte_crashes_the_importer(importer):
     level = glb({"faces": GROUND}, {"faces": RAIL}, {"name": "start", "translation": [1, 0, 1]})
     draw = random.Random(1)

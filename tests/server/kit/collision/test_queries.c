@@ -1,6 +1,8 @@
 #include <retick/random.h>
+#include <stdlib.h>
 
 #include "map/draft.h"
+#include "map/file.h"
 #include "math/rotation.h"
 #include "test.h"
 
@@ -206,6 +208,24 @@ TEST(a_tiled_floor_makes_one_contact_and_a_move_reaches_it)
     ck_assert_float_eq_tol(contacts[0].gap, 0.3f, 1e-6f);
     ck_assert_float_eq_tol(contacts[0].normal.y, 1, 1e-6f);
     rtk_map_free(&map);
+}
+
+TEST(a_map_that_was_stored_has_the_tree_that_was_built)
+{
+    rtk_random random = rtk_random_seed(6, 0);
+    rtk_map built = soup(&random);
+    rtk_byte_writer file = {0};
+    rtk_map_write(&built, &file);
+    rtk_map read;
+    rtk_refusal refusal;
+
+    ck_assert(rtk_map_read(&read, file.data, file.size, &refusal));
+    ck_assert_uint_eq(read.world.tree.node_count, built.world.tree.node_count);
+    ck_assert_mem_eq(read.world.tree.nodes, built.world.tree.nodes,
+                     built.world.tree.node_count * sizeof(rtk_tree_node));
+    rtk_map_free(&built);
+    rtk_map_free(&read);
+    free(file.data);
 }
 
 TEST(a_tree_takes_items_that_all_coincide)

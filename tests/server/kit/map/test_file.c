@@ -66,7 +66,11 @@ TEST(a_wrong_index_category_or_number_is_refused_with_its_place)
     ck_assert_ptr_nonnull(strstr(refusal_of(&map, &refusal), "edge 0"));
 
     map = sample();
-    map.world.face_count = 0;
+    map.world.face_count = 1;
+    ck_assert_ptr_nonnull(strstr(refusal_of(&map, &refusal), "its tree does not fit"));
+
+    map = sample();
+    rtk_mesh_free(&map.world);
     ck_assert_ptr_nonnull(strstr(refusal_of(&map, &refusal), "no triangles"));
 }
 
