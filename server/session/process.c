@@ -75,6 +75,8 @@ static int spawn(pid_t *id, char *const *command, const struct inheritance *inhe
     posix_spawn_file_actions_init(&actions);
     if (!launch->runner)
         posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    if (launch->quiet)
+        posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
     if (!launch->keeps_stdout)
         posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, inheritance->doorbell, WIRE_DOORBELL);

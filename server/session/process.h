@@ -21,6 +21,7 @@ struct launch {
 
     /* Or NULL. Once another thread sets it, the worker is killed within a tick. */
     const atomic_bool *cancelled;
+    bool quiet; /* what the game prints goes nowhere */
 };
 
 struct process {

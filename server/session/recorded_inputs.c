@@ -23,6 +23,8 @@ struct recorded_inputs {
     size_t source_count;
     struct rows *given;
     struct table trial;
+    input_source *replacement; /* or NULL */
+    void *replacement_context;
 };
 
 static bool refuse_lost(const char *channel, const char *field, struct error *error)
@@ -109,6 +111,12 @@ void recorded_inputs_close(struct recorded_inputs *inputs)
     free(inputs);
 }
 
+void recorded_inputs_replace(struct recorded_inputs *inputs, input_source *source, void *context)
+{
+    inputs->replacement = source;
+    inputs->replacement_context = context;
+}
+
 static bool check_value(struct recorded_inputs *inputs, const struct source *source,
                         const struct field *field, struct value value, struct error *error)
 {
@@ -151,13 +159,17 @@ bool recorded_inputs_feed(void *context, uint64_t frame, const struct rows **giv
 {
     struct recorded_inputs *inputs = context;
     *given = frame <= inputs->trace->last_frame ? inputs->given : NULL;
+    const struct rows *replaced =
+        inputs->replacement ? inputs->replacement(inputs->replacement_context, frame) : NULL;
 
     for (size_t i = 0; *given && i < inputs->source_count; i++) {
         struct source *source = &inputs->sources[i];
         struct rows rows;
         if (!source->actual)
             continue;
-        if (!cursor_rows(inputs->cursor, frame, source->recorded, &rows, error))
+        if (replaced)
+            rows = replaced[source->recorded->index];
+        else if (!cursor_rows(inputs->cursor, frame, source->recorded, &rows, error))
             return false;
 
         struct rows *converted = &inputs->given[source->actual->index];

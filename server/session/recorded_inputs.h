@@ -13,6 +13,12 @@ struct recorded_inputs *recorded_inputs_open(const struct trace *trace, const st
                                              const struct rules *rules, struct error *error);
 void recorded_inputs_close(struct recorded_inputs *inputs); /* takes NULL */
 
+/* Gives the rows of every channel in a frame, in the trace's schema. Frames come in order. */
+typedef const struct rows *input_source(void *context, uint64_t frame);
+
+/* From now on, the inputs come from there instead of from the trace. */
+void recorded_inputs_replace(struct recorded_inputs *inputs, input_source *source, void *context);
+
 /* The `inputs` of a struct feed, with a struct recorded_inputs for its context. After the trace's
  * end, held inputs stay as they were. A value that the build does not take is VERDICT_INCOMPATIBLE.
  */

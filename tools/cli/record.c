@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "commands.h"
+#include "interrupt.h"
 #include "replay/info.h"
 #include "session/installation.h"
 #include "shared_options.h"
@@ -46,22 +47,6 @@ static const struct option_spec options[] = {
     {.name = "force", .help = "Replace the trace if it is there."},
     {0},
 };
-
-static volatile sig_atomic_t stop_asked;
-
-static void ask_to_stop(int number)
-{
-    (void)number;
-    stop_asked = true;
-}
-
-/* The trace is completed first. A second signal does not wait for that. */
-static void stop_on_signals(void)
-{
-    struct sigaction action = {.sa_handler = ask_to_stop, .sa_flags = (int)SA_RESETHAND};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
-}
 
 /* What a request borrows. */
 struct holdings {
@@ -119,7 +104,6 @@ static bool read_request(const struct arguments *arguments, struct record_reques
         .script = option_text(arguments, "inputs"),
         .random = option_given(arguments, "random"),
         .until = option_text(arguments, "until"),
-        .stop = &stop_asked,
         .progress = progress_show,
     };
     recording->destination = (struct destination){
@@ -204,7 +188,7 @@ static int run(const struct arguments *arguments, struct error *error)
 
     if (read_request(arguments, &request, &holdings, error)) {
         struct record_result result;
-        stop_on_signals();
+        request.stop = stop_on_signals();
         record_session(&request, &result);
 
         code = verdict_exit_code(result.outcome.verdict);

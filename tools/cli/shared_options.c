@@ -91,7 +91,7 @@ bool read_modules(const struct arguments *arguments, const char *option, struct 
     return true;
 }
 
-bool read_suite(const struct arguments *arguments, struct suite *suite, struct error *error)
+bool read_traces(const struct arguments *arguments, struct suite *suite, struct error *error)
 {
     suite_init(suite);
     suite->progress = progress_show;
@@ -104,7 +104,13 @@ bool read_suite(const struct arguments *arguments, struct suite *suite, struct e
         if (!suite_add(suite, arguments->operands[i], error))
             return false;
     }
-    return read_modules(arguments, "game", suite->launch, &suite->modules, error);
+    return true;
+}
+
+bool read_suite(const struct arguments *arguments, struct suite *suite, struct error *error)
+{
+    return read_traces(arguments, suite, error) &&
+           read_modules(arguments, "game", suite->launch, &suite->modules, error);
 }
 
 bool read_suite_of_one(const struct arguments *arguments, struct suite *suite, struct error *error)

@@ -43,6 +43,9 @@ bool read_modules(const struct arguments *arguments, const char *option, struct 
 /* All of the above, with the operands for its traces. Free it whether this succeeds or not. */
 bool read_suite(const struct arguments *arguments, struct suite *suite, struct error *error);
 
+/* The same, but for the modules. */
+bool read_traces(const struct arguments *arguments, struct suite *suite, struct error *error);
+
 /* The same, for a command whose one operand must be one trace. */
 bool read_suite_of_one(const struct arguments *arguments, struct suite *suite, struct error *error);
 

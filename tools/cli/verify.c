@@ -2,6 +2,7 @@
 
 #include "commands.h"
 #include "git_bisect.h"
+#include "replay/catalog/runs.h"
 #include "replay/schedule.h"
 #include "shared_options.h"
 #include "suite_report.h"
@@ -20,6 +21,10 @@ static const struct option_spec options[] = {
      .argument = "I/N",
      .help = "Run only part I, from 1 to N, of the traces. retick merge joins the parts."},
     JUNIT_OPTION,
+    {.name = "db",
+     .argument = "FILE",
+     .help = "Note the run in this catalog, for history and merge. By default retick/catalog.db in "
+             "the user's cache folder."},
     {.name = "git-bisect",
      .help = "Exit as git bisect run expects: 0, 1, 125 if the module is missing, does not load or "
              "is incompatible, and 128 for other trouble."},
@@ -69,6 +74,19 @@ static bool read_baseline(const struct arguments *arguments, const struct suite 
     return fail_in(error, "--baseline");
 }
 
+static void note_in_catalog(const struct arguments *arguments, struct suite *suite,
+                            const struct results *results)
+{
+    /* Git's leaps between old commits are no part of a trace's history. */
+    const char *path = option_text(arguments, "db");
+    if (!path && option_given(arguments, "git-bisect"))
+        return;
+
+    struct error error;
+    if (!catalog_note_results(path, suite, results, &error))
+        print_message("retick: this run is not in the catalog: %s", error.message);
+}
+
 static int verify(const struct arguments *arguments, struct suite *suite,
                   const struct verify_options *wanted)
 {
@@ -76,6 +94,7 @@ static int verify(const struct arguments *arguments, struct suite *suite,
     verify_suite(suite, wanted, &results);
     save_junit(arguments, &results);
     print_suite(arguments, &results);
+    note_in_catalog(arguments, suite, &results);
 
     int code = option_given(arguments, "git-bisect") ? git_bisect_code(&results)
                                                      : verdict_exit_code(results_verdict(&results));

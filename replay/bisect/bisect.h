@@ -1,0 +1,50 @@
+/* Finds the commits that changed how a game behaves on some traces. It runs in the repository of
+ * the present folder, and leaves its checkout alone. */
+#ifndef BISECT_BISECT_H
+#define BISECT_BISECT_H
+
+#include "builds.h"
+#include "replay/report.h"
+#include "replay/suite.h"
+
+/* It borrows all of these. */
+struct bisect_request {
+    const char *good;
+    const char *bad;
+    struct recipe recipe;
+    bool all;     /* compare every commit with the one before it */
+    bool rebuild; /* reuse nothing from earlier bisections */
+    unsigned jobs;
+    void (*tell)(const char *line); /* of each step */
+};
+
+struct finding {
+    /* The commits that may have made the change, the oldest first. All but the last cannot be run.
+     */
+    struct texts candidates;
+    struct texts subjects;
+
+    struct outcome outcome; /* before and after, of the trace that differs earliest */
+    size_t trace_count;     /* that differ */
+};
+
+/* It owns all of this. Zeroed is empty. */
+struct bisection {
+    struct finding *findings; /* the oldest first */
+    size_t count;
+    size_t builds; /* that were not reused */
+};
+
+/* The suite needs a `stop` flag, and no modules. If the game is nondeterministic, that is the
+ * error's verdict. After any error there are no findings. Free the bisection in any case. */
+bool bisect(struct suite *suite, const struct bisect_request *request, struct bisection *bisection,
+            struct error *error);
+void bisection_free(struct bisection *bisection);
+
+void bisection_report(struct buffer *out, struct report_style style,
+                      const struct bisection *bisection);
+
+/* As members of the open object. */
+void bisection_write(struct json_writer *json, const struct bisection *bisection);
+
+#endif

@@ -1,0 +1,59 @@
+#include "nan.h"
+
+#include <math.h>
+
+#include "core/path.h"
+
+static bool is_nan(enum rtk_type type, const uint8_t *at)
+{
+    float narrow = 0;
+    double wide = 0;
+    if (type == RTK_F32)
+        memcpy(&narrow, at, sizeof narrow);
+    else
+        memcpy(&wide, at, sizeof wide);
+    return isnan(narrow) || isnan(wide);
+}
+
+static bool find_in_row(struct buffer *path, const struct channel *channel, const struct rows *rows,
+                        uint32_t row)
+{
+    for (uint32_t i = 0; i < channel->field_count; i++) {
+        const struct field *field = &channel->fields[i];
+        const uint8_t *values = rows_at(channel, rows, row) + field->offset;
+        for (uint32_t index = 0; type_is_float(field->type) && index < field->count; index++) {
+            if (is_nan(field->type, values + (size_t)index * field->width)) {
+                path_print(path, channel, rows, row, field, index);
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static bool find_in_channel(struct buffer *path, const struct channel *channel,
+                            const struct rows *rows)
+{
+    bool is_published = channel->kind == CHANNEL_OUTPUT || channel->kind == CHANNEL_PROPOSAL;
+    for (uint32_t row = 0; is_published && rows->fresh && row < rows->count; row++) {
+        if (find_in_row(path, channel, rows, row))
+            return true;
+    }
+    return false;
+}
+
+bool fail_on_nan(const struct schema *schema, const struct frame *frame, struct outcome *outcome)
+{
+    struct buffer path = {0};
+    bool found = false;
+    for (uint32_t i = 0; !found && i < schema->count; i++)
+        found = find_in_channel(&path, &schema->channels[i], &frame->channels[i]);
+
+    if (found) {
+        char *message = format_text("the game published a NaN in %s", buffer_text(&path));
+        outcome_fault(outcome, VERDICT_FAILED, frame->number, message);
+        free(message);
+    }
+    buffer_free(&path);
+    return found;
+}

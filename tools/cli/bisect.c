@@ -1,0 +1,112 @@
+#include "replay/bisect/bisect.h"
+
+#include "commands.h"
+#include "interrupt.h"
+#include "shared_options.h"
+#include "terminal.h"
+#include "text/escape.h"
+
+static const struct option_spec options[] = {
+    {.name = "good",
+     .argument = "REV",
+     .required = true,
+     .help = "A commit at which the traces match."},
+    {.name = "bad",
+     .argument = "REV",
+     .required = true,
+     .help = "A later one at which they do not."},
+    {.name = "build",
+     .argument = "COMMAND",
+     .required = true,
+     .help = "The shell command that builds the game, from the top of a fresh checkout."},
+    {.name = "game",
+     .argument = "PATH_IN_TREE",
+     .required = true,
+     .repeats = true,
+     .help = "The module that it makes."},
+    {.name = "keep",
+     .argument = "PATH_IN_TREE",
+     .repeats = true,
+     .help = "A library, a folder or a wildcard that the module needs. All else is removed."},
+    {.name = "all",
+     .help = "List every commit that changed behavior, each compared with the one before it. This "
+             "builds them all."},
+    {.name = "rebuild", .help = "Reuse no earlier build, as after a change of compiler."},
+    JOBS_OPTION,
+    {0},
+};
+
+static void tell(const char *line)
+{
+    print_message("%s", line);
+}
+
+static void read_texts(const struct arguments *arguments, const char *option, struct texts *texts)
+{
+    size_t place = 0;
+    for (const char *text; (text = option_next(arguments, option, &place));)
+        texts_add(texts, "%s", text);
+}
+
+/* `error` is NULL if the bisection did its job. */
+static int print_bisection(const struct arguments *arguments, const struct bisection *bisection,
+                           const struct error *error)
+{
+    struct output output;
+    output_begin(&output, arguments);
+    if (output.is_json && error) {
+        write_text(&output.json, "verdict", verdict_name(error->verdict));
+        write_text(&output.json, "message", error->message);
+    }
+    if (output.is_json)
+        bisection_write(&output.json, bisection);
+    else if (!error)
+        bisection_report(&output.text, terminal_style(), bisection);
+    output_end(&output);
+
+    if (error)
+        print_message("retick: %s", error->message);
+    return error ? verdict_exit_code(error->verdict) : EXIT_SUCCESS;
+}
+
+static int run(const struct arguments *arguments, struct error *error)
+{
+    struct bisect_request request = {
+        .good = option_text(arguments, "good"),
+        .bad = option_text(arguments, "bad"),
+        .recipe.command = option_text(arguments, "build"),
+        .all = option_given(arguments, "all"),
+        .rebuild = option_given(arguments, "rebuild"),
+        .tell = tell,
+    };
+    read_texts(arguments, "game", &request.recipe.games);
+    read_texts(arguments, "keep", &request.recipe.keep);
+
+    struct suite suite;
+    struct bisection bisection = {0};
+    bool good = read_traces(arguments, &suite, error) && read_jobs(arguments, &request.jobs, error);
+    suite.progress = NULL; /* a line for each commit shows it */
+    suite.stop = stop_on_signals();
+    good = good && bisect(&suite, &request, &bisection, error);
+    int code = print_bisection(arguments, &bisection, good ? NULL : error);
+
+    bisection_free(&bisection);
+    suite_free(&suite);
+    texts_free(&request.recipe.games);
+    texts_free(&request.recipe.keep);
+    return code;
+}
+
+const struct command bisect_command = {
+    .name = "bisect",
+    .operands = "TRACE|DIR...",
+    .min_operands = 1,
+    .max_operands = ANY_NUMBER,
+    .summary = "Find the commit, frame and field in which the game's behavior changed",
+    .details =
+        "Run it in the game's git repository. Each commit is built in a worktree of its own, "
+        "so your checkout is left alone, and its modules are kept for the next time.",
+    .example = "retick bisect traces/ --good v1.2 --bad HEAD --build make --game build/pong.so",
+    .options = {options, comparing_options, running_options},
+    .run = run,
+};
