@@ -50,6 +50,9 @@ replay_sources = files(
     'usage.c',
     'verify.c',
 )
+subdir('view')
+replay_sources += view_sources
+
 replay_dependencies = [dependency('sqlite3'), dependency('threads'), jansson, session]
 
 replay = declare_dependency(

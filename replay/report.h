@@ -31,6 +31,9 @@ void report_outcome(struct buffer *out, struct report_style style, const struct 
 void report_headline(struct buffer *out, struct report_style style, const struct outcome *outcome);
 void report_details(struct buffer *out, struct report_style style, const struct outcome *outcome);
 
+/* What follows the verdict in a headline, as in " at frame 12 (0.2 s) of 600". */
+void report_circumstances(struct buffer *out, const struct outcome *outcome);
+
 /* "car[3].speed  recorded 1, now 2", or a fault's message. */
 void report_difference(struct buffer *out, struct report_style style,
                        const struct difference *difference);

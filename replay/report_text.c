@@ -89,10 +89,8 @@ static void print_moment(struct buffer *out, const struct outcome *outcome,
                      (double)difference->frame / outcome->frames_per_second, outcome->frames);
 }
 
-void report_headline(struct buffer *out, struct report_style style, const struct outcome *outcome)
+void report_circumstances(struct buffer *out, const struct outcome *outcome)
 {
-    print_plain(out, "%s: ", outcome->path);
-    report_word(out, style, verdict_tone(outcome->verdict), verdict_name(outcome->verdict));
     if (outcome->message)
         print_plain(out, ": %s", outcome->message);
     else if (outcome->fault.found)
@@ -105,6 +103,13 @@ void report_headline(struct buffer *out, struct report_style style, const struct
     if (outcome->verdict == VERDICT_TRUNCATED && outcome->game)
         print_plain(out, "; continue it with: retick record %s --from %s -o new.rtk", outcome->game,
                     outcome->path);
+}
+
+void report_headline(struct buffer *out, struct report_style style, const struct outcome *outcome)
+{
+    print_plain(out, "%s: ", outcome->path);
+    report_word(out, style, verdict_tone(outcome->verdict), verdict_name(outcome->verdict));
+    report_circumstances(out, outcome);
 }
 
 static void print_extent(struct buffer *out, const struct outcome *outcome,

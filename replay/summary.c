@@ -54,7 +54,7 @@ char *general_message(const char *message)
     return buffer_text(&text);
 }
 
-static char *cause_of(const struct outcome *outcome)
+char *outcome_cause(const struct outcome *outcome)
 {
     if (outcome->first.field)
         return general_field(outcome->first.field);
@@ -65,7 +65,7 @@ static char *cause_of(const struct outcome *outcome)
 
 static void join_group(struct groups *groups, const struct outcome *outcome)
 {
-    char *cause = cause_of(outcome);
+    char *cause = outcome_cause(outcome);
     size_t place = 0;
     while (place < groups->count && strcmp(groups->items[place].cause, cause) != 0)
         place++;

@@ -11,6 +11,9 @@ char *general_field(const char *path);
 /* A message with # for each number in it. The caller frees it. */
 char *general_message(const char *message);
 
+/* What it is grouped by: one of those two, or else its verdict. The caller frees it. */
+char *outcome_cause(const struct outcome *outcome);
+
 /* A line for each group, the largest first; and for a single trace, nothing. */
 void report_groups(struct buffer *out, struct report_style style, const struct results *results);
 

@@ -101,6 +101,12 @@ static bool value_differs(const struct pair *pair, const struct cell *recorded,
     return !(apart <= tolerance);
 }
 
+static void tell(const struct pair *pair, struct mismatch mismatch)
+{
+    if (pair->listen)
+        pair->listen(pair->listener, mismatch);
+}
+
 static bool rows_differ(struct pair *pair, const struct sides *sides, uint32_t row, uint32_t twin)
 {
     const struct channel *channel = pair->recorded;
@@ -123,6 +129,7 @@ static bool rows_differ(struct pair *pair, const struct sides *sides, uint32_t r
         for (uint32_t index = 0; index < field->count && index < actual.field->count; index++) {
             if (value_differs(pair, &recorded, &actual, index)) {
                 note_value(pair, sides->frame, &recorded, &actual, index);
+                tell(pair, (struct mismatch){row, actual.row, field, index});
                 differs = true;
             }
         }
@@ -136,8 +143,13 @@ static bool lone_row_counts(struct pair *pair, const struct sides *sides, const 
     if (!selection_has_row(&pair->selection, rows, row))
         return false;
 
+    bool was_there = rows == sides->recorded;
+    if (was_there)
+        tell(pair, (struct mismatch){row, NO_ROW, NULL, 0});
+    else
+        tell(pair, (struct mismatch){NO_ROW, converter_origin(&pair->converter, row), NULL, 0});
+
     if (!pair->tally.first.found) {
-        bool was_there = rows == sides->recorded;
         char *path = path_of(&(struct cell){pair->recorded, rows, row, NULL}, NO_INDEX);
         set_first(pair, sides->frame, path, value_of_text(was_there ? "present" : "absent"),
                   value_of_text(was_there ? "absent" : "present"));

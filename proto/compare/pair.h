@@ -6,6 +6,16 @@
 #include "outcome.h"
 #include "selection.h"
 
+#define NO_ROW UINT32_MAX
+
+/* A value that differs; or, without a field, a row that only one side has. */
+struct mismatch {
+    uint32_t recorded_row;     /* or NO_ROW */
+    uint32_t actual_row;       /* among the rows as they were given, or NO_ROW */
+    const struct field *field; /* of the recorded channel */
+    uint32_t index;
+};
+
 struct pair {
     const struct channel *recorded;
     const struct channel *actual; /* NULL if it was removed, or is not compared */
@@ -17,6 +27,10 @@ struct pair {
     const struct field *first_field;
     bool differs;        /* in the last frame given */
     uint64_t next_frame; /* after that one */
+
+    /* For the caller to set. It hears of each difference, unless held rows are as they were. */
+    void (*listen)(void *listener, struct mismatch mismatch);
+    void *listener;
 };
 
 /* Compares one frame. Frames come in order, and those in which nothing differs may be left out. */

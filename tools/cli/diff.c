@@ -1,11 +1,13 @@
 #include "replay/diff.h"
 
 #include "commands.h"
+#include "replay/view/view.h"
 #include "shared_options.h"
 #include "terminal.h"
 
 static const struct option_spec options[] = {
     FIRST_OPTION,
+    HTML_OPTION,
     {0},
 };
 
@@ -21,6 +23,8 @@ static int run(const struct arguments *arguments, struct error *error)
         style.actual = "second";
 
         diff_suite(&suite, option_given(arguments, "first"), &results);
+        if (option_given(arguments, "html"))
+            save_diff_page(option_text(arguments, "html"), &suite, &results);
         code = print_results(arguments, style, &results);
         results_free(&results);
     }

@@ -20,4 +20,5 @@ cli_sources = files(
     'suite_report.c',
     'terminal.c',
     'verify.c',
+    'view.c',
 )

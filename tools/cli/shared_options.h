@@ -31,6 +31,12 @@ extern const struct option_spec comparing_options[];
 
 bool read_jobs(const struct arguments *arguments, unsigned *jobs, struct error *error);
 
+#define HTML_OPTION                                                               \
+    {                                                                             \
+        .name = "html", .argument = "FILE",                                       \
+        .help = "Also write a page that plays what differs, as retick view does." \
+    }
+
 /* The launch borrows from the arguments, and has no module yet. */
 bool read_launch(const struct arguments *arguments, struct launch *launch, struct error *error);
 void read_assignments(const struct arguments *arguments, struct texts *assignments);

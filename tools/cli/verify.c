@@ -4,6 +4,7 @@
 #include "git_bisect.h"
 #include "replay/catalog/runs.h"
 #include "replay/schedule.h"
+#include "replay/view/verified.h"
 #include "shared_options.h"
 #include "suite_report.h"
 #include "text/escape.h"
@@ -21,6 +22,7 @@ static const struct option_spec options[] = {
      .argument = "I/N",
      .help = "Run only part I, from 1 to N, of the traces. retick merge joins the parts."},
     JUNIT_OPTION,
+    HTML_OPTION,
     {.name = "db",
      .argument = "FILE",
      .help = "Note the run in this catalog, for history and merge. By default retick/catalog.db in "
@@ -92,6 +94,8 @@ static int verify(const struct arguments *arguments, struct suite *suite,
 {
     struct results results;
     verify_suite(suite, wanted, &results);
+    if (option_given(arguments, "html"))
+        save_verified_page(option_text(arguments, "html"), suite, wanted->baseline, &results);
     save_junit(arguments, &results);
     print_suite(arguments, &results);
     note_in_catalog(arguments, suite, &results);

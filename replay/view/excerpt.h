@@ -1,0 +1,25 @@
+/* Chooses the frames that a page has room for: all of them, or else a window at the full rate and
+ * an overview of the rest. What a frame costs is known only once it is packed, so it goes by trial.
+ */
+#ifndef VIEW_EXCERPT_H
+#define VIEW_EXCERPT_H
+
+#include "ranges.h"
+#include "reel.h"
+
+struct excerpt_wish {
+    uint64_t focus;             /* a frame of the runs, which the window is put around */
+    const struct range *frames; /* or else the window itself, within the runs; or NULL */
+    size_t room;                /* in bytes */
+};
+
+struct excerpt {
+    struct range window;
+    uint64_t stride; /* of the overview; 0 if there is none */
+};
+
+/* Fills a zeroed reel. False if there is no room for even one frame. */
+bool excerpt_pack(struct excerpt *excerpt, struct reel *reel, struct runs *runs,
+                  struct excerpt_wish wish);
+
+#endif

@@ -1,0 +1,25 @@
+/* One replay of a page: its runs, their timeline and as many of their frames as there is room for,
+ * as JSON. page/types.d.ts describes it from the other side. */
+#ifndef VIEW_EXHIBIT_H
+#define VIEW_EXHIBIT_H
+
+#include "excerpt.h"
+#include "replay/suite.h"
+
+/* It borrows all of these. */
+struct exhibit {
+    struct job *job;                       /* for its rules, and to be told of the progress */
+    const struct trace *traces[MOST_RUNS]; /* the actual one may be NULL */
+    const char *labels[MOST_RUNS];         /* what the runs are called */
+    bool compare_inputs;
+    const struct outcome *outcome; /* of comparing the two, or NULL */
+    const struct range *frames;    /* the window that the user asked for, or NULL */
+    struct texts *notes;           /* for the reader; more may be added */
+};
+
+/* Adds an object of at most `room` bytes, and says which frames it has. On failure it adds nothing.
+ */
+bool exhibit_write(struct buffer *out, const struct exhibit *exhibit, size_t room,
+                   struct excerpt *excerpt, struct error *error);
+
+#endif

@@ -1,0 +1,108 @@
+#include "page.h"
+
+#include <fcntl.h>
+#include <libgen.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "page_source.h"
+#include "replay/folders.h"
+#include "trace/identify.h"
+#include "verdicts.h"
+
+/* For the tags around the replays, and for excuses. */
+enum {
+    RESERVE = 128 * 1024
+};
+
+static bool is_trace(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0)
+        return false;
+
+    struct error is_not;
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    bool found = file >= 0 && identify_zstd(file, &is_not);
+    if (file >= 0)
+        close(file);
+    return found;
+}
+
+static bool make_folder_for(const char *path, struct error *error)
+{
+    char *copy = copy_text(path);
+    bool made = make_folder(dirname(copy), error);
+    free(copy);
+    return made;
+}
+
+bool page_open(struct page *page, const char *path, struct error *error)
+{
+    *page = (struct page){0};
+    if (is_trace(path))
+        return fail(error, "%s is a trace, and would be lost; name an HTML file to write", path);
+    if (!make_folder_for(path, error) || !staged_file_open(&page->file, path, true, error))
+        return false;
+
+    buffer_add_text(&page->text, (const char *)page_before_data);
+    return true;
+}
+
+size_t page_room(const struct page *page)
+{
+    size_t taken = page->text.size + strlen((const char *)page_after_data) + RESERVE;
+    return taken < PAGE_LIMIT ? PAGE_LIMIT - taken : 0;
+}
+
+/* The JSON writer escapes `<`, so nothing in the data can end the element. */
+static void begin_data(struct page *page, const char *kind, size_t place)
+{
+    buffer_print(&page->text, "<script type=\"application/json\" id=\"%s-%zu\">", kind, place);
+}
+
+static void end_data(struct page *page)
+{
+    buffer_add_text(&page->text, "</script>\n");
+}
+
+void page_add_verdicts(struct page *page, const struct results *results, struct report_style style,
+                       bool judged)
+{
+    begin_data(page, "verdicts", 0);
+    verdicts_write(&page->text, results, style, judged, MOST_VERDICT_BYTES);
+    end_data(page);
+}
+
+bool page_add_replay(struct page *page, size_t place, const struct exhibit *exhibit, size_t room,
+                     struct excerpt *excerpt, struct error *error)
+{
+    size_t before = page->text.size;
+    begin_data(page, "replay", place);
+    if (!exhibit_write(&page->text, exhibit, room, excerpt, error)) {
+        page->text.size = before;
+        return false;
+    }
+    end_data(page);
+    return true;
+}
+
+void page_add_excuse(struct page *page, size_t place, const char *reason)
+{
+    begin_data(page, "excuse", place);
+    write_text(&(struct json_writer){.out = &page->text}, NULL, reason);
+    end_data(page);
+}
+
+bool page_finish(struct page *page, struct error *error)
+{
+    buffer_add_text(&page->text, (const char *)page_after_data);
+    return staged_file_write(&page->file, page->text.data, page->text.size, error) &&
+           staged_file_publish(&page->file, error);
+}
+
+void page_close(struct page *page)
+{
+    staged_file_close(&page->file);
+    buffer_free(&page->text);
+}

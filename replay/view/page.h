@@ -1,0 +1,40 @@
+/* The HTML file: the script and the style that are built in, verdicts, and replays. */
+#ifndef VIEW_PAGE_H
+#define VIEW_PAGE_H
+
+#include "exhibit.h"
+#include "replay/report.h"
+#include "trace/staged_file.h"
+
+enum {
+    PAGE_LIMIT = 19 * 1000 * 1000, /* in bytes */
+    MOST_VERDICT_BYTES = 4 * 1000 * 1000,
+};
+
+struct page {
+    struct staged_file file;
+    struct buffer text;
+};
+
+/* Replaces any file at the path but a trace, and only once the page is finished. On failure there
+ * is nothing to close. */
+bool page_open(struct page *page, const char *path, struct error *error);
+
+/* What is left for replays. */
+size_t page_room(const struct page *page);
+
+/* Comes first. An outcome that was not judged only says which trace it is about. */
+void page_add_verdicts(struct page *page, const struct results *results, struct report_style style,
+                       bool judged);
+
+/* The replay for one of those outcomes, in at most `room` bytes. */
+bool page_add_replay(struct page *page, size_t place, const struct exhibit *exhibit, size_t room,
+                     struct excerpt *excerpt, struct error *error);
+
+/* In its stead: why there is none. */
+void page_add_excuse(struct page *page, size_t place, const char *reason);
+
+bool page_finish(struct page *page, struct error *error);
+void page_close(struct page *page);
+
+#endif

@@ -1,0 +1,142 @@
+// Drawing on the scene's canvas in the game's own coordinates.
+
+import { color, setting } from "./theme.js";
+import { corners } from "./vectors.js";
+
+/** @import { Camera } from "./camera.js" */
+
+/** The corners of each face of a box, numbered as by corners(). The first is all of a flat one. */
+const FACES = [
+  [0, 1, 3, 2],
+  [4, 5, 7, 6],
+  [0, 1, 5, 4],
+  [2, 3, 7, 6],
+  [0, 2, 6, 4],
+  [1, 3, 7, 5],
+];
+
+/** @typedef {{ color: string, width?: number, dash?: number[], opacity?: number, fill?: number }} Ink */
+
+export class Brush {
+  /** Where there is text already: left, top and right of each line.
+   * @type {number[][]} */
+  #written = [];
+
+  /**
+   * @param {CanvasRenderingContext2D} pen
+   * @param {Camera} camera
+   */
+  constructor(pen, camera) {
+    this.pen = pen;
+    this.camera = camera;
+    pen.font = `11px ${setting("mono")}`;
+  }
+
+  /**
+   * Paints what has been traced since the last call. `fill` is the opacity of its inside.
+   * @param {Ink} ink
+   */
+  paint({ color: tint, width = 1, dash = [], opacity = 1, fill = 0 }) {
+    const { pen } = this;
+    pen.fillStyle = pen.strokeStyle = tint;
+    pen.globalAlpha = fill * opacity;
+    if (fill) pen.fill();
+
+    pen.globalAlpha = opacity;
+    pen.lineWidth = width;
+    pen.lineCap = dash.length ? "butt" : "round";
+    pen.setLineDash(dash);
+    if (width) pen.stroke();
+    pen.globalAlpha = 1;
+    pen.beginPath();
+  }
+
+  /**
+   * @param {Point[]} pixels
+   * @param {boolean} closed
+   */
+  tracePixels(pixels, closed) {
+    const { width, height } = this.camera;
+    const outside = [
+      (/** @type {Point} */ [x]) => x < 0,
+      (/** @type {Point} */ [x]) => x > width,
+      (/** @type {Point} */ [, y]) => y < 0,
+      (/** @type {Point} */ [, y]) => y > height,
+    ];
+    if (outside.some((isOutside) => pixels.every(isOutside))) return;
+
+    pixels.forEach(([x, y], place) => (place ? this.pen.lineTo(x, y) : this.pen.moveTo(x, y)));
+    if (closed) this.pen.closePath();
+  }
+
+  /**
+   * A segment, or a convex polygon.
+   * @param {Point[]} points
+   */
+  trace(points) {
+    this.tracePixels(this.camera.projectAll(points), points.length > 2);
+  }
+
+  /** @param {Point[]} points */
+  tracePath(points) {
+    const pixels = points.flatMap((point) => [this.camera.project(point) ?? []]);
+    if (pixels.every((pixel) => pixel.length)) this.tracePixels(pixels, false);
+    else points.slice(1).forEach((point, place) => this.trace([points[place], point]));
+  }
+
+  /**
+   * @param {Point} pixel
+   * @param {number} radius
+   */
+  traceCircle([x, y], radius) {
+    this.pen.moveTo(x + radius, y);
+    this.pen.arc(x, y, radius, 0, 2 * Math.PI);
+  }
+
+  /**
+   * @param {Box} box
+   * @param {Ink} ink
+   */
+  paintBox(box, ink) {
+    const points = corners(box);
+    if (this.camera.flat) {
+      this.trace(FACES[0].map((corner) => points[corner]));
+      this.paint(ink);
+      return;
+    }
+
+    // Each pixel of a box is behind two of its faces.
+    for (const face of ink.fill ? FACES : []) {
+      this.trace(face.map((corner) => points[corner]));
+      this.paint({ ...ink, width: 0, fill: (ink.fill ?? 0) / 2 });
+    }
+    points.forEach((point, corner) => {
+      for (const bit of [1, 2, 4]) {
+        if (!(corner & bit)) this.trace([point, points[corner | bit]]);
+      }
+    });
+    this.paint({ ...ink, fill: 0 });
+  }
+
+  /**
+   * Writes beside a pixel, unless other text is in the way.
+   * @param {string} text
+   * @param {Point} pixel
+   * @param {string} tint
+   */
+  write(text, [x, y], tint) {
+    const LINE_HEIGHT = 13;
+    const { pen } = this;
+    const right = x + pen.measureText(text).width;
+    if (this.#written.some(([l, t, r]) => x < r && right > l && Math.abs(y - t) < LINE_HEIGHT))
+      return;
+
+    this.#written.push([x, y, right]);
+    pen.setLineDash([]);
+    pen.lineWidth = 3;
+    pen.strokeStyle = color("scene");
+    pen.strokeText(text, x, y);
+    pen.fillStyle = tint;
+    pen.fillText(text, x, y);
+  }
+}

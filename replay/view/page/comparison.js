@@ -1,0 +1,64 @@
+// One channel in one frame, over both runs: which rows belong together, and what is marked.
+// The marks were made by the code that gave the verdict, so they follow its rules.
+
+/** @import { Reel } from "./reel.js" */
+
+export class Comparison {
+  /**
+   * @param {Reel} reel
+   * @param {string} name
+   * @param {number} moment
+   */
+  constructor(reel, name, moment) {
+    this.tables = reel.runs.map((run) => reel.table(run, name, moment));
+    this.isMarked = reel.marks(name, moment);
+  }
+
+  get differs() {
+    return this.isMarked !== null;
+  }
+
+  /** Of the rows of either run. */
+  keys() {
+    /** @type {Set<string>} */
+    const keys = new Set();
+    for (const table of this.tables) {
+      for (let row = 0; table && row < table.count; row++) keys.add(table.key(row));
+    }
+    return [...keys];
+  }
+
+  /**
+   * Whether any of its values differs, or only one run has it.
+   * @param {string} key
+   */
+  rowDiffers(key) {
+    const [recorded, actual] = this.tables;
+    if (!this.isMarked || !recorded || !actual) return false;
+
+    const { bitsInRow } = recorded.channel;
+    const row = recorded.find(key);
+    if (row < 0) {
+      return actual.find(key) >= 0 && this.isMarked(recorded.count * bitsInRow + actual.find(key));
+    }
+    for (let bit = 0; bit < bitsInRow; bit++) {
+      if (this.isMarked(row * bitsInRow + bit)) return true;
+    }
+    return false;
+  }
+
+  /**
+   * @param {string} key
+   * @param {string} name
+   * @param {number} index
+   */
+  valueDiffers(key, name, index) {
+    const recorded = this.tables[0];
+    if (!this.isMarked || !recorded) return false;
+
+    const field = recorded.channel.field(name);
+    const row = recorded.find(key);
+    if (!field || row < 0 || index >= field.count) return false;
+    return this.isMarked(row * recorded.channel.bitsInRow + field.bit + index);
+  }
+}

@@ -1,0 +1,174 @@
+// Where the camera starts: what there is to see, which row to follow, and from how far.
+
+import { Camera } from "./camera.js";
+import { mannerOf, meshCorners, meshOf, shapeAt, shapesOf } from "./shapes.js";
+import { between, distance, including } from "./vectors.js";
+
+/** @import { Channel } from "./channel.js" */
+/** @import { Player } from "./player.js" */
+/** @import { Reel } from "./reel.js" */
+
+const SAMPLES = 40;
+const SECONDS_IN_SIGHT = 4;
+const FIGURES_IN_SIGHT = 2.8;
+const STRIP_ASPECT = 5;
+const OVER_THE_SHOULDER = 0.75;
+
+/** @param {Reel} reel */
+export function drawnChannels(reel) {
+  return reel.names.flatMap((name) => {
+    const channel = reel.channel(name);
+    const isStored = channel && (!reel.main.lean || channel.data.kind === "input");
+    const hasRows = reel.runs.some((run) => {
+      const data = run.channels.get(name)?.data;
+      return data && (data.state || data.events.frames > 0);
+    });
+    return isStored && hasRows && mannerOf(channel) ? [channel] : [];
+  });
+}
+
+/** @param {Reel} reel */
+function sampledMoments(reel) {
+  const last = reel.entries.length - 1;
+  return Array.from({ length: SAMPLES + 1 }, (_, place) => Math.round((last * place) / SAMPLES));
+}
+
+/**
+ * Around the scenery, or else around everything that moves.
+ * @param {Reel} reel
+ * @param {Channel[]} channels
+ */
+export function sceneBounds(reel, channels) {
+  /** @type {(Box | null)[]} */
+  let [scenery, rest] = [null, null];
+  for (const channel of channels) {
+    const isScenery = ["mesh", "wall"].includes(mannerOf(channel) ?? "");
+    const tables = sampledMoments(reel).map((at) => reel.table(reel.main, channel.name, at));
+    for (const table of new Set(tables)) {
+      const mesh = meshOf(table);
+      const points = mesh
+        ? Array.from(mesh.kinds, (_, row) => meshCorners(mesh, row)).flat()
+        : shapesOf(table).flatMap(({ box, center }) => (box ? [box.min, box.max] : [center]));
+      if (isScenery) scenery = points.reduce(including, scenery);
+      else rest = points.reduce(including, rest);
+    }
+  }
+  return { scenery, all: (scenery ? [scenery.min, scenery.max] : []).reduce(including, rest) };
+}
+
+/**
+ * The row of the first difference, or the one with the same key; else the first that moves.
+ * @param {Player} player
+ * @param {RowAddress | null} differing
+ * @returns {RowAddress | null}
+ */
+export function chooseSubject({ reel, moment }, differing) {
+  const channels = drawnChannels(reel).filter((channel) =>
+    ["body", "skeleton"].includes(mannerOf(channel) ?? ""),
+  );
+  const origin = differing && reel.channel(differing.channel);
+  const related = channels.filter(
+    (channel) => mannerOf(channel) === "body" && channel.keys[0]?.name === origin?.keys[0]?.name,
+  );
+  const own = related.filter(({ name }) => [origin?.name, origin?.data.forecasts].includes(name));
+  for (const channel of differing ? [...own, ...related] : []) {
+    const key = differing?.key.split(",").slice(0, channel.keys.length).join() || "0";
+    if (shapeAt(reel, reel.main, { channel: channel.name, key }, moment)) {
+      return { channel: channel.name, key };
+    }
+  }
+
+  for (const at of [moment, ...sampledMoments(reel)]) {
+    for (const { name } of channels) {
+      const [shape] = shapesOf(reel.table(reel.main, name, at));
+      if (shape) return { channel: name, key: shape.key };
+    }
+  }
+  return null;
+}
+
+/**
+ * In units a second, when it goes at a good pace.
+ * @param {Player} player
+ * @param {RowAddress} subject
+ */
+function paceOf({ reel, rate }, subject) {
+  const paces = sampledMoments(reel).flatMap((moment) => {
+    const earlier = Math.max(moment - 1, 0);
+    const [from, to] = [earlier, moment].map((at) => shapeAt(reel, reel.main, subject, at));
+    const frames = reel.entries[moment].frame - reel.entries[earlier].frame;
+    return from && to && frames ? [(distance(from.center, to.center) * rate) / frames] : [];
+  });
+  return paces.sort((a, b) => a - b)[Math.floor(paces.length * 0.75)] ?? 0;
+}
+
+/**
+ * Of a skeleton that the subject is in the midst of; 0 if there is none.
+ * @param {Player} player
+ * @param {Point} center
+ */
+function figureSize({ reel, moment }, center) {
+  for (const channel of drawnChannels(reel).filter((drawn) => mannerOf(drawn) === "skeleton")) {
+    const joints = shapesOf(reel.table(reel.main, channel.name, moment));
+    const box = joints.map((joint) => joint.center).reduce(including, null);
+    const size = box ? distance(box.min, box.max) : 0;
+    if (box && distance(between(box.min, box.max, 0.5), center) < size) return size;
+  }
+  return 0;
+}
+
+/**
+ * The axis across a long and narrow flat level, on which the camera need not follow; or -1.
+ * @param {Camera} camera
+ * @param {Box | null} scenery
+ */
+export function stripAxis(camera, scenery) {
+  if (!camera.flat || !scenery) return -1;
+  const sizes = [0, 1].map((axis) => scenery.max[axis] - scenery.min[axis]);
+  return sizes.findIndex((size, axis) => size > 0 && size * STRIP_ASPECT < sizes[1 - axis]);
+}
+
+/**
+ * @param {Channel[]} channels
+ * @param {Box | null} bounds
+ */
+export function makeCamera(channels, bounds) {
+  const places = channels.flatMap(
+    (channel) => channel.role("position") ?? channel.role("box_min") ?? [],
+  );
+  const isLevel = !bounds || bounds.min[2] === bounds.max[2];
+  const camera = new Camera(places.length ? places.every(({ count }) => count === 2) : isLevel);
+
+  // Games that count in pixels count down the screen.
+  camera.turned = camera.flat && places.some(({ unit }) => /^(px|pixels?)$/.test(unit ?? ""));
+  return camera;
+}
+
+/**
+ * Puts the camera at a good distance from the followed row, or else takes in everything.
+ * @param {Camera} camera
+ * @param {Player} player
+ * @param {{ scenery: Box | null, all: Box | null }} bounds
+ */
+export function frameSubject(camera, player, { scenery, all }) {
+  const { reel, followed, moment } = player;
+  if (all) camera.fit(all);
+  const shape = followed && shapeAt(reel, reel.main, followed, moment);
+  if (!followed || !shape) return;
+
+  const across = stripAxis(camera, scenery);
+  const hull = shape.box ? distance(shape.box.min, shape.box.max) : 0;
+  const reach = Math.max(paceOf(player, followed) * SECONDS_IN_SIGHT, hull * SECONDS_IN_SIGHT);
+  if (scenery && across >= 0) {
+    const STRIP_MARGIN = 1.25;
+    camera.span = (scenery.max[across] - scenery.min[across]) * STRIP_MARGIN;
+  } else if (camera.flat) {
+    camera.span = Math.min(reach || camera.span, camera.span);
+  } else {
+    const figure = figureSize(player, shape.center) * FIGURES_IN_SIGHT;
+    camera.span = figure || Math.min(reach / SECONDS_IN_SIGHT || camera.span, camera.span);
+  }
+
+  const [x, , z] = camera.heading(shape.rotation ?? [0]);
+  camera.yaw = (Math.atan2(x, z) || 0) + OVER_THE_SHOULDER;
+}

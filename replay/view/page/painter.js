@@ -1,0 +1,259 @@
+// One picture of the scene: scenery, the ghost, the run itself, and then names and marks.
+
+import { isRow, rowPath } from "./address.js";
+import { Comparison } from "./comparison.js";
+import { FIGURES, GHOST_DASH } from "./figures.js";
+import { Raster } from "./raster.js";
+import { drawGrid, drawMesh, drawShadow, drawWalls } from "./scenery.js";
+import { mannerOf, meshCorners, meshOf, shapeAt, shapesOf } from "./shapes.js";
+import { color, kindColor } from "./theme.js";
+import { corners, distance } from "./vectors.js";
+
+/** @import { Brush } from "./brush.js" */
+/** @import { Channel } from "./channel.js" */
+/** @import { Look } from "./figures.js" */
+/** @import { Player } from "./player.js" */
+/** @import { Run } from "./reel.js" */
+
+const TRAIL_SECONDS = 2;
+const MOST_NAMED = 40;
+const FORECAST_AGE = 0.5;
+
+export class Painter {
+  #raster = new Raster();
+  /** @type {Channel[]} */
+  #colored;
+
+  /** The names of channels that the reader has turned off. */
+  hidden = /** @type {Set<string>} */ (new Set());
+
+  /** The rows of the last picture, and where they are on the screen.
+   * @type {{ address: RowAddress, shape: Shape, pixel: Point, quiet: boolean }[]} */
+  spots = [];
+
+  /**
+   * @param {Player} player
+   * @param {Channel[]} channels
+   */
+  constructor(player, channels) {
+    this.player = player;
+    this.reel = player.reel;
+    this.channels = channels;
+
+    // The first colors are the clearest, so they go to what is always there.
+    const pins = this.#shown("pin").sort((a, b) => Number(b.data.held) - Number(a.data.held));
+    this.#colored = [...this.#shown("body"), ...pins];
+  }
+
+  /** @param {string} manner */
+  #shown(manner) {
+    return this.channels.filter((c) => mannerOf(c) === manner && !this.hidden.has(c.name));
+  }
+
+  /**
+   * A game need not forecast in every frame, so its latest forecast stays for a moment.
+   * @param {Run | undefined} run
+   * @param {Channel} channel
+   */
+  #table(run, { name, data }) {
+    const { reel, moment, frame, rate } = this.player;
+    for (let at = moment; data.forecasts && !data.state && at >= 0; at--) {
+      if (frame - reel.entries[at].frame > rate * FORECAST_AGE) break;
+      const table = reel.table(run, name, at);
+      if (table?.count) return table;
+    }
+    return reel.table(run, name, moment);
+  }
+
+  /**
+   * @param {Channel} channel
+   * @param {number} kind
+   */
+  tint(channel, kind = 0) {
+    const manner = mannerOf(channel);
+    if (manner === "skeleton") return color("accent");
+    if (manner === "forecast") return color("forecast");
+    if (manner === "mesh" || manner === "wall") return color("faint");
+
+    const variety = manner === "body" && channel.data.max_rows > 1 ? kind : 0;
+    return kindColor(this.#colored.indexOf(channel) + variety);
+  }
+
+  /**
+   * `sharpness` is the number of the triangles' pixels to one of the screen's.
+   * @param {Brush} brush
+   * @param {number} sharpness
+   */
+  paintScenery(brush, sharpness, weight = 1) {
+    const { pen, camera } = brush;
+    const meshes = this.#shown("mesh").flatMap((c) => meshOf(this.#table(this.reel.main, c)) ?? []);
+    const solid = meshes.filter((mesh) => mesh.corners > 2 && !camera.flat && mesh.kinds.length);
+    if (solid.length) {
+      pen.drawImage(
+        this.#raster.render(camera, solid, sharpness),
+        0,
+        0,
+        camera.width,
+        camera.height,
+      );
+    } else if (weight === 1) {
+      drawGrid(brush);
+    }
+
+    for (const channel of this.#shown("wall")) {
+      drawWalls(brush, shapesOf(this.#table(this.reel.main, channel)));
+    }
+    for (const mesh of meshes.filter((drawn) => !solid.includes(drawn))) {
+      drawMesh(brush, mesh, solid.length ? this.#raster : null, weight);
+    }
+    return solid;
+  }
+
+  /**
+   * @param {Brush} brush
+   * @param {number} sharpness
+   * @param {RowAddress | null} hovered
+   */
+  paint(brush, sharpness, hovered) {
+    const { reel, followed, moment } = this.player;
+    const solid = this.paintScenery(brush, sharpness);
+    const subject = followed && shapeAt(reel, reel.main, followed, moment);
+    if (subject) drawShadow(brush, solid, subject.center);
+
+    this.spots = [];
+    this.#paintGhostScenery(brush);
+    this.#paintTrail(brush, reel.ghost);
+    this.#paintTrail(brush, reel.main);
+    for (const [manner, draw] of Object.entries(FIGURES)) {
+      for (const channel of this.#shown(manner)) this.#paintChannel(brush, channel, draw);
+    }
+    this.#paintNames(brush, hovered);
+  }
+
+  /**
+   * @param {Brush} brush
+   * @param {Channel} channel
+   * @param {(brush: Brush, shapes: Shape[], look: Look) => void} draw
+   */
+  #paintChannel(brush, channel, draw) {
+    const { reel, followed } = this.player;
+    const [table, ghost] = [reel.main, reel.ghost].map((run) => this.#table(run, channel));
+    const shapes = shapesOf(table);
+    const tint = (/** @type {Shape} */ shape) =>
+      isRow(followed, channel.name, shape.key) ? color("accent") : this.tint(channel, shape.kind);
+
+    if (ghost && ghost.offset !== table?.offset) {
+      draw(brush, shapesOf(ghost), { tint: () => color("ghost"), ghost: true });
+    }
+    draw(brush, shapes, { tint, ghost: false });
+
+    const quiet =
+      mannerOf(channel) !== "body" || channel.keys.length === 0 || shapes.length > MOST_NAMED;
+    for (const shape of channel.data.forecasts ? [] : shapes) {
+      const pixel = brush.camera.project(shape.center);
+      const address = { channel: channel.name, key: shape.key };
+      if (pixel) this.spots.push({ address, shape, pixel, quiet });
+    }
+  }
+
+  /**
+   * Of the recorded scenery, only the rows that differ.
+   * @param {Brush} brush
+   */
+  #paintGhostScenery(brush) {
+    const { reel, moment } = this.player;
+    const ink = { color: color("ghost"), width: 1.5, dash: GHOST_DASH };
+    for (const { name } of [...this.#shown("mesh"), ...this.#shown("wall")]) {
+      const comparison = new Comparison(reel, name, moment);
+      const table = reel.table(reel.ghost, name, moment);
+      if (!table || !comparison.differs) continue;
+
+      const mesh = meshOf(table);
+      for (let row = 0; mesh && row < table.count; row++) {
+        if (comparison.rowDiffers(table.key(row))) brush.trace(meshCorners(mesh, row));
+      }
+      brush.paint(ink);
+      for (const { box, key } of shapesOf(table)) {
+        if (box && comparison.rowDiffers(key)) brush.paintBox(box, ink);
+      }
+    }
+  }
+
+  /**
+   * Where the followed row has just been.
+   * @param {Brush} brush
+   * @param {Run | undefined} run
+   */
+  #paintTrail(brush, run) {
+    const { reel, followed, moment, frame, rate } = this.player;
+    if (!followed || !run) return;
+
+    const points = [];
+    const earliest = Math.max(reel.momentAt(frame - rate * TRAIL_SECONDS), moment - 300);
+    for (let at = moment; at >= earliest; at--) {
+      const center = shapeAt(reel, run, followed, at)?.center;
+      const jumped =
+        center && points.length && distance(center, points[points.length - 1]) > brush.camera.span;
+      if (!center || jumped) break;
+      points.push(center);
+    }
+    brush.tracePath(points);
+    const isGhost = run === reel.ghost;
+    brush.paint({
+      color: color(isGhost ? "ghost" : "accent"),
+      width: 1.5,
+      opacity: 0.55,
+      dash: isGhost ? GHOST_DASH : [],
+    });
+  }
+
+  /**
+   * A row that differs has ≠ by its name, and a line to its ghost.
+   * @param {Brush} brush
+   * @param {RowAddress | null} hovered
+   */
+  #paintNames(brush, hovered) {
+    const { reel, followed, moment } = this.player;
+    const comparisons = new Map(
+      this.channels.map(({ name }) => [name, new Comparison(reel, name, moment)]),
+    );
+    const rank = (/** @type {RowAddress} */ { channel, key }) =>
+      2 * Number(isRow(hovered, channel, key)) + Number(isRow(followed, channel, key));
+
+    for (const { address, shape, pixel, quiet } of [...this.spots].sort(
+      (a, b) => rank(b.address) - rank(a.address),
+    )) {
+      const isSingled = rank(address) > 0;
+      if (quiet && !isSingled) continue;
+
+      const differs = comparisons.get(address.channel)?.rowDiffers(address.key);
+      const twin = differs && shapeAt(reel, reel.ghost, address, moment);
+      if (twin && isSingled) {
+        brush.trace([shape.center, twin.center]);
+        brush.paint({ color: color("differs"), opacity: 0.7 });
+      }
+
+      const name = isSingled
+        ? [rowPath(reel, address), shape.kindName].filter(Boolean).join(": ")
+        : shape.kindName || shape.key;
+      const tint = color(differs ? "differs" : isSingled ? "ink" : "faint");
+      brush.write(
+        `${differs ? "≠ " : ""}${name}`,
+        this.#beside(brush, shape, pixel, isSingled),
+        tint,
+      );
+    }
+  }
+
+  /**
+   * @param {Brush} brush
+   * @param {Shape} shape
+   * @param {Point} pixel
+   * @param {boolean} isSingled
+   */
+  #beside({ camera }, { box }, [x, y], isSingled) {
+    const rights = box ? corners(box).map((corner) => camera.project(corner)?.[0] ?? x) : [];
+    if (box) return [Math.max(...rights) + 5, y];
+    return isSingled && !camera.flat ? [x + 46, y - 6] : [x + 12, y - 11];
+  }
+}

@@ -1,0 +1,159 @@
+// What the reader has chosen: the frame, the row to follow, the value to plot. Every part of the
+// page shows this state, and changes it only through these methods.
+
+import { clamp } from "./numbers.js";
+
+/** @import { Reel } from "./reel.js" */
+
+const FALLBACK_RATE = 60;
+const FEWEST_FRAMES_IN_SIGHT = 10;
+const LONGEST_TICK = 0.25;
+
+export class Player {
+  /** @type {(() => void)[]} */
+  #listeners = [];
+  #request = 0;
+
+  moment = 0;
+  playing = false;
+  speed = 1;
+
+  /** A frame that was asked for, but is not in the page.
+   * @type {number | null} */
+  missed = null;
+  /** @type {RowAddress | null} */
+  followed = null;
+  /** @type {ValueAddress | null} */
+  plotted = null;
+
+  /** The channels that are open in the table of values, and the row that each shows. */
+  open = /** @type {Set<string>} */ (new Set());
+  chosenKeys = /** @type {Map<string, string>} */ (new Map());
+
+  /** @param {Reel} reel */
+  constructor(reel) {
+    this.reel = reel;
+    this.rate = reel.data.frames_per_second || FALLBACK_RATE;
+    /** The frames across the timeline; `end` is one past the last. */
+    this.sight = { start: 0, end: reel.lastFrame + 1 };
+  }
+
+  get frame() {
+    return this.reel.entries[this.moment].frame;
+  }
+
+  /** @param {() => void} listener */
+  listen(listener) {
+    this.#listeners.push(listener);
+  }
+
+  changed() {
+    for (const listener of this.#listeners) listener();
+  }
+
+  /** Stops for good. */
+  close() {
+    cancelAnimationFrame(this.#request);
+    this.#listeners = [];
+  }
+
+  /** @param {number} moment */
+  #show(moment) {
+    this.moment = clamp(moment, 0, this.reel.entries.length - 1);
+    const { start, end } = this.sight;
+    if (this.frame < start - this.reel.data.stride || this.frame >= end) {
+      this.#setSight(this.frame - (end - start) / 2, end - start);
+    }
+    this.changed();
+  }
+
+  /** @param {number} frame */
+  seek(frame) {
+    const moment = this.reel.momentAt(frame);
+    const isHeld = this.reel.entries[moment].frame === frame;
+    this.missed = isHeld || frame < 0 || frame > this.reel.lastFrame ? null : frame;
+    this.#stop();
+    this.#show(moment);
+  }
+
+  /** @param {number} moments */
+  step(moments) {
+    this.missed = null;
+    this.#stop();
+    this.#show(this.moment + moments);
+  }
+
+  #stop() {
+    cancelAnimationFrame(this.#request);
+    this.playing = false;
+  }
+
+  togglePlaying() {
+    if (this.playing) {
+      this.step(0);
+      return;
+    }
+
+    const last = this.reel.entries.length - 1;
+    let frame = this.moment === last ? 0 : this.frame;
+    let before = performance.now();
+    const tick = () => {
+      const now = performance.now();
+      frame += Math.min((now - before) / 1000, LONGEST_TICK) * this.rate * this.speed;
+      before = now;
+
+      const moment = this.reel.momentAt(frame);
+      this.playing = moment < last;
+      if (this.playing) this.#request = requestAnimationFrame(tick);
+      if (moment !== this.moment || !this.playing) this.#show(moment);
+    };
+    this.missed = null;
+    this.playing = true;
+    this.#request = requestAnimationFrame(tick);
+    this.changed();
+  }
+
+  /**
+   * @param {number} start
+   * @param {number} length
+   */
+  #setSight(start, length) {
+    const all = this.reel.lastFrame + 1;
+    const kept = Math.min(Math.max(length, FEWEST_FRAMES_IN_SIGHT), all);
+    const from = clamp(start, 0, all - kept);
+    this.sight = { start: from, end: from + kept };
+  }
+
+  /**
+   * Widens the timeline by a factor. The frame stays where it is on the screen.
+   * @param {number} factor
+   */
+  zoom(factor, frame = this.frame) {
+    const { start, end } = this.sight;
+    const length = Math.max((end - start) * factor, FEWEST_FRAMES_IN_SIGHT);
+    this.#setSight(frame - ((frame - start) * length) / (end - start), length);
+    this.changed();
+  }
+
+  /**
+   * Shows a row in the table of values.
+   * @param {RowAddress} address
+   */
+  choose({ channel, key }) {
+    this.open.add(channel);
+    this.chosenKeys.set(channel, key);
+    this.changed();
+  }
+
+  /** @param {RowAddress | null} address */
+  follow(address) {
+    this.followed = address && { channel: address.channel, key: address.key };
+    this.changed();
+  }
+
+  /** @param {ValueAddress | null} address */
+  plot(address) {
+    this.plotted = address;
+    this.changed();
+  }
+}

@@ -1,0 +1,133 @@
+// One value over time, in each run. It shares the timeline's frames.
+
+import { freshCanvas } from "./dom.js";
+import { GHOST_DASH } from "./figures.js";
+import { frameToPixel } from "./lanes.js";
+import { roughText } from "./numbers.js";
+import { color } from "./theme.js";
+
+/** @import { Player } from "./player.js" */
+/** @import { Reel, Run } from "./reel.js" */
+
+const MARGIN = 10;
+const LABEL_HEIGHT = 11;
+
+/**
+ * For each moment; NaN where the run has no such row.
+ * @param {Reel} reel
+ * @param {Run} run
+ * @param {ValueAddress} address
+ */
+export function seriesOf(reel, run, { channel, key, field: name, index }) {
+  const field = run.channels.get(channel)?.field(name);
+  return Float64Array.from(reel.entries, (_, moment) => {
+    const table = field && index < field.count ? reel.table(run, channel, moment) : null;
+    const row = table ? table.find(key) : -1;
+    return table && field && row >= 0 ? table.number(row, field, index) : NaN;
+  });
+}
+
+/**
+ * @param {Float64Array[]} parts
+ */
+function extent(parts) {
+  let [low, high] = [Infinity, -Infinity];
+  for (const part of parts) {
+    for (const value of part.filter(Number.isFinite)) {
+      low = Math.min(low, value);
+      high = Math.max(high, value);
+    }
+  }
+  return [low, high];
+}
+
+/**
+ * Values to name on the axis: every label that fits, or else the two ends.
+ * @param {Field} field
+ * @param {number[]} range
+ * @param {number} height
+ * @returns {[number, string][]}
+ */
+function axisMarks(field, [low, high], height) {
+  const labels = field.labels ?? (field.type === "bool" ? ["false", "true"] : null);
+  const count = high - low + 1;
+  const fits = labels && count * LABEL_HEIGHT <= height;
+  const values = fits ? Array.from({ length: count }, (_, step) => low + step) : [low, high];
+  const rough = roughText(low) === roughText(high) && low !== high ? String : roughText;
+  return values.map((value) => [value, labels?.[value] ?? rough(value)]);
+}
+
+/**
+ * A value with no neighbor is a dot. Whole numbers go in steps.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {number[][]} points
+ * @param {boolean} stepped
+ */
+function drawLine(pen, points, stepped) {
+  const isThere = (/** @type {number} */ place) => Number.isFinite(points[place]?.[1]);
+  const dots = new Path2D();
+  pen.beginPath();
+  points.forEach(([x, y], place) => {
+    if (!isThere(place)) return;
+    if (isThere(place - 1)) {
+      if (stepped) pen.lineTo(x, points[place - 1][1]);
+      pen.lineTo(x, y);
+    } else if (isThere(place + 1)) {
+      pen.moveTo(x, y);
+    } else {
+      dots.moveTo(x, y);
+      dots.arc(x, y, 2, 0, 2 * Math.PI);
+    }
+  });
+  pen.stroke();
+  pen.fill(dots);
+}
+
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @param {Player} player
+ * @param {Field} field
+ * @param {Float64Array[]} series of each run
+ */
+export function drawPlot(canvas, player, field, series) {
+  const { pen, width, height } = freshCanvas(canvas);
+  const { reel, sight } = player;
+  const first = reel.momentAt(sight.start);
+  const parts = series.map((all) => all.subarray(first, reel.momentAt(sight.end) + 2));
+  const [low, high] = extent(parts);
+  if (low > high) {
+    pen.fillStyle = color("faint");
+    pen.fillText("No finite value in these frames.", MARGIN, height / 2);
+    return;
+  }
+
+  const x = frameToPixel(player, width);
+  const y = (/** @type {number} */ value) =>
+    height -
+    MARGIN -
+    (height - 2 * MARGIN) * (high > low ? (value - low) / (high - low) : 0.5 + 0 * value);
+  const marks = axisMarks(field, [low, high], height);
+  pen.fillStyle = color("rule");
+  for (const [value] of marks) pen.fillRect(0, Math.round(y(value)), width, 1);
+
+  parts.forEach((part, place) => {
+    const isGhost = reel.runs[place] !== reel.main;
+    pen.fillStyle = pen.strokeStyle = color(isGhost ? "ghost" : "accent");
+    pen.lineWidth = isGhost ? 2 : 1.5;
+    pen.setLineDash(isGhost ? GHOST_DASH : []);
+    const points = Array.from(part, (value, at) => [
+      x(reel.entries[first + at].frame + 0.5),
+      y(value),
+    ]);
+    drawLine(pen, points, !field.type.startsWith("f"));
+  });
+
+  pen.setLineDash([]);
+  pen.lineWidth = 4;
+  pen.strokeStyle = color("paper");
+  pen.fillStyle = color("faint");
+  for (const [value, text] of marks) {
+    pen.strokeText(text, 4, y(value));
+    pen.fillText(text, 4, y(value));
+  }
+}

@@ -1,0 +1,197 @@
+// Triangles in perspective, hidden by depth. It is done here and not by WebGL, so that the page looks
+// the same on a machine without a graphics card, which is where CI results are often read.
+
+import { roundStep } from "./numbers.js";
+import { meshCorners } from "./shapes.js";
+import { color } from "./theme.js";
+import { cross, dot, moved } from "./vectors.js";
+
+/** @import { Camera } from "./camera.js" */
+
+const SUN = [0.36, 0.18, 0.915];
+const AMBIENT = 0.48;
+const LEVEL = 0.995;
+const CREASE = 0.045;
+const DEPTH_STEP = 0.04;
+const CREASE_SHADE = 0.3;
+const TILE_SHADE = 0.07;
+const TILES_IN_SPAN = 4;
+const SPANS_TO_HALF_FOG = 14;
+
+/** @param {string} hex */
+function channelsOf(hex) {
+  return [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
+}
+
+export class Raster {
+  #canvas = document.createElement("canvas");
+  #image = new ImageData(1, 1);
+  /** For each pixel: 1 over its depth, or 0; and how bright it is, negated on level ground. */
+  #nearness = new Float32Array(1);
+  #light = new Float32Array(1);
+  #scale = 1;
+  #signature = "";
+  /** @type {Mesh[]} */
+  #meshes = [];
+
+  /**
+   * The picture, at `scale` of its pixels to one of the screen's.
+   * @param {Camera} camera
+   * @param {Mesh[]} meshes
+   * @param {number} scale
+   */
+  render(camera, meshes, scale) {
+    const signature = [camera.signature, color("scene"), meshes.length].join();
+    const same = signature === this.#signature && meshes.every((m, i) => m === this.#meshes[i]);
+    if (same && scale <= this.#scale) return this.#canvas;
+
+    this.#signature = signature;
+    this.#meshes = meshes;
+    this.#scale = scale;
+    this.#clear(Math.ceil(camera.width * scale), Math.ceil(camera.height * scale));
+    for (const mesh of meshes) {
+      for (let row = 0; row < mesh.kinds.length; row++) this.#add(camera, meshCorners(mesh, row));
+    }
+    this.#shade(camera);
+    this.#canvas.getContext("2d")?.putImageData(this.#image, 0, 0);
+    return this.#canvas;
+  }
+
+  /**
+   * Whether a triangle of the last picture is in front of a projected point.
+   * @param {Point} point
+   */
+  hides([x, y, depth]) {
+    const { width, height } = this.#image;
+    const [column, line] = [Math.floor(x * this.#scale), Math.floor(y * this.#scale)];
+    if (column < 0 || column >= width || line < 0 || line >= height) return false;
+    return this.#nearness[line * width + column] * depth > 1 + DEPTH_STEP;
+  }
+
+  /**
+   * @param {number} width
+   * @param {number} height
+   */
+  #clear(width, height) {
+    if (width === this.#image.width && height === this.#image.height) {
+      this.#nearness.fill(0);
+      return;
+    }
+    this.#canvas.width = width;
+    this.#canvas.height = height;
+    this.#image = new ImageData(width, height);
+    this.#nearness = new Float32Array(width * height);
+    this.#light = new Float32Array(width * height);
+  }
+
+  /**
+   * @param {Camera} camera
+   * @param {Point[]} triangle
+   */
+  #add(camera, triangle) {
+    const [a, b, c] = triangle;
+    const normal = cross(moved(b, a, -1), moved(c, a, -1));
+    const length = Math.hypot(...normal) * (dot(normal, moved(camera.eye, a, -1)) < 0 ? -1 : 1);
+    const upright = camera.axes.map((axis) => normal[axis] / length);
+    const light = AMBIENT + (1 - AMBIENT) * dot(upright, SUN);
+    if (!Number.isFinite(light)) return;
+
+    const points = camera
+      .projectAll(triangle)
+      .map(([x, y, depth]) => [x * this.#scale, y * this.#scale, 1 / depth]);
+    if (points.length > 2) this.#fill(points, upright[2] > LEVEL ? -light : light);
+  }
+
+  /**
+   * @param {Point[]} points of a convex polygon, with their nearness
+   * @param {number} light
+   */
+  #fill(points, light) {
+    const { width, height } = this.#image;
+    const [nearness, lights] = [this.#nearness, this.#light];
+    const heights = points.map((point) => point[1]);
+    const top = Math.max(Math.ceil(Math.min(...heights) - 0.5), 0);
+    const bottom = Math.min(Math.ceil(Math.max(...heights) - 0.5), height);
+
+    for (let line = top; line < bottom; line++) {
+      const y = line + 0.5;
+      let [left, right, leftNear, rightNear] = [Infinity, -Infinity, 0, 0];
+      for (let place = 0; place < points.length; place++) {
+        const from = points[place];
+        const to = points[(place + 1) % points.length];
+        if (from[1] <= y === to[1] <= y) continue;
+
+        const share = (y - from[1]) / (to[1] - from[1]);
+        const x = from[0] + (to[0] - from[0]) * share;
+        const near = from[2] + (to[2] - from[2]) * share;
+        if (x < left) [left, leftNear] = [x, near];
+        if (x > right) [right, rightNear] = [x, near];
+      }
+
+      const slope = (rightNear - leftNear) / (right - left);
+      const end = Math.min(Math.ceil(right - 0.5), width);
+      for (let column = Math.max(Math.ceil(left - 0.5), 0); column < end; column++) {
+        const near = leftNear + (column + 0.5 - left) * slope;
+        const pixel = line * width + column;
+        if (near > nearness[pixel]) {
+          nearness[pixel] = near;
+          lights[pixel] = light;
+        }
+      }
+    }
+  }
+
+  /**
+   * Whether a pixel lies on a crease or an outline, between two neighbors that far off.
+   * @param {number} pixel
+   * @param {number} reach
+   */
+  #isOnEdge(pixel, reach) {
+    const nearness = this.#nearness;
+    if (pixel < reach || pixel + reach >= nearness.length) return false;
+
+    const bend = nearness[pixel - reach] + nearness[pixel + reach] - 2 * nearness[pixel];
+    const change = Math.abs(this.#light[pixel]) - Math.abs(this.#light[pixel - reach]);
+    return Math.abs(change) > CREASE || Math.abs(bend) > nearness[pixel] * DEPTH_STEP;
+  }
+
+  /**
+   * Level ground gets tiles, which show motion, and what is far fades into the background.
+   * @param {Camera} camera
+   */
+  #shade(camera) {
+    const { width, height, data } = this.#image;
+    const [dark, bright] = [channelsOf(color("shade")), channelsOf(color("sunlit"))];
+    const [east, north] = camera.axes;
+    const tile = roundStep(camera.span / TILES_IN_SPAN / 2);
+    const focal = camera.focal * this.#scale;
+    const clearUpTo = camera.span * SPANS_TO_HALF_FOG;
+    const { eye, right } = camera;
+
+    for (let line = 0, pixel = 0; line < height; line++) {
+      const ray = moved(camera.forward, camera.up, (height / 2 - line) / focal);
+      for (let column = 0; column < width; column++, pixel++) {
+        const depth = 1 / this.#nearness[pixel];
+        const clarity = clearUpTo / (clearUpTo + depth);
+        data[pixel * 4 + 3] = 255 * clarity;
+        if (clarity === 0) continue;
+
+        let light = this.#light[pixel];
+        if (light < 0) {
+          const aside = (column - width / 2) / focal;
+          const x = Math.floor((eye[east] + (ray[east] + right[east] * aside) * depth) / tile);
+          const y = Math.floor((eye[north] + (ray[north] + right[north] * aside) * depth) / tile);
+          const sharpness = clarity * clarity * clarity * clarity;
+          light = -light + (((x + y) & 1) - 0.5) * TILE_SHADE * sharpness * sharpness;
+        }
+        const isInner = column > 0 && column < width - 1;
+        if ((isInner && this.#isOnEdge(pixel, 1)) || this.#isOnEdge(pixel, width)) {
+          light -= CREASE_SHADE;
+        }
+        for (let part = 0; part < 3; part++) {
+          data[pixel * 4 + part] = dark[part] + (bright[part] - dark[part]) * light;
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,220 @@
+// The scene's part of the page: its canvas, its camera, its buttons and its legend.
+
+import { rowPath } from "./address.js";
+import { Brush } from "./brush.js";
+import { button, element, freshCanvas } from "./dom.js";
+import { frameSubject, makeCamera, sceneBounds, stripAxis } from "./framing.js";
+import { ZOOM_STEP, steerByPointer, steeringKeys } from "./gestures.js";
+import { makeMinimap } from "./minimap.js";
+import { Painter } from "./painter.js";
+import { drawScaleBar } from "./scenery.js";
+import { mannerOf, shapeAt } from "./shapes.js";
+
+/** @import { Channel } from "./channel.js" */
+/** @import { Player } from "./player.js" */
+
+const PICK_PIXELS = 18;
+const MOVING_PIXELS = 450_000;
+const RESTING_PIXELS = 3_000_000;
+const REST_MILLISECONDS = 180;
+
+export class Scene {
+  #canvas = element("canvas", { class: "stage", role: "img", "aria-label": "The scene" });
+  #restTimer = 0;
+  #framed = false;
+  /** @type {RowAddress | null} */
+  #hovered = null;
+
+  /**
+   * @param {Player} player
+   * @param {Channel[]} channels those that can be drawn; at least one
+   */
+  constructor(player, channels) {
+    this.player = player;
+    this.channels = channels;
+    this.painter = new Painter(player, channels);
+    this.bounds = sceneBounds(player.reel, channels);
+    this.camera = makeCamera(channels, this.bounds.all);
+    this.minimap = this.bounds.scenery && makeMinimap(player, channels, this.bounds.scenery);
+    this.lastFollowed = player.followed;
+
+    /** @type {Record<string, () => void>} */
+    this.keys = {
+      ...steeringKeys(this),
+      f: () => this.#toggleFollowing(),
+      0: () => this.#showAll(),
+      "+": () => this.#zoom(1 / ZOOM_STEP),
+      "=": () => this.#zoom(1 / ZOOM_STEP),
+      "-": () => this.#zoom(ZOOM_STEP),
+    };
+    this.followButton = button(
+      "",
+      "Keep a row in the middle (F). Click any row to follow it.",
+      this.keys.f,
+    );
+    this.followButton.id = "follow";
+    this.axisButton = button("", "Which way is up", () => this.#turn());
+    this.legend = element("div", { class: "legend" });
+    this.root = element(
+      "section",
+      { class: "scene", "data-flat": this.camera.flat },
+      this.#canvas,
+      this.legend,
+      this.minimap?.canvas,
+      element(
+        "div",
+        { class: "scene-buttons" },
+        this.followButton,
+        button("All", "Show everything (0)", this.keys[0]),
+        button("−", "Zoom out (−)", this.keys["-"]),
+        button("+", "Zoom in (+)", this.keys["+"]),
+        this.axisButton,
+      ),
+    );
+    this.fillLegend();
+    steerByPointer(this.#canvas, this);
+    player.listen(() => this.draw());
+  }
+
+  /** Call it again when the colors change. */
+  fillLegend() {
+    const { reel } = this.player;
+    const { hidden } = this.painter;
+    const layers = this.channels.map((channel) => {
+      const swatch = element("i", { class: `swatch ${mannerOf(channel)}` });
+      swatch.style.color = this.painter.tint(channel);
+      const toggle = button(swatch, `Show or hide ${channel.name}`, () => {
+        if (!hidden.delete(channel.name)) hidden.add(channel.name);
+        toggle.ariaPressed = String(!hidden.has(channel.name));
+        this.draw();
+      });
+      toggle.append(channel.name);
+      toggle.ariaPressed = String(!hidden.has(channel.name));
+      return toggle;
+    });
+
+    const ghost =
+      reel.ghost &&
+      element(
+        "span",
+        { class: "ghost-key" },
+        element("i", { class: "swatch ghost" }),
+        `ghost: ${reel.ghost.label}`,
+      );
+    this.legend.replaceChildren(...(ghost ? [ghost] : []), ...layers);
+  }
+
+  isFollowing() {
+    return this.player.followed !== null;
+  }
+
+  letGo() {
+    if (this.isFollowing()) this.player.follow(null);
+  }
+
+  #toggleFollowing() {
+    const wasAfar = this.camera.span === this.spanOfAll;
+    this.#framed &&= !wasAfar;
+    this.player.follow(this.isFollowing() ? null : this.lastFollowed);
+  }
+
+  #showAll() {
+    if (this.bounds.all) this.camera.fit(this.bounds.all);
+    this.spanOfAll = this.camera.span;
+    this.player.follow(null);
+  }
+
+  /** @param {number} factor */
+  #zoom(factor) {
+    this.camera.zoom(factor);
+    this.draw();
+  }
+
+  #turn() {
+    this.camera.turned = !this.camera.turned;
+    this.draw();
+  }
+
+  /** @param {number[] | null} pixel */
+  #rowAt(pixel) {
+    let [nearest, least] = [/** @type {RowAddress | null} */ (null), PICK_PIXELS];
+    for (const spot of this.painter.spots) {
+      const apart = pixel ? Math.hypot(spot.pixel[0] - pixel[0], spot.pixel[1] - pixel[1]) : least;
+      if (apart < least) [nearest, least] = [spot.address, apart];
+    }
+    return nearest;
+  }
+
+  /** @param {number[] | null} pixel */
+  hover(pixel) {
+    const row = this.#rowAt(pixel);
+    if (row?.channel === this.#hovered?.channel && row?.key === this.#hovered?.key) return;
+
+    this.#hovered = row;
+    this.#canvas.classList.toggle("over-row", row !== null);
+    this.draw();
+  }
+
+  /** @param {number[]} pixel */
+  click(pixel) {
+    const row = this.#rowAt(pixel);
+    if (!row) return;
+    this.player.follow(row);
+    this.player.choose(row);
+  }
+
+  #keepUp() {
+    const { reel, followed, moment } = this.player;
+    const { camera, bounds } = this;
+    const shape =
+      followed &&
+      (shapeAt(reel, reel.main, followed, moment) ?? shapeAt(reel, reel.ghost, followed, moment));
+    this.lastFollowed = followed ?? this.lastFollowed;
+    if (!shape) return;
+
+    camera.center = [...shape.center];
+    const across = stripAxis(camera, bounds.scenery);
+    if (bounds.scenery && across >= 0) {
+      const [min, max] = [bounds.scenery.min[across], bounds.scenery.max[across]];
+      if (camera.span >= max - min) camera.center[across] = (min + max) / 2;
+    }
+  }
+
+  #labelButtons() {
+    const { flat, turned } = this.camera;
+    const row = this.lastFollowed;
+    this.axisButton.textContent = turned ? (flat ? "Y down" : "Z up") : "Y up";
+    this.followButton.hidden = !row;
+    this.followButton.ariaPressed = String(this.isFollowing());
+    const label = row ? `Follow ${rowPath(this.player.reel, row)}` : "";
+    if (this.followButton.textContent !== label) this.followButton.textContent = label;
+  }
+
+  /** Triangles are drawn coarsely while things move, and finely once they rest. */
+  draw(resting = false) {
+    const { camera } = this;
+    const { pen, width, height } = freshCanvas(this.#canvas);
+    if (!width || !height) return;
+
+    camera.aim(width, height);
+    if (!this.#framed) frameSubject(camera, this.player, this.bounds);
+    this.#framed = true;
+    this.#keepUp();
+    camera.aim(width, height);
+
+    const pixels = resting ? RESTING_PIXELS : MOVING_PIXELS;
+    const brush = new Brush(pen, camera);
+    this.painter.paint(brush, Math.min(Math.sqrt(pixels / width / height), 2), this.#hovered);
+    if (camera.flat) {
+      const units = this.channels.map((channel) => channel.role("position")?.unit);
+      drawScaleBar(brush, units.find(Boolean) ?? "");
+    }
+    this.minimap?.draw(camera);
+    this.#labelButtons();
+
+    clearTimeout(this.#restTimer);
+    this.root.ariaBusy = String(!resting && !camera.flat);
+    if (!resting && !camera.flat)
+      this.#restTimer = setTimeout(() => this.draw(true), REST_MILLISECONDS);
+  }
+}

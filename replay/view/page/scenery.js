@@ -1,0 +1,164 @@
+// What stands still: triangles, segments and walls, or else a grid to judge motion by.
+
+import { roughText, roundStep } from "./numbers.js";
+import { meshCorners } from "./shapes.js";
+import { color, kindColor } from "./theme.js";
+import { between, cross, dot, moved } from "./vectors.js";
+
+/** @import { Brush, Ink } from "./brush.js" */
+/** @import { Raster } from "./raster.js" */
+
+const GRID_PIXELS = 70;
+const GRID_LINES = 14;
+const PIECES_IN_SEGMENT = 12;
+
+/**
+ * Kinds of segment differ by their dashes and weight as well as by color.
+ * @param {number} kind
+ * @returns {Ink}
+ */
+export function segmentInk(kind) {
+  const inks = [
+    { color: color("ink"), width: 1.5, opacity: 0.75 },
+    { color: color("faint"), width: 3, opacity: 0.5 },
+    { color: kindColor(1), width: 1, opacity: 0.8 },
+    { color: color("faint"), width: 1, dash: [2, 4] },
+    { color: color("ink"), width: 4, dash: [4, 4] },
+  ];
+  return inks[kind] ?? { color: kindColor(kind), width: 1.5, dash: [kind, 3] };
+}
+
+/** @param {Brush} brush */
+export function drawGrid(brush) {
+  const { camera } = brush;
+  const step = roundStep(GRID_PIXELS / camera.scale);
+  const [east, north] = camera.flat ? [0, 1] : camera.axes;
+  const lines = camera.flat ? Math.max(camera.width, camera.height) / GRID_PIXELS : GRID_LINES;
+  const reach = Math.ceil(lines);
+
+  /** @type {(x: number, y: number) => Point} */
+  const at = (x, y) => {
+    const point = [0, 0, 0];
+    point[east] = (Math.round(camera.center[east] / step) + x) * step;
+    point[north] = (Math.round(camera.center[north] / step) + y) * step;
+    return point;
+  };
+  for (let line = -reach; line <= reach; line++) {
+    brush.trace([at(line, -reach), at(line, reach)]);
+    brush.trace([at(-reach, line), at(reach, line)]);
+  }
+  brush.paint({ color: color(camera.flat ? "grid" : "rule") });
+}
+
+/**
+ * @param {Brush} brush
+ * @param {string} unit
+ */
+export function drawScaleBar(brush, unit) {
+  const MARGIN = 16;
+  const { scale, height } = brush.camera;
+  const length = roundStep(GRID_PIXELS / scale);
+  const [left, right, y] = [MARGIN, MARGIN + length * scale, height - MARGIN];
+  const TICK = 4;
+  brush.tracePixels(
+    [
+      [left, y - TICK],
+      [left, y],
+      [right, y],
+      [right, y - TICK],
+    ],
+    false,
+  );
+  brush.paint({ color: color("faint") });
+  brush.write(`${roughText(length)} ${unit}`, [right + 6, y - 2], color("faint"));
+}
+
+/**
+ * Leaves out the pieces that triangles hide.
+ * @param {Brush} brush
+ * @param {Point[]} ends
+ * @param {Raster} raster
+ */
+function traceVisible(brush, [from, to], raster) {
+  for (let piece = 0; piece < PIECES_IN_SEGMENT; piece++) {
+    const at = (/** @type {number} */ part) =>
+      between(from, to, (piece + part) / PIECES_IN_SEGMENT);
+    const middle = brush.camera.project(at(0.5));
+    if (!middle || !raster.hides(middle)) brush.trace([at(0), at(1)]);
+  }
+}
+
+/**
+ * Segments, or the triangles of a flat scene.
+ * @param {Brush} brush
+ * @param {Mesh} mesh
+ * @param {Raster | null} raster
+ */
+export function drawMesh(brush, mesh, raster, weight = 1) {
+  const MOST_TESTED = 2000;
+  for (const kind of new Set(mesh.kinds)) {
+    mesh.kinds.forEach((ofRow, row) => {
+      if (ofRow !== kind) return;
+      if (raster && mesh.kinds.length <= MOST_TESTED)
+        traceVisible(brush, meshCorners(mesh, row), raster);
+      else brush.trace(meshCorners(mesh, row));
+    });
+
+    const ink = segmentInk(kind);
+    if (mesh.corners > 2) brush.paint({ color: ink.color, width: 0.5, opacity: 0.5, fill: 0.3 });
+    else brush.paint({ ...ink, width: (ink.width ?? 1) * weight });
+  }
+}
+
+/**
+ * @param {Brush} brush
+ * @param {Shape[]} shapes
+ */
+export function drawWalls(brush, shapes) {
+  for (const { box } of shapes) {
+    if (box) brush.paintBox(box, { color: color("wall"), fill: 0.55 });
+  }
+}
+
+/**
+ * How far below a point a triangle is; NaN if it is not above or below it.
+ * @param {Point} point
+ * @param {Point} sky
+ * @param {Point[]} triangle
+ */
+function dropTo(point, sky, triangle) {
+  const [a, b, c] = triangle.map((corner) => moved(corner, point, -1));
+  const weights = [cross(b, c), cross(c, a), cross(a, b)].map((area) => dot(area, sky));
+  const sum = weights[0] + weights[1] + weights[2];
+  if (weights.some((weight) => weight / sum < 0)) return NaN;
+  return -dot(weights, [dot(a, sky), dot(b, sky), dot(c, sky)]) / sum;
+}
+
+/**
+ * A shadow on the ground straight below a point, which tells how high that is.
+ * @param {Brush} brush
+ * @param {Mesh[]} meshes
+ * @param {Point} point
+ */
+export function drawShadow(brush, meshes, point) {
+  const SIDES = 24;
+  const RADIUS_IN_SPANS = 0.07;
+  const { sky, axes, span } = brush.camera;
+  let drop = Infinity;
+  for (const mesh of meshes) {
+    for (let row = 0; row < mesh.kinds.length; row++) {
+      const to = dropTo(point, sky, meshCorners(mesh, row));
+      if (to >= 0 && to < drop) drop = to;
+    }
+  }
+  if (drop === Infinity) return;
+
+  const outline = Array.from({ length: SIDES }, (_, side) => {
+    const corner = moved(point, sky, -drop);
+    corner[axes[0]] += Math.cos((2 * Math.PI * side) / SIDES) * span * RADIUS_IN_SPANS;
+    corner[axes[1]] += Math.sin((2 * Math.PI * side) / SIDES) * span * RADIUS_IN_SPANS;
+    return corner;
+  });
+  brush.trace(outline);
+  brush.paint({ color: "#000000", width: 0, fill: 0.14 });
+}

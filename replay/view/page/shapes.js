@@ -1,0 +1,138 @@
+// From rows to geometry, by the roles of their fields alone.
+
+import { between } from "./vectors.js";
+
+/** @import { Channel, Table } from "./channel.js" */
+/** @import { Reel, Run } from "./reel.js" */
+
+/** @type {WeakMap<Table, Shape[]>} */
+const knownShapes = new WeakMap();
+/** @type {WeakMap<Table, Mesh>} */
+const knownMeshes = new WeakMap();
+
+/**
+ * @param {Table} table
+ * @param {number} row
+ * @param {Field | undefined} field
+ */
+function pointOf(table, row, field) {
+  if (!field) return null;
+  const [x, y, z = 0] = table.numbers(row, field);
+  return [x, y, z];
+}
+
+/**
+ * @param {Table} table
+ * @param {number} row
+ */
+function rotationOf(table, row) {
+  const field = table.channel.role("rotation");
+  if (!field) return null;
+
+  const numbers = table.numbers(row, field);
+  const inDegrees = field.count === 1 && /^(deg|°)/i.test(field.unit ?? "");
+  return inDegrees ? [(numbers[0] * Math.PI) / 180] : numbers;
+}
+
+/**
+ * Null if the row has no finite place.
+ * @param {Table} table
+ * @param {number} row
+ * @returns {Shape | null}
+ */
+function shapeOf(table, row) {
+  const { channel } = table;
+  const [position, min, max] = ["position", "box_min", "box_max"].map((role) =>
+    pointOf(table, row, channel.role(role)),
+  );
+  const box = min && max && [...min, ...max].every(Number.isFinite) ? { min, max } : null;
+  const center = position ?? (box && between(box.min, box.max, 0.5));
+  if (!center?.every(Number.isFinite)) return null;
+
+  const parent = channel.role("parent");
+  const ahead = channel.role("ahead");
+  const keyLabels = channel.keys[0]?.labels;
+  return {
+    key: table.key(row),
+    kind: channel.kindField ? Math.abs(table.number(row, channel.kindField)) : 0,
+    kindName: table.kindName(row),
+    center,
+    hasPosition: position !== null,
+    box,
+    rotation: rotationOf(table, row),
+    parent: parent ? (keyLabels?.[table.number(row, parent)] ?? table.text(row, parent)) : null,
+    ahead: ahead ? table.number(row, ahead) : 0,
+  };
+}
+
+/** @param {Table | null} table */
+export function shapesOf(table) {
+  if (!table?.channel.isPlaced) return [];
+
+  const shapes =
+    knownShapes.get(table) ??
+    Array.from({ length: table.count }, (_, row) => shapeOf(table, row) ?? []).flat();
+  knownShapes.set(table, shapes);
+  return shapes;
+}
+
+/**
+ * @param {Reel} reel
+ * @param {Run | undefined} run
+ * @param {RowAddress} address
+ * @param {number} moment
+ */
+export function shapeAt(reel, run, { channel, key }, moment) {
+  const table = reel.table(run, channel, moment);
+  const row = table ? table.find(key) : -1;
+  return table && row >= 0 ? shapeOf(table, row) : null;
+}
+
+/** @param {Table | null} table */
+export function meshOf(table) {
+  const field = table?.channel.role("vertices");
+  if (!table || !field) return null;
+
+  let mesh = knownMeshes.get(table);
+  if (!mesh) {
+    const { kindField } = table.channel;
+    const rows = { length: table.count };
+    mesh = {
+      corners: field.count / 3,
+      numbers: Float64Array.from({ length: table.count * field.count }, (_, at) =>
+        table.number(Math.floor(at / field.count), field, at % field.count),
+      ),
+      kinds: Uint16Array.from(rows, (_, row) => (kindField ? table.number(row, kindField) : 0)),
+    };
+    knownMeshes.set(table, mesh);
+  }
+  return mesh;
+}
+
+/**
+ * @param {Mesh} mesh
+ * @param {number} row
+ */
+export function meshCorners({ corners, numbers }, row) {
+  const points = [];
+  for (let at = row * corners * 3; points.length < corners; at += 3) {
+    points.push([numbers[at], numbers[at + 1], numbers[at + 2]]);
+  }
+  return points;
+}
+
+/**
+ * How a channel is drawn, if at all.
+ * @param {Channel} channel
+ * @returns {"mesh" | "wall" | "forecast" | "skeleton" | "pin" | "body" | null}
+ */
+export function mannerOf(channel) {
+  if (channel.data.kind !== "output" && channel.data.kind !== "input") return null;
+  if (channel.role("vertices")) return "mesh";
+  if (!channel.isPlaced) return null;
+  if (channel.data.forecasts) return "forecast";
+  if (!channel.role("position")) return channel.data.state || !channel.data.held ? "body" : "wall";
+  if (channel.role("box_min")) return "body";
+  if (channel.role("parent")) return "skeleton";
+  return channel.data.state ? "body" : "pin";
+}

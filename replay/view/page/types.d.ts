@@ -1,0 +1,116 @@
+// What verdicts.c and exhibit.c write into the page, and the names that modules share.
+
+interface VerdictsData {
+  message: string | null;
+  counts: { verdict: string; code: number; count: number }[];
+  traces: TraceData[];
+}
+
+/** A trace that was only viewed has no verdict, nor what follows it. */
+interface TraceData {
+  place: number;
+  path: string;
+  game: string | null;
+  frames: number;
+  verdict?: string;
+  code?: number;
+  group?: string;
+  headline?: string;
+  details?: string;
+  first?: { frame: number; field: string | null; text: string };
+}
+
+interface ReplayData {
+  frames_per_second: number;
+  compared: boolean;
+  notes: string[];
+  runs: { label: string; lean: boolean; frame_count: number; channels: ChannelData[] }[];
+  focus: number;
+  first_frame: number;
+  last_frame: number;
+  window_cut: boolean;
+  stride: number;
+  index: string;
+  tables: string;
+}
+
+interface ChannelData {
+  name: string;
+  kind: "input" | "output" | "proposal" | "override";
+  held: boolean;
+  max_rows: number;
+  forecasts?: string;
+  fields: FieldData[];
+  widths: number[];
+  state: boolean;
+  events: RangesData;
+  differences: RangesData;
+  by_digest: boolean;
+}
+
+interface FieldData {
+  name: string;
+  type: string;
+  count: number;
+  role?: string;
+  unit?: string;
+  labels?: string[];
+}
+
+/** `ends` has the first and the last frame of each range in turn. */
+interface RangesData {
+  frames: number;
+  bridged: number;
+  ends: number[];
+}
+
+interface Field extends FieldData {
+  width: number;
+  offset: number;
+  /** Of its first value, among a row's marks. */
+  bit: number;
+}
+
+/** The key is as a path has it between its brackets. */
+interface RowAddress {
+  channel: string;
+  key: string;
+}
+
+interface ValueAddress extends RowAddress {
+  field: string;
+  index: number;
+}
+
+/** x, y, z; in a flat scene z is 0. */
+type Point = number[];
+
+interface Box {
+  min: Point;
+  max: Point;
+}
+
+/** What the roles of a row say about it. */
+interface Shape {
+  key: string;
+  /** The value of the first labeled field, and its label. */
+  kind: number;
+  kindName: string;
+  center: Point;
+  hasPosition: boolean;
+  box: Box | null;
+  /** An angle in radians, or a quaternion. */
+  rotation: number[] | null;
+  parent: string | null;
+  ahead: number;
+}
+
+/** Triangles and segments as runs of 9 or 6 numbers, with the kind of each. */
+interface Mesh {
+  corners: number;
+  numbers: Float64Array;
+  kinds: Uint16Array;
+}
+
+type Child = Node | string | null | false | undefined;
+type Attributes = Record<string, string | number | boolean | null | undefined>;

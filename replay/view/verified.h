@@ -1,0 +1,13 @@
+/* The page of a verified suite: every verdict, and replays of the traces that went wrong. */
+#ifndef VIEW_VERIFIED_H
+#define VIEW_VERIFIED_H
+
+#include "replay/results.h"
+#include "replay/suite.h"
+
+/* The results are those of verify_suite(), with the same baseline. The traces that get a replay are
+ * run again. Failing to write the file becomes part of the results. */
+void save_verified_page(const char *path, struct suite *suite, const struct modules *baseline,
+                        struct results *results);
+
+#endif

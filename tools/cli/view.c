@@ -1,0 +1,115 @@
+#include "replay/view/view.h"
+
+#include <inttypes.h>
+
+#include "commands.h"
+#include "replay/diff.h"
+#include "shared_options.h"
+#include "terminal.h"
+#include "text/escape.h"
+
+static const struct option_spec options[] = {
+    {.name = "output",
+     .letter = 'o',
+     .argument = "FILE.html",
+     .required = true,
+     .help = "Write the page here."},
+    {.name = "frames",
+     .argument = "A..B",
+     .help = "Keep every one of these frames, and only an overview of the rest."},
+    GAME_OPTION,
+    {0},
+};
+
+static void describe(struct buffer *out, const struct page *page,
+                     const struct view_summary *summary)
+{
+    struct excerpt excerpt = summary->excerpt;
+    print_plain(out, "%s: frames %" PRIu64 " to %" PRIu64, page->file.path, excerpt.window.first,
+                excerpt.window.last);
+    if (excerpt.stride)
+        buffer_print(out, " in full, and one in %" PRIu64 " of the others", excerpt.stride);
+    if (excerpt.window.first > 0 || excerpt.window.last < summary->last_frame)
+        buffer_print(out, ", of 0 to %" PRIu64, summary->last_frame);
+    buffer_print(out, " (%.1f MB)\n", (double)page->text.size / 1e6);
+}
+
+static void print_summary(const struct arguments *arguments, const struct page *page,
+                          const struct view_summary *summary)
+{
+    struct output output;
+    output_begin(&output, arguments);
+    if (output.is_json) {
+        write_text(&output.json, "path", page->file.path);
+        write_natural(&output.json, "bytes", page->text.size);
+        write_natural(&output.json, "frames", summary->last_frame);
+        write_natural(&output.json, "first_frame", summary->excerpt.window.first);
+        write_natural(&output.json, "last_frame", summary->excerpt.window.last);
+        write_natural(&output.json, "stride", summary->excerpt.stride);
+        write_texts(&output.json, "notes", &summary->notes);
+    } else {
+        describe(&output.text, page, summary);
+    }
+    output_end(&output);
+
+    for (size_t i = 0; !arguments->json && i < summary->notes.count; i++)
+        print_message("retick: %s", summary->notes.items[i]);
+}
+
+static bool view_two(struct page *page, struct suite *suite, struct view_options wanted,
+                     struct view_summary *summary, struct error *error)
+{
+    struct results results;
+    diff_suite(suite, false, &results);
+    bool shown = view_diff(page, suite, &results, wanted, summary, error);
+    results_free(&results);
+    return shown;
+}
+
+static int write_page(const struct arguments *arguments, struct suite *suite, struct error *error)
+{
+    struct range frames = {0, MAX_FRAME};
+    struct view_options wanted = {option_given(arguments, "frames") ? &frames : NULL, true};
+    struct page page;
+    if (!option_range(arguments, "frames", &frames.first, &frames.last, error) ||
+        !page_open(&page, option_text(arguments, "output"), error))
+        return COMMAND_FAILED;
+
+    struct view_summary summary = {0};
+    bool written =
+        (suite->count == 1 ? view_trace : view_two)(&page, suite, wanted, &summary, error) &&
+        suite_check_patterns(suite, false, error) && page_finish(&page, error);
+    if (written)
+        print_summary(arguments, &page, &summary);
+
+    texts_free(&summary.notes);
+    page_close(&page);
+    return written ? EXIT_SUCCESS : COMMAND_FAILED;
+}
+
+static int run(const struct arguments *arguments, struct error *error)
+{
+    struct suite suite;
+    int code = COMMAND_FAILED;
+    if (read_suite(arguments, &suite, error) &&
+        (suite.count == arguments->operand_count ||
+         fail(error, "view takes one trace or two; for a folder, use verify --html")))
+        code = write_page(arguments, &suite, error);
+    suite_free(&suite);
+    return code;
+}
+
+const struct command view_command = {
+    .name = "view",
+    .operands = "TRACE [TRACE]",
+    .min_operands = 1,
+    .max_operands = 2,
+    .summary = "Write a page that plays a trace, or two side by side",
+    .details = "The page is one file of under 20 MB, and needs no server or network. With two "
+               "traces it shows the first as a ghost, and opens at their first difference. A lean "
+               "trace is replayed, since it holds no outputs.",
+    .example = "retick view game.rtk -o game.html\n"
+               "retick view before.rtk after.rtk -o diff.html --frames 1200..1800",
+    .options = {options, comparing_options, running_options},
+    .run = run,
+};
