@@ -46,6 +46,7 @@ static void define(struct buffer *out, size_t start, const char *meaning, size_t
 
 void help_for_program(struct buffer *out, const struct program *program)
 {
+    const char *example = program->commands[0]->example;
     buffer_print(out, "Usage: %s COMMAND [OPTION]...\n\n", program->name);
     wrap(out, program->summary, 0, 0);
 
@@ -55,8 +56,7 @@ void help_for_program(struct buffer *out, const struct program *program)
         buffer_print(out, "  %s", (*command)->name);
         define(out, start, (*command)->summary, COMMAND_COLUMN);
     }
-    buffer_print(out, "\nFor example:\n  %.*s\n", (int)strcspn(program->commands[0]->example, "\n"),
-                 program->commands[0]->example);
+    buffer_print(out, "\nFor example:\n  %.*s\n", (int)strcspn(example, "\n"), example);
     buffer_print(out, "\n%s COMMAND --help tells more.\n", program->name);
 }
 

@@ -147,7 +147,7 @@ void planes_encode(struct buffer *out, const struct matrix *matrix, struct plane
         gather(values, matrix, column);
         buffer_add(out, &values[0], column.width);
 
-        uint8_t descriptor = difference(values, count, 64 - 8 * column.width);
+        uint8_t descriptor = difference(values, count, (64 - 8 * column.width) % 64);
         out->data[descriptors + i] = descriptor;
         for (int place = 0; place < (descriptor & PLANE_COUNT_MASK); place++)
             split_plane(buffer_extend(&scratch->planes[place], count), values, count, place);

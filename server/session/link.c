@@ -60,11 +60,10 @@ static void release_replies(struct link *link)
 bool link_receive(struct link *link, struct buffer *buffer, size_t size)
 {
     /* The buffer grows by what has really come, not by what was announced. */
-    uint8_t *at;
-    for (size_t piece; buffer->size < size; buffer_add(buffer, at, piece)) {
-        piece = ring_claim(&link->replies, size - buffer->size, &at);
-        if (piece == 0)
-            break;
+    struct ring *ring = &link->replies;
+    while (buffer->size < size && (ring->usable || ring_look(ring))) {
+        const uint8_t *at = ring_next(ring);
+        buffer_add(buffer, at, ring_claim(ring, size - buffer->size));
     }
 
     if (link->replies.position - link->released >= WIRE_REPLY_BYTES / 4)

@@ -97,13 +97,14 @@ static void write_all(struct mailbox *mailbox, const void *data, size_t size)
 static inline void write_message(struct mailbox *mailbox, struct message message, const void *data,
                                  size_t size)
 {
-    uint8_t *at = ring_claim_whole(&mailbox->replies, sizeof message + size);
-    if (!at) {
+    uint8_t *at = ring_next(&mailbox->replies);
+    if (sizeof message + size > ring_piece(&mailbox->replies)) {
         write_all(mailbox, &message, sizeof message);
         write_all(mailbox, data, size);
         return;
     }
 
+    ring_claim(&mailbox->replies, sizeof message + size);
     memcpy(at, &message, sizeof message);
     if (size)
         memcpy(at + sizeof message, data, size);

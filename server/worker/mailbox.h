@@ -20,11 +20,11 @@ void mailbox_read_in_pieces(struct mailbox *mailbox, void *data, size_t size);
 
 static inline void mailbox_read(struct mailbox *mailbox, void *data, size_t size)
 {
-    const uint8_t *at = ring_claim_whole(&mailbox->requests, size);
-    if (!at)
+    const uint8_t *at = ring_next(&mailbox->requests);
+    if (size <= ring_piece(&mailbox->requests))
+        memcpy(data, at, ring_claim(&mailbox->requests, size));
+    else
         mailbox_read_in_pieces(mailbox, data, size);
-    else if (size)
-        memcpy(data, at, size);
 }
 
 /* Replaces what is in the buffer. */

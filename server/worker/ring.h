@@ -33,31 +33,23 @@ static inline size_t ring_look(struct ring *ring)
     return ring->usable;
 }
 
-/* Takes just `size` bytes if they are known to be there in one piece, as they nearly always are.
- * Otherwise it takes nothing, and returns NULL. */
-static inline uint8_t *ring_claim_whole(struct ring *ring, size_t size)
+static inline uint8_t *ring_next(const struct ring *ring)
 {
-    size_t offset = ring->position & (ring->size - 1);
-    if (size > ring->usable || size > ring->size - offset)
-        return NULL;
-
-    ring->position += size;
-    ring->usable -= size;
-    return ring->bytes + offset;
+    return ring->bytes + (ring->position & (ring->size - 1));
 }
 
-/* Takes up to `size` bytes that lie in one piece, and returns how many. */
-static inline size_t ring_claim(struct ring *ring, size_t size, uint8_t **at)
+/* How many bytes are known to be usable in one piece, from ring_next() on. */
+static inline size_t ring_piece(const struct ring *ring)
 {
-    size_t offset = ring->position & (ring->size - 1);
-    if (ring->usable == 0)
-        ring_look(ring);
-    if (size > ring->usable)
-        size = ring->usable;
-    if (size > ring->size - offset)
-        size = ring->size - offset;
+    size_t before_wrap = ring->size - (ring->position & (ring->size - 1));
+    return ring->usable < before_wrap ? ring->usable : before_wrap;
+}
 
-    *at = ring->bytes + offset;
+/* Moves past that many of them, or as many as there are, and returns how many. */
+static inline size_t ring_claim(struct ring *ring, size_t size)
+{
+    if (size > ring_piece(ring))
+        size = ring_piece(ring);
     ring->position += size;
     ring->usable -= size;
     return size;
@@ -67,18 +59,24 @@ static inline size_t ring_claim(struct ring *ring, size_t size, uint8_t **at)
 static inline size_t ring_write(struct ring *ring, const void *data, size_t size)
 {
     size_t done = 0;
-    uint8_t *at;
-    for (size_t piece; done < size && (piece = ring_claim(ring, size - done, &at)); done += piece)
+    while (done < size && (ring->usable || ring_look(ring))) {
+        uint8_t *at = ring_next(ring);
+        size_t piece = ring_claim(ring, size - done);
         memcpy(at, (const uint8_t *)data + done, piece);
+        done += piece;
+    }
     return done;
 }
 
 static inline size_t ring_read(struct ring *ring, void *data, size_t size)
 {
     size_t done = 0;
-    uint8_t *at;
-    for (size_t piece; done < size && (piece = ring_claim(ring, size - done, &at)); done += piece)
+    while (done < size && (ring->usable || ring_look(ring))) {
+        const uint8_t *at = ring_next(ring);
+        size_t piece = ring_claim(ring, size - done);
         memcpy((uint8_t *)data + done, at, piece);
+        done += piece;
+    }
     return done;
 }
 
