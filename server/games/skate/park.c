@@ -25,14 +25,22 @@ enum {
 #define WEST_END 32.0f
 #define NORTH_END 40.0f
 static const char *const ground[] = {
-    "1111111111111111", /* z 40 to 36 */
-    "1111111111111111", "1111111111111  1", "1111111111111  1",
-    "1111111111111111", /* z 24 to 20 */
-    "1111111111111111", "1111111111111111", "1111111111111111",
-    "1111111111111111", "1111111111111111", /* z 4 to 0 */
-    "1111111111111111", "1  1bb3111488551", "1  1bb7111788551",
-    "1111111111111111",                     /* z -12 to -16 */
-    "2222222222222222", "69cd222222222222", /* z -20 to -24 */
+    "1111111111111111", /* north side at z = 40 */
+    "1111111111111111", /* 36 */
+    "1111111111111  1", /* 32 */
+    "1111111111111  1", /* 28 */
+    "1111111111111111", /* 24 */
+    "1111111111111111", /* 20 */
+    "1111111111111111", /* 16 */
+    "1111111111111111", /* 12 */
+    "1111111111111111", /* 8 */
+    "1111111111111111", /* 4 */
+    "1111111111111111", /* 0 */
+    "1  1bb3111488551", /* -4 */
+    "1  1bb7111788551", /* -8 */
+    "1111111111111111", /* -12 */
+    "2222222222222222", /* -16 */
+    "69cd222222222222", /* -20 */
 };
 
 /* All but the strip along the east wall. */
@@ -47,64 +55,49 @@ typedef struct profile {
     } points[MOST_PROFILE_POINTS];
     size_t count;
     size_t hub; /* a point from which all the others can be seen, to close the sides from */
-    rtk_segment edges[2];
+    rtk_segment edges[2]; /* their x is a share of the width */
 } profile;
 
-/* A radius of 2.5 m, in steps of 6 degrees. In edges, x is a share of the width. */
-static const profile quarter_pipe = {{{0, 0},
-                                      {0.261f, 0.014f},
-                                      {0.520f, 0.055f},
-                                      {0.773f, 0.122f},
-                                      {1.017f, 0.216f},
-                                      {1.250f, 0.335f},
-                                      {1.469f, 0.477f},
-                                      {1.673f, 0.642f},
-                                      {1.858f, 0.827f},
-                                      {2.023f, 1.031f},
-                                      {2.165f, 1.250f},
-                                      {2.284f, 1.483f},
-                                      {2.378f, 1.727f},
-                                      {2.445f, 1.980f},
-                                      {2.486f, 2.239f},
-                                      {2.5f, 2.5f},
-                                      {4, 2.5f},
-                                      {4, 0}},
-                                     .count = 18,
-                                     .hub = 17,
-                                     .edges = {{{-0.5f, 2.5f, 2.5f}, {0.5f, 2.5f, 2.5f}}}};
-static const profile bank = {
-    {{0, 0}, {1, 0.15f}, {4, 1.4f}, {6, 1.4f}, {6, 0}}, .count = 5, .hub = 4};
-static const profile hump = {{{0, 0}, {2.5f, 0.7f}, {4.5f, 0.7f}, {7, 0}}, .count = 4};
-static const profile kicker = {{{0, 0}, {2, 0.5f}, {2, 0}}, .count = 3};
-static const profile stairs = {{{0, 0},
-                                {5, 0.9f},
-                                {14, 0.9f},
-                                {14, 0.72f},
-                                {14.3f, 0.72f},
-                                {14.3f, 0.54f},
-                                {14.6f, 0.54f},
-                                {14.6f, 0.36f},
-                                {14.9f, 0.36f},
-                                {14.9f, 0.18f},
-                                {15.2f, 0.18f},
-                                {15.2f, 0},
-                                {14, 0}},
-                               .count = 13,
-                               .hub = 12};
+/* clang-format off */
+
+/* A radius of 2.5 m, in steps of 6 degrees. */
+static const profile quarter_pipe = {
+    .points = {{0, 0}, {0.261f, 0.014f}, {0.520f, 0.055f}, {0.773f, 0.122f}, {1.017f, 0.216f},
+               {1.250f, 0.335f}, {1.469f, 0.477f}, {1.673f, 0.642f}, {1.858f, 0.827f},
+               {2.023f, 1.031f}, {2.165f, 1.250f}, {2.284f, 1.483f}, {2.378f, 1.727f},
+               {2.445f, 1.980f}, {2.486f, 2.239f}, {2.5f, 2.5f}, {4, 2.5f}, {4, 0}},
+    .count = 18, .hub = 17,
+    .edges = {{{-0.5f, 2.5f, 2.5f}, {0.5f, 2.5f, 2.5f}}},
+};
+static const profile stairs = {
+    .points = {{0, 0}, {5, 0.9f}, {14, 0.9f}, {14, 0.72f}, {14.3f, 0.72f}, {14.3f, 0.54f},
+               {14.6f, 0.54f}, {14.6f, 0.36f}, {14.9f, 0.36f}, {14.9f, 0.18f}, {15.2f, 0.18f},
+               {15.2f, 0}, {14, 0}},
+    .count = 13, .hub = 12,
+};
 static const profile handrail = {
-    {{0, 0}, {0, 1.25f}, {1.5f, 1.25f}, {4.5f, 0.35f}, {4.5f, 0}},
-    .count = 5,
-    .edges = {{{0, 1.25f, 0}, {0, 1.25f, 1.5f}}, {{0, 1.25f, 1.5f}, {0, 0.35f, 4.5f}}}};
+    .points = {{0, 0}, {0, 1.25f}, {1.5f, 1.25f}, {4.5f, 0.35f}, {4.5f, 0}}, .count = 5,
+    .edges = {{{0, 1.25f, 0}, {0, 1.25f, 1.5f}}, {{0, 1.25f, 1.5f}, {0, 0.35f, 4.5f}}},
+};
 static const profile rail = {
-    {{0, 0}, {0, 0.4f}, {9, 0.4f}, {9, 0}}, .count = 4, .edges = {{{0, 0.4f, 0}, {0, 0.4f, 9}}}};
+    .points = {{0, 0}, {0, 0.4f}, {9, 0.4f}, {9, 0}}, .count = 4,
+    .edges = {{{0, 0.4f, 0}, {0, 0.4f, 9}}},
+};
 static const profile ledge = {
-    {{0, 0}, {2, 0.35f}, {12, 0.35f}, {12, 0}},
-    .count = 4,
-    .edges = {{{0.5f, 0.35f, 2}, {0.5f, 0.35f, 12}}, {{-0.5f, 0.35f, 2}, {-0.5f, 0.35f, 12}}}};
-static const profile ditch = {{{0, 0}, {4, -4}, {8, 0}}, .count = 3};
-static const profile wall = {{{0, 0}, {0, 2}, {0.3f, 2}, {0.3f, 0}}, .count = 4};
-static const profile post = {{{0, 0}, {0, 3.5f}, {0.3f, 3.5f}, {0.3f, 0}}, .count = 4};
-static const profile roof = {{{0, 3.5f}, {0, 3.7f}, {8, 3.7f}, {8, 3.5f}, {0, 3.5f}}, .count = 5};
+    .points = {{0, 0}, {2, 0.35f}, {12, 0.35f}, {12, 0}}, .count = 4,
+    .edges = {{{0.5f, 0.35f, 2}, {0.5f, 0.35f, 12}}, {{-0.5f, 0.35f, 2}, {-0.5f, 0.35f, 12}}},
+};
+static const profile bank = {
+    .points = {{0, 0}, {1, 0.15f}, {4, 1.4f}, {6, 1.4f}, {6, 0}}, .count = 5, .hub = 4,
+};
+static const profile hump   = {{{0, 0}, {2.5f, 0.7f}, {4.5f, 0.7f}, {7, 0}}, .count = 4};
+static const profile kicker = {{{0, 0}, {2, 0.5f}, {2, 0}}, .count = 3};
+static const profile ditch  = {{{0, 0}, {4, -4}, {8, 0}}, .count = 3};
+static const profile wall   = {{{0, 0}, {0, 2}, {0.3f, 2}, {0.3f, 0}}, .count = 4};
+static const profile post   = {{{0, 0}, {0, 3.5f}, {0.3f, 3.5f}, {0.3f, 0}}, .count = 4};
+static const profile roof   = {{{0, 3.5f}, {0, 3.7f}, {8, 3.7f}, {8, 3.5f}, {0, 3.5f}}, .count = 5};
+
+/* clang-format on */
 
 typedef struct feature {
     const profile *shape;

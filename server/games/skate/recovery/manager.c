@@ -183,10 +183,11 @@ void skate_manager_update(skate_manager *manager, const skate_level *level, uint
 void skate_manager_set_marker(skate_manager *manager, const skate_rules *rules,
                               const skate_publication *physical)
 {
-    if (physical->state != SKATE_RIDING && physical->state != SKATE_ON_FOOT)
+    bool standing = physical->state == SKATE_ON_FOOT && !physical->contact_correction;
+    if (physical->state != SKATE_RIDING && !standing)
         return;
 
     manager->marker = skate_checkpoint_here(rules, physical).place;
-    manager->marker.on_foot = physical->state == SKATE_ON_FOOT;
+    manager->marker.on_foot = standing;
     manager->has_marker = true;
 }

@@ -65,7 +65,7 @@ void skate_manager_begin(skate_manager *manager, const rtk_map *map, enum skate_
 void skate_manager_update(skate_manager *manager, const skate_level *level, uint32_t frame,
                           const skate_publication *physical, skate_decisions *decisions);
 
-/* Marks the skater's place, if riding or on foot. */
+/* Marks the skater's place, if riding, or on foot and with footing. */
 void skate_manager_set_marker(skate_manager *manager, const skate_rules *rules,
                               const skate_publication *physical);
 

@@ -146,3 +146,14 @@ TEST(the_marker_is_returned_to_and_removes_nothing)
     }
     rig_free(test);
 }
+
+TEST(a_walker_who_is_falling_cannot_set_the_marker)
+{
+    rig *test = rig_in_park("pit");
+    rig_command(test, SKATE_DO_STEP_OFF);
+    while (test->seen->root.position.y > -1)
+        rig_run(test, PUSHING, 1);
+    rig_command(test, SKATE_DO_SET_MARKER);
+    ck_assert(test->seen->state == SKATE_ON_FOOT && !test->world.manager.has_marker);
+    rig_free(test);
+}
