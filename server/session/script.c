@@ -44,6 +44,18 @@ void script_line_free(struct script_line *line)
     *line = (struct script_line){0};
 }
 
+bool script_is_remark(const char *name)
+{
+    static const char *const words[] = {"comment", "description", "memo", "note", "remark"};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        size_t length = strlen(words[i]);
+        if (strncasecmp(name, words[i], length) == 0 &&
+            (!name[length] || strcasecmp(name + length, "s") == 0))
+            return true;
+    }
+    return name[0] == '#';
+}
+
 /* A pipe is copied to a file, since it must be read more than once. */
 static FILE *open_rereadable(const char *path)
 {
@@ -76,10 +88,13 @@ static const struct script_format *format_of(FILE *file)
     rewind(file);
     rtk_decoder_from_file(&decoder, file);
 
+    /* The first character that is no space, and in no comment. */
     int32_t first;
-    do
+    bool in_comment = false;
+    do {
         first = rtk_decoder_next(&decoder);
-    while (first == ' ' || first == '\t' || first == '\r' || first == '\n');
+        in_comment = first == '#' || first == '/' || (in_comment && first != '\r' && first != '\n');
+    } while (first != RTK_TEXT_END && (in_comment || first <= ' '));
     return first == '{' || first == '[' ? &script_json_lines : &script_csv;
 }
 

@@ -121,9 +121,10 @@ static bool read_header(struct reader *reader)
             continue;
 
         struct error error;
-        if (!resolve_heading(&reader->paths[column], reader->schema, heading, &error))
+        bool is_input = resolve_heading(&reader->paths[column], reader->schema, heading, &error);
+        if (!is_input && (reader->paths[column].channel || !script_is_remark(heading)))
             return rtk_table_fail(table, column, "%s", error.message);
-        for (int earlier = 0; earlier < column; earlier++) {
+        for (int earlier = 0; is_input && earlier < column; earlier++) {
             if (same_path(&reader->paths[earlier], &reader->paths[column]))
                 return rtk_table_fail(table, column, "the column %s is there twice", heading);
         }

@@ -133,7 +133,10 @@ static bool read_members(struct reader *reader, struct script_line *line,
 {
     for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at)) {
         const char *key = json_object_iter_key(at);
-        if (strcmp(key, "frame") == 0 || strcmp(key, "channel") == 0)
+        bool is_input = channel ? channel_field(channel, key) != NULL
+                                : schema_channel(reader->schema, key) != NULL;
+        if (strcmp(key, "frame") == 0 || strcmp(key, "channel") == 0 ||
+            (!is_input && script_is_remark(key)))
             continue;
 
         point_at_key(reader, key);
@@ -154,7 +157,10 @@ static bool read_object(struct reader *reader, struct script_line *line, json_t 
 {
     const json_t *frame = json_object_get(object, "frame");
     double number = json_number_value(frame);
-    if (!json_is_number(frame) || number < 0 || number > (double)MAX_FRAME ||
+    bool is_number =
+        json_is_number(frame) ||
+        (json_is_string(frame) && !rtk_parse_double(json_string_value(frame), NULL, &number));
+    if (!is_number || number < 0 || number > (double)MAX_FRAME ||
         number != (double)(uint64_t)number)
         return fail(error, "each line must be an object with a \"frame\": a whole number from 0");
     line->frame = (uint64_t)number;
@@ -183,7 +189,8 @@ static bool read_line(struct reader *reader, struct script_line *line, struct er
 {
     const char *text = buffer_text(&reader->text);
     line->number = reader->line_number;
-    if (!text[strspn(text, " \t")])
+    const char *start = text + strspn(text, " \t");
+    if (!start[0] || start[0] == '#' || strncmp(start, "//", 2) == 0)
         return true;
 
     json_error_t problem;

@@ -21,6 +21,10 @@ struct script_line {
 void script_line_add(struct script_line *line, const struct edit *edit, size_t column);
 void script_line_free(struct script_line *line);
 
+/* Whether a column or a key that is no input is one that people keep their remarks in. Any other
+ * name is refused, as it may be an input that was mistyped. */
+bool script_is_remark(const char *name);
+
 enum reading {
     READ_LINE,
     READ_END,

@@ -33,8 +33,13 @@ def test_a_held_value_lasts_and_an_empty_cell_changes_nothing(retick, toy):
         "My test run,,,,\n\n" + CLEAN.upper() + ",,,,\n",
         CLEAN.replace("steer", " Controls.Steer "),
         "frame,steer,gear,boost,action\n5,,reverse,off,\n1,0.5,1,,\n3,-0.25,,1,jump\n",
+        CLEAN.replace("action\n", "action,Remarks\n").replace("jump", "jump,over the gap"),
+        '// By hand\n{"frame": "0", "controls.steer": 0.5, "controls.gear": "drive"}\n'
+        '{"frame": 3, "controls.steer": -0.25, "controls.boost": true}\n'
+        '{"frame": 3, "channel": "command", "action": "jump", "comment": "over the gap"}\n'
+        '{"frame": 5, "controls.gear": "reverse", "controls.boost": false}',
     ],
-    ids=["bom", "utf16", "semicolons", "title", "path", "unordered"],
+    ids=["bom", "utf16", "semicolons", "title", "path", "unordered", "remarks", "json"],
 )
 def test_a_script_as_people_save_it_gives_the_same_trace(retick, toy, script):
     clean = play(retick, toy(), CLEAN).read_bytes()
