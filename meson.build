@@ -40,7 +40,10 @@ probe = executable('retick-probe', worker_sources, link_whole: probe_library,
 if get_option('tools')
     subdir('replay')
     subdir('tools/cli')
-    retick = executable('retick', cli_sources, dependencies: [options, replay], install: true)
+    subdir('tools/bench')
+    retick = executable('retick', cli_sources, dependencies: [options, replay, rpc], install: true)
+    retickd = executable('retickd', daemon_sources, dependencies: daemon_dependencies,
+                         install: true)
 endif
 
 import_feature = get_option('import').require(get_option('tools'))

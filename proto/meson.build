@@ -78,3 +78,24 @@ compare = declare_dependency(
         'compare/selection.c',
         dependencies: [trace, libm]),
     dependencies: [trace, libm])
+
+sql = declare_dependency(
+    link_with: static_library(
+        'sql',
+        'trace/sql/layout.c',
+        'trace/sql/plan.c',
+        'trace/sql/query.c',
+        'trace/sql/tables.c',
+        dependencies: [trace, libm, dependency('sqlite3', version: '>=3.31')]),
+    dependencies: trace)
+
+rpc = declare_dependency(
+    link_with: static_library(
+        'rpc',
+        'rpc/address.c',
+        'rpc/connection.c',
+        'rpc/json.c',
+        'rpc/message.c',
+        'rpc/values.c',
+        dependencies: [pack, dependency('jansson')]),
+    dependencies: pack)

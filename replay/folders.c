@@ -47,29 +47,6 @@ char *cache_path(const char *name, struct error *error)
     return path;
 }
 
-static bool is_folder(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
-
-bool make_folder(const char *path, struct error *error)
-{
-    if (is_folder(path))
-        return true;
-
-    char *copy = copy_text(path);
-    const char *parent = dirname(copy);
-    bool made = strcmp(parent, path) == 0 || make_folder(parent, error);
-    free(copy);
-    if (!made || mkdir(path, ACCESSPERMS) == 0)
-        return made;
-
-    /* Another process may have made it just now. */
-    int cause = errno;
-    return is_folder(path) || fail(error, "cannot make the folder %s: %s", path, strerror(cause));
-}
-
 bool remove_folder(const char *path, struct error *error)
 {
     FTS *walk = fts_open((char *[]){(char *)path, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, NULL);

@@ -3,6 +3,7 @@
 #define REPLAY_FOLDERS_H
 
 #include "core/memory.h"
+#include "trace/staged_file.h"
 
 /* From the root, with links followed as far as the path exists. */
 NEVER_NULL char *absolute_path(const char *path);
@@ -12,9 +13,6 @@ const char *path_within(const char *folder, const char *path);
 
 /* The path of `name` in retick's part of the user's cache, which is made if need be. */
 char *cache_path(const char *name, struct error *error);
-
-/* With those that lead to it. It may be there already. */
-bool make_folder(const char *path, struct error *error);
 
 /* With all that it holds, following no links. It may be gone already. */
 bool remove_folder(const char *path, struct error *error);

@@ -35,6 +35,7 @@ replay_sources = files(
     'job.c',
     'nan.c',
     'parallel.c',
+    'query_formats.c',
     'record.c',
     'report_ci.c',
     'report_json.c',
@@ -53,7 +54,7 @@ replay_sources = files(
 subdir('view')
 replay_sources += view_sources
 
-replay_dependencies = [dependency('sqlite3'), dependency('threads'), jansson, session]
+replay_dependencies = [dependency('sqlite3'), dependency('threads'), jansson, session, sql]
 
 replay = declare_dependency(
     link_with: static_library('replay', replay_sources, include_directories: '..',

@@ -5,4 +5,5 @@ subdir('worker')
 if get_option('tools')
     subdir('session')
     subdir('embed')
+    subdir('daemon')
 endif

@@ -7,6 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from daemons import Daemon
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = (ROOT / os.environ.get("RETICK_BUILD", "build")).resolve()
@@ -132,3 +133,27 @@ def toy(compile_game):
         return compile_game("\n".join([*lines, source]), *flags, "-lm")
 
     return make
+
+
+@pytest.fixture
+def start_daemon(tmp_path):
+    """Starts retickd with these arguments. It must still be well when the test ends."""
+    daemons = []
+
+    def start(*arguments, **options):
+        daemons.append(Daemon(BUILD / "retickd", tmp_path, *arguments, **options))
+        return daemons[-1]
+
+    yield start
+    for started in daemons:
+        started.stop()
+
+
+@pytest.fixture
+def daemon(start_daemon, toy):
+    return start_daemon("--game", toy())
+
+
+@pytest.fixture
+def peer(daemon):
+    return daemon.connect()

@@ -102,6 +102,24 @@ bool option_range(const struct arguments *arguments, const char *name, uint64_t 
                 name, text);
 }
 
+bool option_choice(const struct arguments *arguments, const char *name, const char *const *names,
+                   size_t count, size_t *choice, struct error *error)
+{
+    const char *text = option_text(arguments, name);
+    if (!text)
+        return true;
+
+    error_set(error, VERDICT_ERROR, "--%s is \"%s\", but must be ", name, text);
+    for (size_t i = 0; i < count; i++) {
+        if (strcmp(text, names[i]) == 0) {
+            *choice = i;
+            return true;
+        }
+        error_append(error, "%s%s", i == 0 ? "" : i + 1 < count ? ", " : " or ", names[i]);
+    }
+    return false;
+}
+
 /* The word is --name, --name=value, -x or -xvalue. Sets `attached` to its value, or NULL. */
 static const struct option_spec *find_option(const struct command *command, const char *word,
                                              const char **attached, struct error *error)

@@ -76,6 +76,10 @@ bool option_real(const struct arguments *arguments, const char *name, double min
 bool option_range(const struct arguments *arguments, const char *name, uint64_t *first,
                   uint64_t *last, struct error *error);
 
+/* The place of its value among the names. It too is left alone if the option was not given. */
+bool option_choice(const struct arguments *arguments, const char *name, const char *const *names,
+                   size_t count, size_t *choice, struct error *error);
+
 /* Decimal digits that fill the span. */
 bool parse_natural(const char *text, size_t length, uint64_t *number);
 

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -131,4 +132,27 @@ bool replace_file(const char *path, const void *data, size_t size, struct error 
     bool done = staged_file_write(&file, data, size, error) && staged_file_publish(&file, error);
     staged_file_close(&file);
     return done;
+}
+
+static bool is_folder(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool make_folder(const char *path, struct error *error)
+{
+    if (is_folder(path))
+        return true;
+
+    char *copy = copy_text(path);
+    const char *parent = dirname(copy);
+    bool made = strcmp(parent, path) == 0 || make_folder(parent, error);
+    free(copy);
+    if (!made || mkdir(path, ACCESSPERMS) == 0)
+        return made;
+
+    /* Another process may have made it just now. */
+    int cause = errno;
+    return is_folder(path) || fail(error, "cannot make the folder %s: %s", path, strerror(cause));
 }

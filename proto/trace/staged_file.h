@@ -31,4 +31,7 @@ void staged_file_close(struct staged_file *file);
 /* All of the above, for a file that is ready as a whole. */
 bool replace_file(const char *path, const void *data, size_t size, struct error *error);
 
+/* With those that lead to it. It may be there already. */
+bool make_folder(const char *path, struct error *error);
+
 #endif

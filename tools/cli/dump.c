@@ -23,15 +23,10 @@ static bool read_format(const struct arguments *arguments, enum dump_format *for
 {
     static const char *const names[] = {
         [DUMP_TABLE] = "table", [DUMP_JSON_LINES] = "jsonl", [DUMP_CSV] = "csv"};
-    const char *name = option_text(arguments, "format");
-    *format = arguments->json ? DUMP_JSON_LINES : DUMP_TABLE;
-    for (size_t i = 0; name && i < COUNT_OF(names); i++) {
-        if (strcmp(name, names[i]) == 0) {
-            *format = (enum dump_format)i;
-            return true;
-        }
-    }
-    return !name || fail(error, "--format is \"%s\", but must be table, jsonl or csv", name);
+    size_t choice = arguments->json ? DUMP_JSON_LINES : DUMP_TABLE;
+    bool good = option_choice(arguments, "format", names, COUNT_OF(names), &choice, error);
+    *format = (enum dump_format)choice;
+    return good;
 }
 
 static int run(const struct arguments *arguments, struct error *error)

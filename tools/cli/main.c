@@ -19,6 +19,8 @@ static const struct command *const commands[] = {
     &info_command,
     &dump_command,
     &view_command,
+    &sql_command,
+    &call_command,
     &games_command,
     NULL,
 };

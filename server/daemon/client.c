@@ -1,0 +1,323 @@
+#include "client.h"
+
+#include <inttypes.h>
+
+#include "request.h"
+#include "simulation.h"
+
+/* As more output waits for a client, it loses notifications, is not read from, and is cut off. */
+enum {
+    BEHIND_BYTES = 1 << 20,
+    CONGESTED_BYTES = 8 << 20,
+    HOPELESS_BYTES = 128 << 20,
+};
+
+/* Nor is it read from while this much of what it asked is unanswered. */
+enum {
+    MOST_PENDING_REQUESTS = 4096,
+    MOST_PENDING_BYTES = 32 << 20,
+};
+
+/* An empty buffer that is larger than this is given back. */
+#define KEPT_BYTES (256 * 1024)
+
+enum client_state {
+    CLIENT_OPEN,
+    CLIENT_SILENT,  /* nothing more will be read, but it still gets its answers */
+    CLIENT_DROPPED, /* its handle is closing */
+    CLIENT_GONE,
+};
+
+struct client {
+    TAILQ_ENTRY(client) link;
+    TAILQ_ENTRY(client) touched_link;
+    struct daemon *daemon;
+    enum client_state state;
+    bool touched;
+    bool reading;
+
+    uv_pipe_t pipe;
+    uv_write_t write;
+    struct buffer input;
+    bool input_waits; /* it may hold whole messages, which had to be left for later */
+    struct buffer output;
+    struct buffer writing; /* libuv's, unless it is empty */
+
+    size_t pending_requests;
+    size_t pending_bytes;
+};
+
+static uv_stream_t *stream_of(struct client *client)
+{
+    return (uv_stream_t *)&client->pipe;
+}
+
+static size_t queued_bytes(const struct client *client)
+{
+    return client->output.size + client->writing.size;
+}
+
+static void empty(struct buffer *buffer)
+{
+    buffer->size = 0;
+    if (buffer->capacity > KEPT_BYTES)
+        buffer_free(buffer);
+}
+
+static void free_if_unused(struct client *client)
+{
+    if (client->state == CLIENT_GONE && client->pending_requests == 0)
+        free(client);
+}
+
+static void on_closed(uv_handle_t *handle)
+{
+    struct client *client = handle->data;
+    struct simulation *simulation;
+    TAILQ_FOREACH(simulation, &client->daemon->simulations, link)
+    subscriptions_remove(&simulation->subscriptions, client);
+
+    buffer_free(&client->input);
+    buffer_free(&client->output);
+    buffer_free(&client->writing);
+    client->state = CLIENT_GONE;
+    free_if_unused(client);
+}
+
+static void drop(struct client *client)
+{
+    struct daemon *daemon = client->daemon;
+    if (client->state >= CLIENT_DROPPED)
+        return;
+
+    client->state = CLIENT_DROPPED;
+    if (client->touched)
+        TAILQ_REMOVE(&daemon->touched_clients, client, touched_link);
+    TAILQ_REMOVE(&daemon->clients, client, link);
+    daemon->client_count--;
+    uv_close((uv_handle_t *)&client->pipe, on_closed);
+}
+
+static void settle_touched_clients(uv_prepare_t *flusher);
+
+/* Has it looked after before the loop next waits. */
+static void touch(struct client *client)
+{
+    if (client->touched || client->state >= CLIENT_DROPPED)
+        return;
+
+    client->touched = true;
+    TAILQ_INSERT_TAIL(&client->daemon->touched_clients, client, touched_link);
+    uv_prepare_start(&client->daemon->flusher, settle_touched_clients);
+}
+
+struct buffer *client_output(struct client *client)
+{
+    if (queued_bytes(client) > HOPELESS_BYTES)
+        drop(client);
+    touch(client);
+    return client->state < CLIENT_DROPPED ? &client->output : NULL;
+}
+
+bool client_is_behind(const struct client *client)
+{
+    return queued_bytes(client) >= BEHIND_BYTES;
+}
+
+void client_hold(struct client *client, size_t request_bytes)
+{
+    client->pending_requests++;
+    client->pending_bytes += request_bytes;
+}
+
+void client_release(struct client *client, size_t request_bytes)
+{
+    client->pending_requests--;
+    client->pending_bytes -= request_bytes;
+    touch(client);
+    free_if_unused(client);
+}
+
+/* Says why, and reads no more: after bytes that are no message, there is no finding the next. */
+static void turn_away(struct client *client, enum rpc_code code, const struct error *error)
+{
+    struct buffer *output = client_output(client);
+    if (output) {
+        rpc_pack_complaint(output, code, error);
+        client->state = CLIENT_SILENT;
+    }
+    client->input.size = 0;
+}
+
+static enum rpc_code explain_measure(enum measure measure, struct error *error)
+{
+    if (measure == MEASURE_TOO_LARGE)
+        error_set(error, VERDICT_ERROR, "a message may have %d MiB and %d values",
+                  RPC_MAX_REQUEST_BYTES >> 20, RPC_MAX_REQUEST_ITEMS);
+    else if (measure == MEASURE_TOO_DEEP)
+        error_set(error, VERDICT_ERROR, "a message may nest %d deep", UNPACK_MAX_DEPTH);
+    else
+        error_set(error, VERDICT_ERROR, "this is not msgpack");
+    return measure == MEASURE_INVALID ? RPC_BAD_MESSAGE : RPC_TOO_LARGE;
+}
+
+static bool can_take_more(const struct client *client)
+{
+    return client->state < CLIENT_DROPPED && queued_bytes(client) < CONGESTED_BYTES &&
+           client->pending_requests < MOST_PENDING_REQUESTS &&
+           client->pending_bytes < MOST_PENDING_BYTES;
+}
+
+static void take_messages(struct client *client)
+{
+    struct unpack_limits limits = {RPC_MAX_REQUEST_BYTES, RPC_MAX_REQUEST_ITEMS};
+    struct buffer *input = &client->input;
+    struct error error;
+    size_t taken = 0;
+
+    for (size_t length; taken < input->size && can_take_more(client); taken += length) {
+        const uint8_t *start = input->data + taken;
+        enum measure measure = unpack_measure(start, input->size - taken, limits, &length);
+        if (measure == MEASURE_INCOMPLETE)
+            break;
+        if (measure != MEASURE_WHOLE ||
+            !request_arrive(client->daemon, client, start, length, &error)) {
+            turn_away(client,
+                      measure == MEASURE_WHOLE ? RPC_BAD_MESSAGE : explain_measure(measure, &error),
+                      &error);
+            return;
+        }
+    }
+
+    input->size -= taken;
+    client->input_waits = input->size > 0 && !can_take_more(client);
+    if (input->size == 0)
+        empty(input);
+    else if (taken > 0)
+        memmove(input->data, input->data + taken, input->size);
+}
+
+static void lend_buffer(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer)
+{
+    (void)suggested;
+    struct client *client = handle->data;
+    *buffer = uv_buf_init(client->daemon->read_bytes, DAEMON_READ_BYTES);
+}
+
+static void update_reading(struct client *client);
+
+static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer)
+{
+    struct client *client = stream->data;
+    if (size > 0) {
+        buffer_add(&client->input, buffer->base, (size_t)size);
+        take_messages(client);
+    } else if (size == UV_EOF) {
+        client->state = CLIENT_SILENT;
+    } else if (size < 0) {
+        drop(client);
+    }
+    update_reading(client);
+    touch(client);
+}
+
+static void update_reading(struct client *client)
+{
+    bool wanted = client->state == CLIENT_OPEN && can_take_more(client) && !client->input_waits;
+    if (wanted && !client->reading)
+        uv_read_start(stream_of(client), lend_buffer, on_read);
+    else if (!wanted && client->reading)
+        uv_read_stop(stream_of(client));
+    client->reading = wanted;
+}
+
+static void on_written(uv_write_t *write, int status)
+{
+    struct client *client = write->handle->data;
+    empty(&client->writing);
+    if (status < 0)
+        drop(client);
+    touch(client);
+}
+
+static void write_output(struct client *client)
+{
+    struct buffer *output = &client->output;
+    if (output->size == 0 || client->writing.size > 0)
+        return;
+
+    uv_buf_t bytes = uv_buf_init((char *)output->data, (unsigned)output->size);
+    int sent = uv_try_write(stream_of(client), &bytes, 1);
+    if (sent == (int)output->size) {
+        empty(output);
+        return;
+    }
+
+    struct buffer spare = client->writing;
+    client->writing = *output;
+    *output = spare;
+    if (sent > 0)
+        bytes = uv_buf_init(bytes.base + sent, (unsigned)(bytes.len - (size_t)sent));
+    if (uv_write(&client->write, stream_of(client), &bytes, 1, on_written) != 0)
+        drop(client);
+}
+
+static void settle(struct client *client)
+{
+    write_output(client);
+    if (client->input_waits && can_take_more(client))
+        take_messages(client);
+
+    update_reading(client);
+    if (client->state == CLIENT_SILENT && client->pending_requests == 0 &&
+        queued_bytes(client) == 0)
+        drop(client);
+}
+
+static void settle_touched_clients(uv_prepare_t *flusher)
+{
+    struct daemon *daemon = flusher->data;
+    struct client *client;
+    while ((client = TAILQ_FIRST(&daemon->touched_clients))) {
+        TAILQ_REMOVE(&daemon->touched_clients, client, touched_link);
+        client->touched = false;
+        settle(client);
+    }
+    uv_prepare_stop(flusher);
+}
+
+void client_accept(struct daemon *daemon)
+{
+    struct client *client = allocate(1, sizeof *client);
+    client->daemon = daemon;
+    uv_pipe_init(&daemon->loop, &client->pipe, false);
+    client->pipe.data = client;
+    TAILQ_INSERT_TAIL(&daemon->clients, client, link);
+    daemon->client_count++;
+
+    if (uv_accept((uv_stream_t *)&daemon->server, stream_of(client)) != 0) {
+        drop(client);
+    } else if (daemon->client_count > daemon->options.max_clients) {
+        struct error error;
+        error_set(&error, VERDICT_ERROR, "the daemon takes %" PRIu64 " clients; see --max-clients",
+                  daemon->options.max_clients);
+        turn_away(client, RPC_TOO_MANY, &error);
+    }
+    update_reading(client);
+}
+
+void clients_dismiss(struct daemon *daemon)
+{
+    struct client *client;
+    TAILQ_FOREACH(client, &daemon->clients, link)
+    {
+        client->state = CLIENT_SILENT;
+        touch(client);
+    }
+}
+
+void clients_drop(struct daemon *daemon)
+{
+    while (!TAILQ_EMPTY(&daemon->clients))
+        drop(TAILQ_FIRST(&daemon->clients));
+}

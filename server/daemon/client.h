@@ -1,0 +1,28 @@
+/* One connection: the messages that come in, and a bounded queue of those that go out. Nothing is
+ * written until the loop is about to wait, so that many answers take one system call. */
+#ifndef DAEMON_CLIENT_H
+#define DAEMON_CLIENT_H
+
+#include "daemon.h"
+
+struct client;
+
+/* Takes the connection that is waiting at the daemon's socket. */
+void client_accept(struct daemon *daemon);
+
+/* A request of that size is under way, and has ended. In between the client stays in memory, even
+ * if it has left. */
+void client_hold(struct client *client, size_t request_bytes);
+void client_release(struct client *client, size_t request_bytes);
+
+/* Where to add one whole message, or NULL if the client has left. */
+struct buffer *client_output(struct client *client);
+
+/* Whether so much is waiting for it that it should go without notifications. */
+bool client_is_behind(const struct client *client);
+
+/* These close every connection: once it has had its answers, or now. */
+void clients_dismiss(struct daemon *daemon);
+void clients_drop(struct daemon *daemon);
+
+#endif

@@ -1,0 +1,33 @@
+/* Decides which frames a session's worker is asked for, and when. */
+#ifndef DAEMON_DRIVER_H
+#define DAEMON_DRIVER_H
+
+#include "session/recording.h"
+
+/* Zeroed is paused. */
+struct driver {
+    /* What a step wants. A session that is running keeps its own pace instead. */
+    uint64_t goal;
+    bool one_by_one; /* as any frame may turn out to be the last */
+
+    bool running;
+    double speed; /* 0 for flat out */
+    double start_time;
+    uint64_t start_frame;
+};
+
+void driver_run(struct driver *driver, const struct session *session, double speed);
+
+/* Asks for the frames that are due, and takes back those that are no longer wanted. */
+void driver_submit(struct driver *driver, struct recording *recording);
+
+/* The seconds until the clock makes another frame due. 0 if it is not the clock that holds it. */
+double driver_delay(const struct driver *driver, const struct session *session);
+
+/* How many frames have been asked for, and are still to come. */
+static inline uint64_t frames_in_flight(const struct session *session)
+{
+    return session->end == END_NONE ? session->submitted - session->frame.number : 0;
+}
+
+#endif

@@ -1,0 +1,231 @@
+#include "journal.h"
+
+#include "session/clock.h"
+#include "task.h"
+
+enum {
+    BATCH_BYTES = 1 << 20,
+    FULL_BYTES = 4 << 20,
+};
+
+/* With a tick before a frame is seen and another after this, it is written within a second. */
+#define LONGEST_WAIT 0.6
+
+/* In a batch, a frame is this, its snapshot, and for each fresh channel a part and its rows. */
+struct entry {
+    uint64_t frame;
+    uint64_t snapshot_size;
+    uint32_t part_count;
+    uint32_t end;
+};
+
+struct part {
+    uint32_t channel;
+    uint32_t count;
+    uint32_t blob_size;
+};
+
+/* The task's, while there is one. */
+struct batch {
+    struct buffer entries;
+    uint64_t last_frame;
+    bool flushes;
+    bool ends;
+
+    struct rows *channels;
+    bool good;
+    struct error error;
+};
+
+struct journal {
+    uv_loop_t *loop;
+    struct recording *recording;
+    void (*on_progress)(void *context);
+    void *context;
+
+    struct buffer entries;
+    uint64_t added;   /* the last frame that it was given */
+    uint64_t flushed; /* the last that is, or is about to be, in the file */
+    uint64_t written; /* the last that is */
+    double waiting;   /* since when there has been one after `flushed` */
+    bool must_flush;
+    bool must_end;
+
+    bool busy;
+    bool complete;
+    bool failed;
+    struct batch batch;
+};
+
+struct journal *journal_open(uv_loop_t *loop, struct recording *recording,
+                             void (*on_progress)(void *context), void *context)
+{
+    const struct session *session = recording->session;
+    struct journal *journal = allocate(1, sizeof *journal);
+    journal->loop = loop;
+    journal->recording = recording;
+    journal->on_progress = on_progress;
+    journal->context = context;
+    journal->added = journal->flushed = journal->written = session->frame.number;
+    journal->batch.channels = allocate(session->header.schema.count, sizeof(struct rows));
+    return journal;
+}
+
+void journal_close(struct journal *journal)
+{
+    buffer_free(&journal->entries);
+    buffer_free(&journal->batch.entries);
+    free(journal->batch.channels);
+    free(journal);
+}
+
+static uint8_t *take(uint8_t **at, size_t size)
+{
+    *at += size;
+    return *at - size;
+}
+
+static bool write_entry(struct journal *journal, uint8_t **at)
+{
+    const struct schema *schema = &journal->recording->session->header.schema;
+    struct batch *batch = &journal->batch;
+    struct entry entry;
+    memcpy(&entry, take(at, sizeof entry), sizeof entry);
+    struct buffer snapshot = {.data = take(at, entry.snapshot_size), .size = entry.snapshot_size};
+
+    memset(batch->channels, 0, schema->count * sizeof *batch->channels);
+    for (uint32_t i = 0; i < entry.part_count; i++) {
+        struct part part;
+        memcpy(&part, take(at, sizeof part), sizeof part);
+        struct rows *rows = &batch->channels[part.channel];
+        *rows = (struct rows){.count = part.count, .blob_size = part.blob_size, .fresh = true};
+        rows->data = take(at, rows_size(&schema->channels[part.channel], rows));
+        rows->blob = take(at, part.blob_size);
+    }
+    return recorder_add(&journal->recording->recorder,
+                        &(struct frame){entry.frame, batch->channels}, &snapshot,
+                        (enum end)entry.end, &batch->error);
+}
+
+static void write_batch(void *context)
+{
+    struct journal *journal = context;
+    struct batch *batch = &journal->batch;
+    uint8_t *start = batch->entries.data;
+
+    batch->good = true;
+    for (uint8_t *at = start; batch->good && (size_t)(at - start) < batch->entries.size;)
+        batch->good = write_entry(journal, &at);
+
+    if (batch->good && batch->ends)
+        batch->good = recording_end(journal->recording, &batch->error);
+    else if (batch->good && batch->flushes)
+        batch->good = writer_flush(journal->recording->recorder.writer, &batch->error);
+}
+
+static void hand_over(struct journal *journal);
+
+static void on_written(void *context)
+{
+    struct journal *journal = context;
+    struct batch *batch = &journal->batch;
+    journal->busy = false;
+    journal->failed = !batch->good;
+    journal->complete = batch->good && batch->ends;
+    if (batch->good && batch->flushes)
+        journal->written = batch->last_frame;
+    batch->entries.size = 0;
+
+    hand_over(journal);
+    journal->on_progress(journal->context);
+}
+
+static void hand_over(struct journal *journal)
+{
+    bool flushes = journal->must_flush || journal->must_end;
+    if (journal->busy || journal_is_over(journal) ||
+        (!flushes && journal->entries.size < BATCH_BYTES))
+        return;
+
+    struct batch *batch = &journal->batch;
+    struct buffer spare = batch->entries;
+    batch->entries = journal->entries;
+    journal->entries = spare;
+    batch->last_frame = journal->added;
+    batch->flushes = flushes;
+    batch->ends = journal->must_end;
+
+    if (flushes)
+        journal->flushed = journal->added;
+    journal->must_flush = false;
+    journal->busy = true;
+    task_start(journal->loop, write_batch, on_written, journal);
+}
+
+void journal_add(struct journal *journal)
+{
+    const struct session *session = journal->recording->session;
+    const struct schema *schema = &session->header.schema;
+    struct buffer *entries = &journal->entries;
+
+    struct entry entry = {session->frame.number, session->snapshot.size, 0, session->end};
+    for (uint32_t i = 0; i < schema->count; i++)
+        entry.part_count += session->frame.channels[i].fresh;
+    buffer_add(entries, &entry, sizeof entry);
+    buffer_add(entries, session->snapshot.data, session->snapshot.size);
+
+    for (uint32_t i = 0; i < schema->count; i++) {
+        const struct rows *rows = &session->frame.channels[i];
+        if (rows->fresh) {
+            buffer_add(entries, &(struct part){i, rows->count, rows->blob_size},
+                       sizeof(struct part));
+            buffer_add(entries, rows->data, rows_size(&schema->channels[i], rows));
+            buffer_add(entries, rows->blob, rows->blob_size);
+        }
+    }
+
+    if (journal->added == journal->flushed)
+        journal->waiting = clock_seconds();
+    journal->added = entry.frame;
+    journal->must_end = session->end != END_NONE;
+    hand_over(journal);
+}
+
+bool journal_is_full(const struct journal *journal)
+{
+    return journal->entries.size >= FULL_BYTES;
+}
+
+bool journal_reach(struct journal *journal, uint64_t frame)
+{
+    if (frame > journal->flushed) {
+        journal->must_flush = true;
+        hand_over(journal);
+    }
+    return frame <= journal->written;
+}
+
+bool journal_tick(struct journal *journal)
+{
+    if (journal->added == journal->flushed || journal_is_over(journal))
+        return false;
+    if (clock_seconds() - journal->waiting >= LONGEST_WAIT)
+        journal_reach(journal, journal->added);
+    return true;
+}
+
+void journal_end(struct journal *journal)
+{
+    journal->must_end = true;
+    hand_over(journal);
+}
+
+bool journal_is_over(const struct journal *journal)
+{
+    return journal->complete || journal->failed;
+}
+
+const struct error *journal_failure(const struct journal *journal)
+{
+    return journal->failed ? &journal->batch.error : NULL;
+}

@@ -1,0 +1,27 @@
+/* The field paths that a request or a subscription asks for. */
+#ifndef DAEMON_PATHS_H
+#define DAEMON_PATHS_H
+
+#include "rpc/values.h"
+
+/* It borrows from the schema. Zeroed is empty. */
+struct paths {
+    struct named_path {
+        char *name; /* as the client wrote it */
+        struct path path;
+    } * items;
+    size_t count;
+};
+
+/* The object is a param of kind PARAM_PATHS, or NULL. Free them whether this succeeds or not. */
+bool paths_read(struct paths *paths, const struct schema *schema, const msgpack_object *object,
+                struct error *error);
+
+void paths_add_all_channels(struct paths *paths, const struct schema *schema);
+
+/* Adds the member "values". It stops early once the buffer is past the limit for a result. */
+void paths_pack(struct map map, const struct paths *paths, const struct frame *frame);
+
+void paths_free(struct paths *paths);
+
+#endif

@@ -1,0 +1,77 @@
+/* A call of a method, from its arrival to its answer.
+ *
+ * A method's begin() either settles the request, with request_answer() or a refusal, or sets `next`
+ * to be called whenever something may have changed, or hands it to a task. */
+#ifndef DAEMON_REQUEST_H
+#define DAEMON_REQUEST_H
+
+#include "daemon.h"
+#include "pack/pack.h"
+#include "rpc/message.h"
+
+enum request_state {
+    REQUEST_WAITING,
+    REQUEST_BEGUN,
+    REQUEST_ANSWERED,
+    REQUEST_REFUSED,
+};
+
+struct request {
+    TAILQ_ENTRY(request) link;
+    struct daemon *daemon;
+    struct client *client;
+    struct simulation *simulation; /* or NULL */
+    const struct method *method;   /* NULL if there is no such method */
+    uint64_t id;
+    bool wants_answer;
+
+    enum request_state state;
+    bool in_task;
+    void (*task)(struct request *request);
+    void (*next)(struct request *request);
+    void *work; /* the method's own, for its release() */
+
+    /* A pause or a close has come after it. A query then has a moment left. */
+    atomic_bool interrupted;
+    _Atomic double deadline;
+
+    struct buffer result_bytes;
+    struct map result;
+    enum rpc_code code;
+    struct error error;
+
+    size_t size;
+    uint8_t message[];
+};
+
+/* Takes one whole msgpack value. False if it is not a message at all. */
+bool request_arrive(struct daemon *daemon, struct client *client, const uint8_t *message,
+                    size_t size, struct error *error);
+
+/* Takes it as far as it goes for now. True once it is settled: then take it off its list, and
+ * conclude it, which sends the answer and frees it. */
+bool request_proceed(struct request *request);
+void request_conclude(struct request *request);
+
+/* Runs the task beside the loop, and then `next` on it, unless the task settles the request. */
+void request_start_task(struct request *request, void (*task)(struct request *request),
+                        void (*next)(struct request *request));
+
+/* With what has been added to request->result. */
+void request_answer(struct request *request);
+
+/* Both are false. The first has its reason in request->error already. */
+static inline bool request_refuse(struct request *request, enum rpc_code code)
+{
+    request->state = REQUEST_REFUSED;
+    request->code = code;
+    return false;
+}
+
+#define refuse(request, code, ...) \
+    (error_set(&(request)->error, VERDICT_ERROR, __VA_ARGS__), request_refuse(request, code))
+
+/* False, with the request refused, once its result has grown past the limit. */
+bool request_result_fits(struct request *request);
+
+#endif

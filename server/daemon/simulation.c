@@ -1,0 +1,301 @@
+#include "simulation.h"
+
+#include <math.h>
+
+#include "methods.h"
+#include "session/clock.h"
+#include "task.h"
+#include "trace_names.h"
+
+/* In seconds: how long one session may keep the loop, and what an interrupted query has left. */
+#define LONGEST_TURN 0.001
+#define QUERY_GRACE 0.25
+
+#define LONGEST_TIMER 3600.0
+#define MILLISECONDS 1000
+
+static void attend(void *simulation)
+{
+    simulation_attend(simulation);
+}
+
+static void on_wake(uv_idle_t *waker)
+{
+    uv_idle_stop(waker);
+    simulation_attend(waker->data);
+}
+
+/* Has it attended to again, once the loop has looked at everything else. */
+static void wake(struct simulation *simulation)
+{
+    uv_idle_start(&simulation->waker, on_wake);
+}
+
+static void on_due(uv_timer_t *pacer)
+{
+    simulation_attend(pacer->data);
+}
+
+static void look_at_worker(struct simulation *simulation)
+{
+    struct link *link = &simulation->recording.session->link;
+    if (!simulation->closing)
+        link_attend(link);
+    if (simulation->closing || link->fate != FATE_ALIVE)
+        uv_poll_stop(&simulation->doorbell);
+    simulation_attend(simulation);
+}
+
+static void on_doorbell(uv_poll_t *doorbell, int status, int events)
+{
+    (void)status;
+    (void)events;
+    look_at_worker(doorbell->data);
+}
+
+static bool awaits_frames(const struct simulation *simulation)
+{
+    return !simulation_has_ended(simulation) && frames_in_flight(simulation->recording.session) > 0;
+}
+
+/* It ticks only while there is a worker to watch or a frame to write: an idle daemon sleeps. */
+static void on_tick(uv_timer_t *ticker)
+{
+    struct simulation *simulation = ticker->data;
+    bool has_unwritten_frames = journal_tick(simulation->journal);
+    if (awaits_frames(simulation))
+        look_at_worker(simulation);
+    else if (!has_unwritten_frames)
+        uv_timer_stop(ticker);
+}
+
+static void keep_ticking(struct simulation *simulation)
+{
+    uint64_t tick = (uint64_t)(LINK_TICK * MILLISECONDS);
+    if (!uv_is_active((uv_handle_t *)&simulation->ticker))
+        uv_timer_start(&simulation->ticker, on_tick, tick, tick);
+}
+
+struct simulation *simulation_open(struct daemon *daemon, uint64_t id, struct recording *recording,
+                                   char *path)
+{
+    struct simulation *simulation = allocate(1, sizeof *simulation);
+    simulation->daemon = daemon;
+    simulation->id = id;
+    simulation->name = trace_name_of(path);
+    simulation->path = path;
+    simulation->recording = *recording;
+    *recording = (struct recording){0};
+
+    struct session *session = simulation->recording.session;
+    simulation->trial_inputs = inputs_open(&session->header.schema);
+    simulation->journal = journal_open(&daemon->loop, &simulation->recording, attend, simulation);
+    TAILQ_INIT(&simulation->requests);
+    TAILQ_INSERT_TAIL(&daemon->simulations, simulation, link);
+    daemon->session_count++;
+
+    uv_poll_init(&daemon->loop, &simulation->doorbell, session->link.process.doorbell);
+    uv_timer_init(&daemon->loop, &simulation->pacer);
+    uv_timer_init(&daemon->loop, &simulation->ticker);
+    uv_idle_init(&daemon->loop, &simulation->waker);
+    simulation->doorbell.data = simulation->waker.data = simulation;
+    simulation->pacer.data = simulation->ticker.data = simulation;
+    uv_poll_start(&simulation->doorbell, UV_READABLE, on_doorbell);
+
+    if (session->end != END_NONE)
+        journal_end(simulation->journal);
+    return simulation;
+}
+
+static void dismiss_worker(void *context)
+{
+    struct simulation *simulation = context;
+    struct error ignored; /* the trace is complete, and nobody is left to tell */
+    session_quit(simulation->recording.session, &ignored);
+    inputs_close(simulation->trial_inputs);
+    recording_close(&simulation->recording);
+    cursor_close(simulation->cursor);
+    trace_close(simulation->reader);
+}
+
+static void free_simulation(void *context)
+{
+    struct simulation *simulation = context;
+    journal_close(simulation->journal);
+    texts_free(&simulation->unrecorded_settings);
+    free(simulation->name);
+    free(simulation->path);
+    free(simulation);
+}
+
+static void on_handle_closed(uv_handle_t *handle)
+{
+    struct simulation *simulation = handle->data;
+    struct daemon *daemon = simulation->daemon;
+    if (--simulation->open_handles > 0)
+        return;
+
+    task_start(&daemon->loop, dismiss_worker, free_simulation, simulation);
+    daemon_attend(daemon);
+}
+
+static void retire(struct simulation *simulation)
+{
+    TAILQ_REMOVE(&simulation->daemon->simulations, simulation, link);
+    simulation->daemon->session_count--;
+
+    void *handles[] = {&simulation->doorbell, &simulation->pacer, &simulation->ticker,
+                       &simulation->waker};
+    simulation->open_handles = COUNT_OF(handles);
+    for (size_t i = 0; i < COUNT_OF(handles); i++)
+        uv_close(handles[i], on_handle_closed);
+}
+
+static void serve_requests(struct simulation *simulation)
+{
+    struct request *request;
+    while ((request = TAILQ_FIRST(&simulation->requests)) && request_proceed(request)) {
+        TAILQ_REMOVE(&simulation->requests, request, link);
+        request_conclude(request);
+    }
+}
+
+static bool take_frame(struct simulation *simulation)
+{
+    struct session *session = simulation->recording.session;
+    if (simulation_has_ended(simulation) || journal_is_full(simulation->journal))
+        return false;
+
+    driver_submit(&simulation->driver, &simulation->recording);
+    if (!session_poll(session))
+        return false;
+
+    journal_add(simulation->journal);
+    keep_ticking(simulation);
+    if (!end_is_fault(session->end))
+        subscriptions_send_frame(simulation);
+    return true;
+}
+
+/* Arranges to hear of the next frame. While the journal is full, its progress is that news. */
+static void await_frame(struct simulation *simulation)
+{
+    struct session *session = simulation->recording.session;
+    double delay = driver_delay(&simulation->driver, session);
+    if (journal_is_full(simulation->journal))
+        return;
+
+    if (delay > 0)
+        uv_timer_start(&simulation->pacer, on_due,
+                       (uint64_t)ceil(fmin(delay, LONGEST_TIMER) * MILLISECONDS), 0);
+    if (awaits_frames(simulation)) {
+        keep_ticking(simulation);
+        if (!link_prepare_to_sleep(&session->link))
+            wake(simulation);
+    }
+}
+
+void simulation_attend(struct simulation *simulation)
+{
+    double start = clock_seconds();
+    serve_requests(simulation);
+    while (take_frame(simulation)) {
+        serve_requests(simulation);
+        if (clock_seconds() - start > LONGEST_TURN) {
+            wake(simulation);
+            return;
+        }
+    }
+
+    if (!simulation_has_ended(simulation)) {
+        await_frame(simulation);
+    } else if (journal_is_over(simulation->journal)) {
+        subscriptions_send_end(simulation);
+        if (simulation->closing && TAILQ_EMPTY(&simulation->requests))
+            retire(simulation);
+    }
+}
+
+void simulation_interrupt(struct simulation *simulation)
+{
+    simulation->driver = (struct driver){0};
+    if (awaits_frames(simulation))
+        session_withdraw(simulation->recording.session);
+
+    double deadline = clock_seconds() + QUERY_GRACE;
+    struct request *request;
+    TAILQ_FOREACH(request, &simulation->requests, link)
+    {
+        request->interrupted = true;
+        request->deadline = fmin(request->deadline, deadline);
+    }
+}
+
+void simulation_begin_closing(struct simulation *simulation)
+{
+    simulation_interrupt(simulation);
+    simulation->closing = true;
+    journal_end(simulation->journal);
+    wake(simulation);
+}
+
+bool simulation_has_ended(const struct simulation *simulation)
+{
+    return simulation->closing || simulation->recording.session->end != END_NONE ||
+           journal_failure(simulation->journal);
+}
+
+void simulation_describe_end(const struct simulation *simulation, struct map map)
+{
+    const struct session *session = simulation->recording.session;
+    const struct error *failure = journal_failure(simulation->journal);
+    if (failure) {
+        map_text(map, "end", rpc_code_name(RPC_DISK, failure));
+        map_text(map, "message", failure->message);
+    } else if (session->end != END_NONE) {
+        map_text(map, "end", end_name(session->end));
+        map_text(map, "message", end_is_fault(session->end) ? session->fault.message : NULL);
+    } else if (simulation->closing) {
+        map_text(map, "end", end_name(END_STOPPED));
+    }
+}
+
+struct simulation *simulation_find(const struct daemon *daemon, const msgpack_object *object)
+{
+    if (!object)
+        return NULL;
+
+    uint64_t id;
+    bool by_id = object_natural(object, &id);
+    struct simulation *simulation;
+    TAILQ_FOREACH(simulation, &daemon->simulations, link)
+    {
+        if (by_id ? simulation->id == id : object_is_text(object, simulation->name))
+            break;
+    }
+    return simulation;
+}
+
+bool simulation_has_written(const struct simulation *simulation, uint64_t frame,
+                            struct request *request)
+{
+    const struct error *failure = journal_failure(simulation->journal);
+    if (journal_reach(simulation->journal, frame))
+        return true;
+    if (!failure)
+        return journal_is_over(simulation->journal);
+
+    request->error = *failure;
+    return request_refuse(request, RPC_DISK);
+}
+
+const struct trace *simulation_read(struct simulation *simulation, struct error *error)
+{
+    if (simulation->reader)
+        trace_refresh(simulation->reader);
+    else if ((simulation->reader = trace_open(simulation->path, error)))
+        simulation->cursor = cursor_open(simulation->reader);
+    else
+        error_locate(error, "%s", simulation->path);
+    return simulation->reader;
+}

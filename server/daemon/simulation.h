@@ -1,0 +1,73 @@
+/* A session as the daemon keeps it: a recording, the requests that wait for it, and its watchers.
+ *
+ * Whatever happens to it ends in simulation_attend(), which takes the frames that have come, lets
+ * the first request go on, and asks for more. So no method ever runs inside another. */
+#ifndef DAEMON_SIMULATION_H
+#define DAEMON_SIMULATION_H
+
+#include "daemon.h"
+#include "driver.h"
+#include "journal.h"
+#include "subscriptions.h"
+#include "trace/cursor.h"
+
+struct simulation {
+    TAILQ_ENTRY(simulation) link;
+    struct daemon *daemon;
+    uint64_t id;
+    char *name;
+    char *path;
+    struct texts unrecorded_settings; /* NAME=VALUE, which a fork cannot learn from the trace */
+
+    struct recording recording;
+    struct inputs *trial_inputs;
+    struct journal *journal;
+    struct driver driver;
+    struct request_list requests;
+    struct subscriptions subscriptions;
+
+    /* For the task of the first request. They are opened when one first needs them. */
+    struct trace *reader;
+    struct cursor *cursor;
+
+    bool closing; /* it takes no more frames, and goes once its requests are answered */
+    bool closed;  /* so those that are left are too late */
+
+    uv_poll_t doorbell;
+    uv_timer_t pacer;
+    uv_timer_t ticker;
+    uv_idle_t waker;
+    int open_handles;
+};
+
+/* Takes over the recording, and the path of its trace, which has every frame so far. */
+struct simulation *simulation_open(struct daemon *daemon, uint64_t id, struct recording *recording,
+                                   char *path);
+
+/* By id or by name. NULL if there is none, or no object. */
+struct simulation *simulation_find(const struct daemon *daemon, const msgpack_object *object);
+
+/* Never call it from a method. The simulation may be gone afterwards. */
+void simulation_attend(struct simulation *simulation);
+
+/* Stops the game, and cuts short the requests that have come so far. */
+void simulation_interrupt(struct simulation *simulation);
+
+/* The same, and ends the trace at the present frame. */
+void simulation_begin_closing(struct simulation *simulation);
+
+/* Whether there will be no more frames. The trace is complete a little later. */
+bool simulation_has_ended(const struct simulation *simulation);
+
+/* If it has, adds "end", and for trouble a "message". */
+void simulation_describe_end(const struct simulation *simulation, struct map map);
+
+/* Whether the trace has that frame, or for a later one than there is, whether it is complete. If
+ * not, the request is to wait; or writing has failed, and the request has been refused. */
+bool simulation_has_written(const struct simulation *simulation, uint64_t frame,
+                            struct request *request);
+
+/* For the task of the first request: the trace, with all that has been written. Or NULL. */
+const struct trace *simulation_read(struct simulation *simulation, struct error *error);
+
+#endif

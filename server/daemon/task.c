@@ -1,0 +1,47 @@
+#include "task.h"
+
+#include "core/memory.h"
+
+struct task {
+    uv_async_t finished;
+    uv_thread_t thread;
+    bool has_thread;
+    void (*work)(void *context);
+    void (*done)(void *context);
+    void *context;
+};
+
+static void run(void *argument)
+{
+    struct task *task = argument;
+    task->work(task->context);
+    uv_async_send(&task->finished);
+}
+
+static void free_task(uv_handle_t *handle)
+{
+    free(handle->data);
+}
+
+static void on_finished(uv_async_t *handle)
+{
+    struct task *task = handle->data;
+    if (task->has_thread)
+        uv_thread_join(&task->thread);
+    uv_close((uv_handle_t *)handle, free_task);
+    task->done(task->context);
+}
+
+void task_start(uv_loop_t *loop, void (*work)(void *context), void (*done)(void *context),
+                void *context)
+{
+    struct task *task = allocate(1, sizeof *task);
+    *task = (struct task){.work = work, .done = done, .context = context};
+    uv_async_init(loop, &task->finished, on_finished);
+    task->finished.data = task;
+
+    /* On a machine that is out of threads, a stall is better than a trace that is never written. */
+    task->has_thread = uv_thread_create(&task->thread, run, task) == 0;
+    if (!task->has_thread)
+        run(task);
+}

@@ -1,0 +1,119 @@
+"""fork and open: a new session that goes on from a frame, and never from a false history."""
+
+import random
+from pathlib import Path
+
+import pytest
+
+INPUTS = {
+    "toy": lambda chance: {
+        "controls.steer": chance.choice([None, chance.uniform(-1, 1)]),
+        "command": [{"amount": chance.randrange(100)}] * chance.randrange(3),
+        f"pad[{chance.randrange(3)}].stick[0]": chance.randrange(9),
+    },
+    "race": lambda chance: {
+        "controls.steer": chance.choice([None, chance.uniform(-0.2, 0.2)]),
+        "controls.throttle": chance.choice([None, 1]),
+    },
+}
+
+
+@pytest.mark.parametrize("game, pilot", [("toy", False), ("toy", True), ("race", True)])
+def test_a_fork_at_any_frame_given_the_same_inputs_equals_its_parent(
+    daemon, peer, retick, toy, game, pilot
+):
+    chance = random.Random(7)
+    last = 1100
+    script = {frame: INPUTS[game](chance) for frame in chance.sample(range(last), 25)}
+
+    def play(session, start):
+        stops = sorted({start, last, *(frame for frame in script if frame > start)})
+        for frame, stop in zip(stops, stops[1:]):
+            peer("step", session=session, frames=stop - frame, inputs=script.get(frame))
+
+    parent = peer("create", game=game, pilot=pilot, seed=3)
+    play(parent["session"], 0)
+
+    # Around a chunk's edge and a keyframe, on a frame with inputs, and at both ends.
+    forks = []
+    for frame in [0, 1, 256, min(script) + 1, 1024, 1025, last]:
+        fork = peer("fork", session=parent["session"], frame=frame, replay=frame == last)
+        assert fork["frame"] == frame
+        play(fork["session"], frame)
+        forks.append(peer("close", session=fork["session"])["trace"])
+
+    peer("close", session=parent["session"])
+    for trace in forks:
+        retick("diff", parent["trace"], trace)
+    retick("verify", daemon.folder, *(["--game", toy()] if game == "toy" else []))
+
+
+def test_a_fork_goes_its_own_way(peer):
+    parent = peer.create()
+    peer("step", session=parent, frames=10, inputs={"controls.steer": 1})
+    fork = peer("fork", session=parent, frame=4, name="other way")
+    assert fork["trace"].endswith("/other way.rtk")
+    peer("step", session="other way", frames=6, inputs={"controls.steer": -1})
+    assert peer.value(fork["session"], "ball[0].position[0]") == -2
+    assert peer.value(parent, "ball[0].position[0]") == 10
+    assert "the last is 10" in peer.refusal("no_frame", "fork", session=parent, frame=11)
+
+
+def test_a_running_session_can_be_forked(peer):
+    parent = peer.create()
+    peer("run", session=parent, speed=50)
+    peer.await_frame(parent, 20)
+    fork = peer("fork", session=parent)
+    assert peer.value(fork["session"], "ball") == peer.value(parent, "ball", frame=fork["frame"])
+
+
+def test_a_fork_keeps_local_settings_and_needs_no_file_that_the_trace_holds(
+    start_daemon, toy, tmp_path
+):
+    module = toy(on_create='if (!host->number(host, "verbose")) host->fail(host, "too quiet");')
+    peer = start_daemon("--game", module).connect()
+    level = tmp_path / "level"
+    level.write_bytes(b"\1\2")
+    parent = peer.create(set={"verbose": True, "level": str(level)})
+    level.unlink()
+
+    fork = peer("fork", session=peer("fork", session=parent)["session"])
+    assert peer.value(fork["session"], "ball[0].score") == 3
+    assert "too quiet" in peer.refusal("failed", "create", game="toy")
+
+
+def test_a_game_that_does_not_repeat_itself_cannot_be_forked(start_daemon, toy):
+    daemon = start_daemon("--game", toy(on_step="if (frame == 5) game->balls[0].score = getpid();"))
+    peer = daemon.connect()
+    session = peer.create()
+    peer("step", session=session, frames=9)
+    assert "ball[0].score differs at frame 5" in peer.refusal("diverged", "fork", session=session)
+    assert [path.name for path in daemon.folder.iterdir()] == ["toy-1.rtk"]
+
+
+def test_open_goes_on_from_a_trace_and_leaves_it_alone(peer, retick, toy):
+    trace = retick.record(toy(), "--frames", 50, "--pilot")
+    before = trace.read_bytes()
+    assert peer("open", trace=str(trace))["frame"] == 50
+
+    opened = peer("open", trace=trace.name, frame=10, name="again")
+    peer("step", session=opened["session"], frames=40)
+    retick("diff", trace, peer("close", session=opened["session"])["trace"])
+    assert trace.read_bytes() == before
+    assert peer("open", trace="again")["frame"] == 50
+
+
+def test_open_says_what_is_wrong_with_a_file(start_daemon, retick, toy):
+    peer = start_daemon().connect()
+    trace = retick.record(toy(), "--frames", 5)
+    assert "--game" in peer.refusal("no_game", "open", trace=str(trace))
+    assert "No such file" in peer.refusal("error", "open", trace="absent.rtk")
+    assert "--game" in peer.refusal("no_game", "create", game=str(toy()))
+
+
+def test_discard_removes_the_trace(peer):
+    created = peer("create", game="toy")
+    peer("step", session=created["session"], frames=3)
+    closed = peer("close", session=created["session"], discard=True)
+    assert (closed["trace"], closed["frames"]) == (None, 3)
+    assert not Path(created["trace"]).exists()

@@ -1,0 +1,88 @@
+import importlib
+import os
+import shutil
+import subprocess
+import sys
+
+import numpy
+import pytest
+from daemons import TIMEOUT, wait_until
+
+
+@pytest.fixture
+def package(root, build, monkeypatch):
+    monkeypatch.syspath_prepend(root / "tools/python")
+    monkeypatch.setenv("RETICKD", str(build / "retickd"))
+    return importlib.import_module("retick")
+
+
+def test_a_private_daemon_steps_queries_and_forks(package, toy, tmp_path, retick):
+    with package.serve(toy(), dir=tmp_path / "runs") as sim:
+        game = sim.create("toy", set={"balls": 1}, name="first")
+        game.step(8, inputs={"controls.steer": numpy.float32(0.5)})
+        assert (game.frame, game["ball[0].position[0]"]) == (8, 4)
+        assert game.get(["ball[0].speed"], frame=4)["values"] == {"ball[0].speed": 0.5}
+        assert game.sql("select count(*) from ball")["rows"] == [[9]]
+
+        with game.fork(2) as fork:
+            assert fork.step(until=("ball[0].speed", ">=", 2))["frame"] == 16
+        assert sim.open(fork.trace, 3).frame == 3
+        assert sim.session("first").id == game.id
+
+    assert len(retick.json("verify", tmp_path / "runs", "--game", toy())["traces"]) == 3
+    assert not os.path.exists(sim.path)
+
+
+def test_frames_that_come_during_other_calls_are_kept_for_their_session(package, daemon):
+    with package.connect() as sim:
+        games = [sim.create("toy", set={"length": length}) for length in (3, 5)]
+        watches = [game.subscribe(["ball[0].speed"]) for game in games]
+        for game in games:
+            game.step(9)
+        assert [frame["frame"] for frame in watches[1]] == [1, 2, 3, 4, 5]
+        assert [frame["frame"] for frame in watches[0]] == [1, 2, 3]
+
+
+def test_the_late_answer_to_a_call_that_timed_out_is_passed_over(package, daemon, peer):
+    session = peer.create()
+    peer.send("step", session=session, frames=10**9)
+    with package.connect(timeout=1) as sim:
+        with pytest.raises(OSError, match="timed out"):
+            sim.call("schema", session=session)
+        daemon.connect()("pause", session=session)
+        assert sim.hello()["protocol"] == 1
+
+
+def test_errors_say_what_happened(package, tmp_path):
+    with pytest.raises(ConnectionError, match="no daemon answers"):
+        package.connect()
+    with pytest.raises(package.Error, match=r"absent\.so"), package.serve(tmp_path / "absent.so"):
+        pass
+    with package.serve() as sim, pytest.raises(package.Error) as caught:
+        sim.create("rase")
+    assert caught.value.code == "no_game"
+
+
+def test_a_private_daemon_goes_when_its_owner_is_killed(package, root, tmp_path, retick):
+    script = """if True:
+        import os, retick
+        with retick.serve(dir="runs") as sim:
+            sim.create("race").step(5)
+            os.kill(os.getpid(), 9)
+    """
+    environment = {**os.environ, "PYTHONPATH": str(root / "tools/python"), "TMPDIR": str(tmp_path)}
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=environment, timeout=TIMEOUT)
+    wait_until(lambda: retick("verify", "runs", code=None).returncode == 0)
+
+
+def test_pip_installs_it_with_its_types(package, root, tmp_path):
+    pytest.importorskip("pip")
+    shutil.copytree(root / "tools/python", tmp_path / "source")
+    install = [sys.executable, "-m", "pip", "install", "--quiet", "--no-index", "--no-deps"]
+    install += ["--no-build-isolation", "--target", tmp_path / "site", tmp_path / "source"]
+    subprocess.run(install, check=True, timeout=TIMEOUT)
+
+    script = "import retick\nwith retick.serve() as sim: print(sim.hello()['version'])"
+    version = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path / "site")
+    assert (tmp_path / f"site/retick-{version.decode().strip()}.dist-info").is_dir()
+    assert (tmp_path / "site/retick/py.typed").exists()

@@ -1,0 +1,68 @@
+"""A private daemon, for the length of a test or a script."""
+
+from __future__ import annotations
+
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from .client import Client
+from .connection import Error, PathLike
+
+MAX_SOCKET_PATH = 107
+
+
+def find_program(given: PathLike | None) -> str:
+    name = os.fspath(given) if given is not None else os.environ.get("RETICKD", "retickd")
+    program = shutil.which(name)
+    if program is None:
+        raise FileNotFoundError(f"{name} was not found; put it on the PATH, or set RETICKD to it")
+    return program
+
+
+def private_folder() -> tempfile.TemporaryDirectory[str]:
+    """A socket's path must be short, and the usual temporary folder may not be."""
+    longest = os.path.join(tempfile.gettempdir(), "retick-12345678", "socket")
+    parent = None if len(os.fsencode(longest)) <= MAX_SOCKET_PATH else "/tmp"
+    return tempfile.TemporaryDirectory(prefix="retick-", dir=parent)
+
+
+def await_start(daemon: subprocess.Popen[bytes]) -> None:
+    assert daemon.stdout is not None
+    line = daemon.stdout.readline()
+    announcement = json.loads(line) if line else {"message": f"it exited with {daemon.wait()}"}
+    if "socket" not in announcement:
+        raise Error("error", f"retickd did not start: {announcement['message']}")
+
+
+@contextmanager
+def serve(
+    *games: PathLike,
+    dir: PathLike | None = None,
+    program: PathLike | None = None,
+    options: Sequence[str] = (),
+    timeout: float | None = None,
+) -> Iterator[Client]:
+    """Starts retickd on a socket of its own, and gives a client of it.
+
+    `games` are modules to offer beside the installed games. The traces go to `dir`, and are
+    complete when the block ends; without one they are removed then. `program` is by default
+    $RETICKD, or retickd on the PATH. `options` are added to its command line.
+    """
+    with private_folder() as folder:
+        socket = os.path.join(folder, "socket")
+        command = [find_program(program), "--json", "--stop-with-stdin", f"--socket={socket}"]
+        command += [f"--dir={os.fspath(dir) if dir is not None else folder}", *options]
+        command += [f"--game={os.fspath(game)}" for game in games]
+
+        # Leaving the block closes the daemon's input, and so does any death of this process.
+        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as daemon:
+            await_start(daemon)
+            with Client(socket, timeout) as client:
+                yield client
+        if daemon.returncode != 0:
+            raise Error("error", f"retickd exited with {daemon.returncode}")
