@@ -1,6 +1,12 @@
 #include "baseline.h"
 
 #include <inttypes.h>
+#include <time.h>
+#include <unistd.h>
+
+/* Of a staggered pair, the earlier runs this many frames before the later starts. */
+#define HEAD_START 256
+#define CLOCK_POLL_MICROSECONDS 10000
 
 struct pairing {
     struct playback *before;
@@ -8,6 +14,10 @@ struct pairing {
     struct side_by_side manner;
     struct differ differ;
     bool stopped;
+
+    /* The earlier build against the recording, if that is wanted. */
+    struct differ doubt;
+    struct checker *checker;
 };
 
 static bool can_go_on(const struct playback *playback)
@@ -34,6 +44,10 @@ static bool run_both(struct pairing *pairing, struct error *error)
     const struct session *after = pairing->after->session;
     while (!end_is_fault(before->end) && !end_is_fault(after->end)) {
         differ_compare(&pairing->differ, &before->frame, &after->frame);
+        if (pairing->checker && !differ_has_found(&pairing->doubt) &&
+            !checker_add(pairing->checker, &before->frame, error))
+            return false;
+
         pairing->stopped = pairing->manner.stop_at_difference && differ_has_found(&pairing->differ);
         if (pairing->stopped || !can_go_on(pairing->before) || !can_go_on(pairing->after))
             return true;
@@ -108,10 +122,34 @@ static void note_moved_defaults(const struct header *before, const struct header
     }
 }
 
+static void open_doubt(struct pairing *pairing)
+{
+    const struct playback *baseline = pairing->before;
+    struct error nothing_to_compare;
+    if (pairing->manner.checks_baseline &&
+        differ_init(&pairing->doubt, &baseline->trace->header.schema,
+                    &baseline->session->header.schema, baseline->rules, false, &nothing_to_compare))
+        pairing->checker = checker_open(baseline->trace, &pairing->doubt);
+}
+
+/* Two builds may agree and both be wrong, and a plain "match" would hide that. */
+static void close_doubt(struct pairing *pairing, struct texts *notes)
+{
+    struct outcome found = {0};
+    if (pairing->checker)
+        differ_conclude(&pairing->doubt, (struct run_end){0}, (struct run_end){0}, &found);
+    if (found.first.found)
+        texts_add(notes, "the baseline itself differs from the recording, in %s",
+                  found.first.field);
+    outcome_free(&found);
+    checker_close(pairing->checker);
+    differ_free(&pairing->doubt);
+}
+
 void compare_playbacks(struct playback *before, struct playback *after, struct side_by_side manner,
                        struct outcome *outcome)
 {
-    struct pairing pairing = {before, after, manner, {0}, false};
+    struct pairing pairing = {.before = before, .after = after, .manner = manner};
     struct error error;
     outcome->build = after->session->header.build;
     note_moved_defaults(&before->session->header, &after->session->header, &outcome->notes);
@@ -121,8 +159,10 @@ void compare_playbacks(struct playback *before, struct playback *after, struct s
         return;
     }
 
+    open_doubt(&pairing);
     bool ran = run_both(&pairing, &error);
     conclude(&pairing, ran && !pairing.stopped, outcome);
+    close_doubt(&pairing, &outcome->notes);
     if (!ran)
         outcome_fail(outcome, &error);
     differ_free(&pairing.differ);
@@ -144,13 +184,31 @@ static void judge_failed_start(struct error *earlier, const struct error *later,
     }
 }
 
+/* A game that seeds itself from time() behaves alike in two runs that start together. */
+static bool give_head_start(struct playback *playback, struct error *error)
+{
+    const struct feed *feed = &playback->feed;
+    for (uint64_t frame = 1; frame <= feed->last_frame && frame <= HEAD_START; frame++) {
+        const struct rows *given = NULL;
+        if (!feed->inputs(feed->context, frame, &given, error))
+            return false;
+        session_submit(playback->session, given, feed->pilot_drives);
+    }
+    link_flush(&playback->session->link);
+
+    for (time_t start = time(NULL); time(NULL) == start;)
+        usleep(CLOCK_POLL_MICROSECONDS);
+    return true;
+}
+
 void compare_builds(const struct modules *before, const struct modules *after,
                     struct side_by_side manner, struct outcome *outcome)
 {
     struct job *job = manner.job;
     struct playback earlier, later;
     struct error earlier_error, later_error;
-    bool has_earlier = job_play(job, job->trace, before, &earlier, &earlier_error);
+    bool has_earlier = job_play(job, job->trace, before, &earlier, &earlier_error) &&
+                       (!manner.staggered || give_head_start(&earlier, &earlier_error));
     bool has_later = job_play(job, job->trace, after, &later, &later_error);
     outcome->against_baseline = true;
 

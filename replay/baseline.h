@@ -8,8 +8,10 @@
 /* Zeroed treats the earlier build as verify treats a recording. */
 struct side_by_side {
     bool stop_at_difference;
-    bool any_change; /* a fault that both have is no difference, and one that has gone is */
-    struct job *job; /* to be told of the progress, or NULL */
+    bool any_change;      /* a fault that both have is no difference, and one that has gone is */
+    struct job *job;      /* to be told of the progress, or NULL */
+    bool checks_baseline; /* and notes if the earlier one differs from the recording */
+    bool staggered;       /* compare_builds() starts the later one in another second of the clock */
 };
 
 /* Runs two playbacks that are at frame 0, and adds what it finds to the outcome. */

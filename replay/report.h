@@ -34,6 +34,9 @@ void report_details(struct buffer *out, struct report_style style, const struct 
 /* What follows the verdict in a headline, as in " at frame 12 (0.2 s) of 600". */
 void report_circumstances(struct buffer *out, const struct outcome *outcome);
 
+/* " at frame 7", or where only digests tell " within frames 0 to 255". */
+void report_frames(struct buffer *out, const struct difference *difference);
+
 /* "car[3].speed  recorded 1, now 2", or a fault's message. */
 void report_difference(struct buffer *out, struct report_style style,
                        const struct difference *difference);

@@ -75,15 +75,19 @@ void report_difference(struct buffer *out, struct report_style style,
     print_values(out, style, difference);
 }
 
-static void print_moment(struct buffer *out, const struct outcome *outcome,
-                         const struct difference *difference)
+void report_frames(struct buffer *out, const struct difference *difference)
 {
     if (difference->last_frame > difference->frame)
         buffer_print(out, " within frames %" PRIu64 " to %" PRIu64, difference->frame,
                      difference->last_frame);
     else
         buffer_print(out, " at frame %" PRIu64, difference->frame);
+}
 
+static void print_moment(struct buffer *out, const struct outcome *outcome,
+                         const struct difference *difference)
+{
+    report_frames(out, difference);
     if (outcome->frames_per_second > 0)
         buffer_print(out, " (%.1f s) of %" PRIu64,
                      (double)difference->frame / outcome->frames_per_second, outcome->frames);

@@ -1,7 +1,6 @@
 #include "summary.h"
 
 #include <ctype.h>
-#include <inttypes.h>
 
 #include "text/escape.h"
 
@@ -127,11 +126,11 @@ static void report_group(struct buffer *out, struct report_style style, const st
     report_word(out, style, TONE_STRONG, group->cause);
     buffer_print(out, "%*s  ", length < width ? width - length : 0, "");
 
+    print_plain(out, "%s", example->path);
     if (example->first.found)
-        print_plain(out, "%s frame %" PRIu64 " in %s", group->count > 1 ? "earliest at" : "at",
-                    example->first.frame, example->path);
-    else
-        print_plain(out, "%s%s", example->path, group->count > 1 ? " and others" : "");
+        report_frames(out, &example->first);
+    if (group->count > 1)
+        buffer_print(out, ", and %zu more", group->count - 1);
     buffer_add_char(out, '\n');
 }
 

@@ -28,9 +28,15 @@ static void compare_with_recording(struct job *job, const struct modules *module
 void verify_job(struct job *job, const struct verify_options *options, struct outcome *outcome)
 {
     const struct modules *modules = options->modules ? options->modules : &job->suite->modules;
+    struct side_by_side manner = {
+        .stop_at_difference = options->first,
+        .any_change = options->any_change,
+        .job = job,
+        .checks_baseline = !options->any_change,
+        .staggered = options->staggered,
+    };
     if (options->baseline && modules_have(options->baseline, job->trace->header.game))
-        compare_builds(options->baseline, modules,
-                       (struct side_by_side){options->first, options->any_change, job}, outcome);
+        compare_builds(options->baseline, modules, manner, outcome);
     else
         compare_with_recording(job, modules, options->first, outcome);
 

@@ -12,7 +12,8 @@ struct verify_options {
 
     const struct modules *modules;  /* in place of the suite's, or NULL */
     const struct modules *baseline; /* in place of the recordings, for the games that it has */
-    bool any_change;                /* see struct side_by_side */
+    bool any_change;                /* see struct side_by_side, for both */
+    bool staggered;
 };
 
 /* Fills in an outcome for each trace of the suite, in its order. */

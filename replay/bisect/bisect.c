@@ -20,7 +20,7 @@ static bool judge_end(struct judge *judge, size_t commit, struct error *error)
     if (tested->standing == STANDING_UNUSABLE)
         return refuse_end(judge, commit, "cannot be tested", error);
     return tested->standing == STANDING_GOOD ||
-           check_repeatable(judge, commit, &tested->results, error);
+           check_repeatable(judge, commit, &tested->results, true, error);
 }
 
 static bool search(struct judge *judge, struct error *error)
@@ -82,10 +82,10 @@ bool bisect(struct suite *suite, const struct bisect_request *request, struct bi
 void bisection_free(struct bisection *bisection)
 {
     for (size_t i = 0; i < bisection->count; i++) {
-        texts_free(&bisection->findings[i].candidates);
-        texts_free(&bisection->findings[i].subjects);
-        outcome_free(&bisection->findings[i].outcome);
+        texts_free(&bisection->culprits[i].candidates);
+        texts_free(&bisection->culprits[i].subjects);
+        outcome_free(&bisection->culprits[i].outcome);
     }
-    free(bisection->findings);
+    free(bisection->culprits);
     *bisection = (struct bisection){0};
 }

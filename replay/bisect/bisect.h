@@ -15,10 +15,11 @@ struct bisect_request {
     bool all;     /* compare every commit with the one before it */
     bool rebuild; /* reuse nothing from earlier bisections */
     unsigned jobs;
-    void (*tell)(const char *line); /* of each step */
+    void (*begin)(const char *commit); /* it is about to be built and tested */
+    void (*tell)(const char *line);    /* how that went */
 };
 
-struct finding {
+struct culprit {
     /* The commits that may have made the change, the oldest first. All but the last cannot be run.
      */
     struct texts candidates;
@@ -30,13 +31,13 @@ struct finding {
 
 /* It owns all of this. Zeroed is empty. */
 struct bisection {
-    struct finding *findings; /* the oldest first */
+    struct culprit *culprits; /* the oldest first */
     size_t count;
     size_t builds; /* that were not reused */
 };
 
 /* The suite needs a `stop` flag, and no modules. If the game is nondeterministic, that is the
- * error's verdict. After any error there are no findings. Free the bisection in any case. */
+ * error's verdict. After any error there are no culprits. Free the bisection in any case. */
 bool bisect(struct suite *suite, const struct bisect_request *request, struct bisection *bisection,
             struct error *error);
 void bisection_free(struct bisection *bisection);

@@ -90,10 +90,12 @@ static bool exists(const char *path)
     return access(path, F_OK) == 0;
 }
 
-/* Links are followed, as what they lead to may not be kept. */
+/* A link that is named is followed, as what it leads to may not be kept. Those within a folder stay
+ * links: they may lead in a circle, or nowhere. */
 static bool keep_file(const struct site *site, const char *path, struct error *error)
 {
-    const char *words[] = {"cp", "-RLf", "--parents", "--", path, site->kept, NULL};
+    const char *words[] = {"cp",       "-RH", "--remove-destination", "--parents", "--", path,
+                           site->kept, NULL};
     return subprocess_run(&(struct subprocess){words, .folder = site->build->tree}, NULL, error);
 }
 
@@ -158,7 +160,7 @@ static bool run_command(const struct site *site, int *status, struct error *erro
     if (*site->builder->stop)
         return false;
     return !site->build->made ||
-           (keep_all(site, &recipe->games, error) && keep_all(site, &recipe->keep, error));
+           (keep_all(site, &recipe->keep, error) && keep_all(site, &recipe->games, error));
 }
 
 /* An earlier attempt may have been killed at any point. */

@@ -129,7 +129,11 @@ static void conclude(struct tested *tested)
 static bool run_traces(struct judge *judge, size_t commit, struct error *error)
 {
     struct tested *tested = &judge->tested[commit];
-    struct verify_options options = {true, judge->request->jobs, &tested->modules, NULL, false};
+    struct verify_options options = {
+        .first = true,
+        .jobs = judge->request->jobs,
+        .modules = &tested->modules,
+    };
     verify_traces(judge->suite, &options, &tested->results);
 
     /* What a lean trace's digests cannot settle, such as a tolerance, the good build can. */
@@ -190,6 +194,7 @@ bool judge_commit(struct judge *judge, size_t commit, struct error *error)
     bool is_end = commit == judge->commits.good || commit == judge->commits.count - 1;
     enum reuse reuse = judge->request->rebuild ? REUSE_NOTHING : is_end ? REUSE_SUCCESS : REUSE_ALL;
     struct build build;
+    judge->request->begin(judge->commits.items[commit].name);
     bool good =
         builder_get(&judge->builder, judge->commits.items[commit].name, reuse, &build, error) &&
         judge_build(judge, commit, &build, error);
@@ -204,8 +209,13 @@ bool judge_commit(struct judge *judge, size_t commit, struct error *error)
 static struct verify_options side_by_side(const struct judge *judge, size_t before, size_t after,
                                           bool first)
 {
-    return (struct verify_options){first, judge->request->jobs, &judge->tested[after].modules,
-                                   &judge->tested[before].modules, true};
+    return (struct verify_options){
+        .first = first,
+        .jobs = judge->request->jobs,
+        .modules = &judge->tested[after].modules,
+        .baseline = &judge->tested[before].modules,
+        .any_change = true,
+    };
 }
 
 bool compare_commits(struct judge *judge, size_t before, size_t after, struct results *results,
@@ -217,13 +227,14 @@ bool compare_commits(struct judge *judge, size_t before, size_t after, struct re
 }
 
 bool check_repeatable(struct judge *judge, size_t commit, const struct results *results,
-                      struct error *error)
+                      bool minds_clock, struct error *error)
 {
     const struct suite_entry *entry = &judge->suite->entries[clearest(results)];
     struct verify_options options = side_by_side(judge, commit, commit, true);
     bool same = true;
     for (int i = 0; same && i < CONFIRMATIONS && !suite_is_stopped(judge->suite); i++) {
         struct outcome outcome = {0};
+        options.staggered = minds_clock && i == CONFIRMATIONS - 1;
         verify_entry(judge->suite, entry, &options, &outcome);
         same = !outcome.first.found;
         if (!same)
@@ -254,27 +265,27 @@ static void tell_apart(struct judge *judge, size_t before, size_t after,
 bool blame(struct judge *judge, size_t before, size_t after, const uint64_t *suspects,
            const struct results *results, struct error *error)
 {
-    if (!check_repeatable(judge, after, results, error) ||
-        !check_repeatable(judge, before, results, error))
+    if (!check_repeatable(judge, after, results, false, error) ||
+        !check_repeatable(judge, before, results, false, error))
         return false;
 
-    struct finding *finding = APPEND(judge->bisection->findings, judge->bisection->count);
+    struct culprit *culprit = APPEND(judge->bisection->culprits, judge->bisection->count);
     for (size_t i = 0; i < judge->commits.count; i++) {
         if (set_has(suspects, i)) {
-            texts_add(&finding->candidates, "%s", judge->commits.items[i].name);
-            *APPEND(finding->subjects.items, finding->subjects.count) =
+            texts_add(&culprit->candidates, "%s", judge->commits.items[i].name);
+            *APPEND(culprit->subjects.items, culprit->subjects.count) =
                 git_subject(judge->commits.items[i].name);
         }
     }
     for (size_t i = 0; i < results->count; i++)
-        finding->trace_count += results->outcomes[i].verdict != VERDICT_MATCH;
+        culprit->trace_count += results->outcomes[i].verdict != VERDICT_MATCH;
 
-    tell_apart(judge, before, after, results, &finding->outcome);
+    tell_apart(judge, before, after, results, &culprit->outcome);
     return go_on(judge, error) &&
-           (finding->outcome.first.found ||
+           (culprit->outcome.first.found ||
             fail_as(
                 error, VERDICT_NONDETERMINISTIC,
                 "the game is nondeterministic, so no commit is blamed: %s differed at %.*s once, "
                 "but not again; retick check finds the cause",
-                finding->outcome.path, SHORT_COMMIT, judge->commits.items[after].name));
+                culprit->outcome.path, SHORT_COMMIT, judge->commits.items[after].name));
 }

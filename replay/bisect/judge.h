@@ -36,11 +36,11 @@ bool compare_commits(struct judge *judge, size_t before, size_t after, struct re
                      struct error *error);
 
 /* Runs a usable commit against itself, on the trace that differs earliest in the results. It fails
- * as VERDICT_NONDETERMINISTIC if two runs differ. */
+ * as VERDICT_NONDETERMINISTIC if two runs differ. Minding the clock takes up to a second more. */
 bool check_repeatable(struct judge *judge, size_t commit, const struct results *results,
-                      struct error *error);
+                      bool minds_clock, struct error *error);
 
-/* Adds a finding, once sure that both commits repeat themselves. The results are those that tell
+/* Adds a culprit, once sure that both commits repeat themselves. The results are those that tell
  * `after` from `before`, and the suspects are a set of commits. */
 bool blame(struct judge *judge, size_t before, size_t after, const uint64_t *suspects,
            const struct results *results, struct error *error);

@@ -53,7 +53,9 @@ static void report_period(struct buffer *out, struct report_style style,
     buffer_print(out, " in %" PRIu64 " run%s", period->runs, period->runs == 1 ? "" : "s");
 
     if (outcome->first.found) {
-        buffer_print(out, ", at frame %" PRIu64 ": ", outcome->first.frame);
+        buffer_add_char(out, ',');
+        report_frames(out, &outcome->first);
+        buffer_add_text(out, ": ");
         report_difference(out, style_for(style, outcome), &outcome->first);
     } else if (outcome->message) {
         print_plain(out, ": %s", outcome->message);

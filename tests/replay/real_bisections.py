@@ -35,7 +35,7 @@ CHANGES = [
         "[1] = {.score = 50}",
         "skate",
         "traces/skate",
-        "candidate",
+        "checkpoint_saved",
     ),
     Change(
         "Lean further into a light bump",

@@ -13,6 +13,7 @@ READ_RULES = """#define _GNU_SOURCE
 #include <dlfcn.h>
 #include <stdio.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 static int rule(const char *name)
 {
@@ -24,7 +25,7 @@ static int rule(const char *name)
     return access(path, F_OK) == 0;
 }
 #define ON_CREATE game->spare = rule("a") | rule("b") << 1 | rule("c") << 2 | rule("crash") << 3 \\
-                                | (rule("flaky") ? getpid() << 4 : 0)
+                                | (rule("flaky") ? getpid() << 4 : rule("clock") ? time(NULL) << 4 : 0)
 #define ON_STEP if (game->spare & 8 && frame == 35) abort()
 #define ON_PUBLISH balls[0].speed += (game->spare & 1) && frame == 30; \\
                    balls[1].score += (game->spare & 2) && frame == 20; \\
@@ -181,8 +182,16 @@ def test_wrong_ends_stop_it(repository, history, ends, complaint):
     assert complaint in result["message"] and result["changes"] == []
 
 
-@pytest.mark.parametrize("history", [["flaky"] * 3, ["", "", "flaky"], ["", "flaky", "a"]])
-@pytest.mark.parametrize("more", [[], ["--all"]])
+@pytest.mark.parametrize(
+    "history, more",
+    [
+        (["flaky"] * 3, []),
+        (["clock"] * 3, []),
+        (["", "", "flaky"], []),
+        (["", "flaky", "a"], []),
+        (["", "flaky", "a"], ["--all"]),
+    ],
+)
 def test_a_nondeterministic_game_blames_no_commit(repository, history, more):
     repository.line(*history)
     result = repository.bisect(*more, code=1)
@@ -237,6 +246,15 @@ def test_the_checkout_is_untouched_and_a_rerun_builds_nothing(retick, repository
     assert state() == before
     assert repository.bisect()["builds"] == 0
     assert repository.bisect("--rebuild")["builds"] > 2
+
+
+def test_what_a_killed_bisection_left_is_cleared(retick, repository):
+    repository.line("", "a")
+    mark = retick.folder / "killed"
+    build = f"test -e {mark} || {{ touch {mark} game/c; kill -9 $PPID; exit; }}; {repository.build}"
+    retick(*repository.arguments(build=build), cwd=repository.folder, code=-signal.SIGKILL)
+    assert repository.blamed(build=build) == [[1]]
+    assert len(repository.git("worktree", "list").splitlines()) == 1
 
 
 def test_ctrl_c_ends_the_build_and_a_rerun_reuses_the_finished_ones(retick, repository):

@@ -63,8 +63,8 @@ def test_traces_are_grouped_by_their_first_field(retick, suite):
     ]
     assert retick("verify", "traces", "--game", suite, code=1).stdout.splitlines()[-3:] == [
         "6 traces: 2 match, 4 diverged",
-        "     3  ball.speed  earliest at frame 11 in traces/1.rtk",
-        "     1  ball.score  at frame 5 in traces/2.rtk",
+        "     3  ball.speed  traces/1.rtk at frame 11, and 2 more",
+        "     1  ball.score  traces/2.rtk at frame 5",
     ]
 
 
@@ -97,6 +97,15 @@ def test_a_baseline_gives_a_lean_trace_its_frame_and_values(retick, toy):
     assert (first["field"], first["frame"]) == ("ball[1].speed", 30)
     assert first["actual"] == first["expected"] + 1
     assert "baseline " in retick("verify", trace, *changed, "--baseline", toy(), code=1).stdout
+
+
+def test_a_baseline_that_differs_from_the_recording_is_noted(retick, toy):
+    trace = retick.record(toy(), "--lean", "--frames", 40)
+    changed = toy(on_publish=FASTER)
+    assert retick.verify(trace, "--game", toy(), "--baseline", toy())["notes"] == []
+    assert retick.verify(trace, "--game", changed, "--baseline", changed)["notes"] == [
+        "the baseline itself differs from the recording, in ball.speed"
+    ]
 
 
 def test_a_baseline_settles_a_tolerance_on_a_lean_trace(retick, toy):

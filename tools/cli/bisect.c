@@ -1,7 +1,11 @@
 #include "replay/bisect/bisect.h"
 
+#include <stdio.h>
+#include <unistd.h>
+
 #include "commands.h"
 #include "interrupt.h"
+#include "replay/git.h"
 #include "shared_options.h"
 #include "terminal.h"
 #include "text/escape.h"
@@ -35,6 +39,13 @@ static const struct option_spec options[] = {
     JOBS_OPTION,
     {0},
 };
+
+/* The line that tells how it went is longer, and takes its place. */
+static void begin(const char *commit)
+{
+    if (isatty(STDERR_FILENO))
+        fprintf(stderr, "%.*s ...\r", SHORT_COMMIT, commit);
+}
 
 static void tell(const char *line)
 {
@@ -77,6 +88,7 @@ static int run(const struct arguments *arguments, struct error *error)
         .recipe.command = option_text(arguments, "build"),
         .all = option_given(arguments, "all"),
         .rebuild = option_given(arguments, "rebuild"),
+        .begin = begin,
         .tell = tell,
     };
     read_texts(arguments, "game", &request.recipe.games);
