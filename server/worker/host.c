@@ -148,6 +148,7 @@ void host_begin_frame(struct host *host)
 
 void host_set_rows(struct host *host, uint32_t channel, struct table *table)
 {
+    host->frame_bytes += table->data.size + table->blob.size;
     table_swap(&host->channels[channel].next, table);
     host_touch(host, channel);
 }

@@ -198,3 +198,30 @@ def test_a_file_too_large_to_embed_is_found_again_through_set(retick, toy):
     other = retick.write("other.bin", b"\x02")
     result = retick.verify(trace, "--game", toy(), "--set", f"level={other}", code=2)
     assert "is not the big.bin" in result["message"]
+
+
+def peak_memory(retick, *arguments):
+    # A sanitizer would hold on to all that is freed.
+    environment = {**os.environ, "ASAN_OPTIONS": "quarantine_size_mb=0:exitcode=86"}
+    process = retick.start(*arguments, stdout=subprocess.DEVNULL, env=environment)
+    _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0
+    return usage.ru_maxrss
+
+
+def test_memory_does_not_grow_with_the_length_of_a_session(retick, toy):
+    def peaks(frames):
+        script = retick.write(
+            "in.csv", "frame,boost\n" + "".join(f"{n},{n % 2}\n" for n in range(frames))
+        )
+        trace = f"{frames}.rtk"
+        commands = [
+            ("record", toy(), "--pilot", "--inputs", script, "--frames", frames, "-o", trace),
+            ("verify", trace, "--game", toy()),
+            ("diff", trace, trace),
+            ("dump", trace, "--only", "ball[0].speed"),
+        ]
+        return [peak_memory(retick, *command) for command in commands]
+
+    for short, long in zip(peaks(10_000), peaks(100_000)):
+        assert long < 1.2 * short
