@@ -203,10 +203,11 @@ def test_a_file_too_large_to_embed_is_found_again_through_set(retick, toy):
 def peak_memory(retick, *arguments):
     # A sanitizer would hold on to all that is freed.
     environment = {**os.environ, "ASAN_OPTIONS": "quarantine_size_mb=0:exitcode=86"}
-    process = retick.start(*arguments, stdout=subprocess.DEVNULL, env=environment)
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0
-    return usage.ru_maxrss
+    command = ["time", "--format=%M", retick.program, *map(str, arguments)]
+    result = subprocess.run(
+        command, cwd=retick.folder, env=environment, capture_output=True, check=True
+    )
+    return int(result.stderr)
 
 
 def test_memory_does_not_grow_with_the_length_of_a_session(retick, toy):
