@@ -1,7 +1,8 @@
 project('retick', 'c',
         version: '1.0.0',
         meson_version: '>=1.0.0',
-        default_options: ['c_std=c17', 'warning_level=2', 'optimization=2', 'debug=true'])
+        default_options: ['c_std=c17', 'warning_level=2', 'optimization=2', 'debug=true',
+                          'pkgconfig.relocatable=true'])
 
 cc = meson.get_compiler('c')
 
@@ -9,17 +10,19 @@ add_project_arguments(
     '-D_GNU_SOURCE',
     '-DRTK_VERSION="@0@"'.format(meson.project_version()),
     '-fvisibility=hidden',
-    # The same bits everywhere: see docs/determinism.md.
-    '-ffp-contract=off',
     '-fno-math-errno',
     cc.get_supported_arguments('-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wvla',
                                '-Wformat=2', '-Wundef', '-Wwrite-strings'),
     language: 'c')
 
+# The same bits everywhere, for our code and for users': see docs/determinism.md.
+exact_arithmetic = ['-ffp-contract=off']
+
 # gcc 12 fuses a vectorized quaternion product in spite of -ffp-contract=off, if the CPU lets it.
 if cc.get_id() == 'gcc' and host_machine.cpu_family() == 'x86_64'
-    add_project_arguments('-mno-fma', '-mno-fma4', '-mno-avx512f', language: 'c')
+    exact_arithmetic += ['-mno-fma', '-mno-fma4', '-mno-avx512f']
 endif
+add_project_arguments(exact_arithmetic, language: 'c')
 
 libm = cc.find_library('m')
 
@@ -44,14 +47,20 @@ if get_option('tools')
     retick = executable('retick', cli_sources, dependencies: [options, replay, rpc], install: true)
     retickd = executable('retickd', daemon_sources, dependencies: daemon_dependencies,
                          install: true)
+    programs = {'retick': retick, 'retickd': retickd}
 endif
 
 import_feature = get_option('import').require(get_option('tools'))
 assimp = dependency('assimp', required: import_feature)
 if assimp.found()
     subdir('tools/import')
-    executable('retick-import', import_sources, install: true,
-               dependencies: [assimp, dependency('jansson'), kit, options])
+    programs += {'retick-import': executable(
+        'retick-import', import_sources, install: true,
+        dependencies: [assimp, dependency('jansson'), kit, options])}
+endif
+
+if get_option('tools')
+    subdir('tools/install')
 endif
 
 check = dependency('check', required: get_option('tests'))

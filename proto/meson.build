@@ -31,7 +31,8 @@ text = declare_dependency(
     dependencies: core)
 
 options = declare_dependency(
-    link_with: static_library('options', 'options/help.c', 'options/options.c', dependencies: text),
+    link_with: static_library('options', 'options/completion.c', 'options/help.c',
+                              'options/manual.c', 'options/options.c', dependencies: text),
     dependencies: text)
 
 msgpack = dependency('msgpack-c', 'msgpack')

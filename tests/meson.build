@@ -5,6 +5,7 @@ subdir('support')
 suites = {}
 subdir('proto')
 subdir('server')
+subdir('tools/template')
 
 foreach name, suite : suites
     test(name, executable('test-' + name, suite[0], dependencies: [suite[1], test_support]),

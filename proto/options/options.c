@@ -7,6 +7,7 @@
 #include "core/float_text.h"
 #include "core/nearest.h"
 #include "help.h"
+#include "manual.h"
 #include "text/escape.h"
 #include "text/json_writer.h"
 
@@ -222,6 +223,16 @@ static int print_help(const struct program *program, const struct command *comma
     return EXIT_SUCCESS;
 }
 
+static int print_about(const struct program *program,
+                       void (*describe)(struct buffer *out, const struct program *program))
+{
+    struct buffer text = {0};
+    describe(&text, program);
+    print_result(&text);
+    buffer_free(&text);
+    return EXIT_SUCCESS;
+}
+
 static int run_command(const struct program *program, const struct command *command, char **words,
                        bool json, struct error *error)
 {
@@ -267,6 +278,10 @@ static int dispatch(const struct program *program, char **words, bool json, stru
         printf("%s %s\n", program->name, RTK_VERSION);
         return EXIT_SUCCESS;
     }
+    if (is_word(words[0], "--manual"))
+        return print_about(program, manual_for_program);
+    if (is_word(words[0], "--completion"))
+        return print_about(program, completion_for_program);
     if (!program->commands[0]->name)
         return run_command(program, program->commands[0], words, json, error);
 

@@ -1,4 +1,5 @@
-/* One table describes a program's commands and options. Parsing and help both come from it. */
+/* One table describes a program's commands and options. Parsing, help, the man page (--manual) and
+ * bash completion (--completion) all come from it. */
 #ifndef OPTIONS_OPTIONS_H
 #define OPTIONS_OPTIONS_H
 

@@ -1,7 +1,5 @@
 #include "trial.h"
 
-#include "session/clock.h"
-
 struct run {
     const struct bench *bench;
     const struct trial *trial;
@@ -187,6 +185,7 @@ static void note_control(struct run *run)
     result->has_snapshots = control->description.has_snapshots;
     result->has_pilot = control->description.has_pilot;
 
+    result->create_seconds = control->link.process.wire->create_seconds;
     result->fp_change = control->link.process.wire->fp_change;
     if (end_is_fault(control->end)) {
         result->fault_verdict = end_verdict(control->end);
@@ -201,16 +200,12 @@ static void note_control(struct run *run)
 
 static bool open_control(struct run *run, struct error *error)
 {
-    if (!load(run, &run->control, &run->trial->control, error))
+    if (!load(run, &run->control, &run->trial->control, error) ||
+        !create(run, &run->control, error))
         return false;
 
-    double start = clock_seconds();
-    bool created = create(run, &run->control, error);
-    run->result->create_seconds = clock_seconds() - start;
-
     const struct schema *schema = &run->control.session->header.schema;
-    return created &&
-           differ_init(&run->differ, schema, schema, &run->bench->job->rules, false, error);
+    return differ_init(&run->differ, schema, schema, &run->bench->job->rules, false, error);
 }
 
 bool trial_run(const struct bench *bench, const struct trial *trial, struct trial_result *result,

@@ -1,5 +1,6 @@
 # Deterministic parts for games. The kit needs only libc.
-kit_sources = files(
+math_sources = files('math/exponential.c', 'math/random.c', 'math/sort.c', 'math/trigonometry.c')
+kit_sources = math_sources + files(
     'animation/arena.c',
     'animation/behaviors.c',
     'animation/blend_space.c',
@@ -28,10 +29,6 @@ kit_sources = files(
     'map/file.c',
     'map/map.c',
     'map/surface.c',
-    'math/exponential.c',
-    'math/random.c',
-    'math/sort.c',
-    'math/trigonometry.c',
     'physics/body.c',
     'physics/ragdoll.c',
     'text/cells.c',

@@ -123,7 +123,11 @@ static void *create(rtk_host *host)
     host->depends = depends;
     host->input = input;
     host->publish = publish;
-    return probe.state = create_state();
+
+    double start = real_processor_seconds();
+    probe.state = create_state();
+    probe.wire->create_seconds = real_processor_seconds() - start;
+    return probe.state;
 }
 
 static void destroy(void *outdated)

@@ -41,6 +41,13 @@ void surroundings_set_frame(uint64_t frame)
     now.elapsed = frame * now.world->per_frame;
 }
 
+double real_processor_seconds(void)
+{
+    struct timespec used = {0};
+    syscall(SYS_clock_gettime, CLOCK_PROCESS_CPUTIME_ID, &used);
+    return (double)used.tv_sec + (double)used.tv_nsec / NANOSECONDS;
+}
+
 static struct timespec look(clockid_t clock)
 {
     uint64_t time = now.world->start + atomic_fetch_add(&now.elapsed, now.world->per_look);

@@ -10,4 +10,7 @@ void surroundings_set_conditions(const struct conditions *conditions);
  * callback: not on what ran before. */
 void surroundings_set_frame(uint64_t frame);
 
+/* The processor time that this process has really used. */
+double real_processor_seconds(void);
+
 #endif

@@ -1,0 +1,33 @@
+# What is installed besides the programs, the games and libretick.
+source_root = meson.project_source_root()
+data_folder = get_option('datadir')
+
+install_subdir(source_root / 'proto/include/retick', install_dir: get_option('includedir'))
+install_subdir(source_root / 'docs', install_dir: data_folder / 'doc/retick', strip_directory: true)
+install_data('../template/Makefile', '../template/README.md', '../template/ci.yml',
+             '../template/play.c', '../template/pong.c', '../template/pong.cpp', '../template/pong.h',
+             install_dir: data_folder / 'retick/template')
+
+# It is static, so that a game's module needs nothing of ours to be loaded.
+static_library('retick-math', math_sources, dependencies: [public_headers, libm], install: true)
+
+pkgconfig = import('pkgconfig')
+pkgconfig.generate(
+    name: 'retick-game',
+    description: 'For a game module: the interface, and deterministic math',
+    extra_cflags: exact_arithmetic,
+    libraries: ['-L${libdir}', '-lretick-math', '-lm'])
+pkgconfig.generate(
+    name: 'retick',
+    description: 'The same, and libretick, for a game that owns its main loop',
+    requires: 'retick-game',
+    libraries: ['-L${libdir}', '-Wl,-rpath,${libdir}', '-lretick'])
+
+# Each program prints its own, from the table that drives its parsing and its help.
+foreach name, program : meson.can_run_host_binaries() ? programs : {}
+    custom_target(output: name + '.1', command: [program, '--manual'], capture: true,
+                  install: true, install_dir: get_option('mandir') / 'man1')
+    custom_target(name + '-completion', output: name, command: [program, '--completion'],
+                  capture: true, install: true,
+                  install_dir: data_folder / 'bash-completion/completions')
+endforeach

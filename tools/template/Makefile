@@ -1,0 +1,35 @@
+# make         the module, pong.so
+# make test    verifies traces/ against it; the first time, records a trace there
+# make play    a front end that records what is played
+# make pong-cpp.so    the same game in C++
+
+CFLAGS ?= -O2 -g
+CXXFLAGS ?= -O2 -g
+WARNINGS = -Wall -Wextra -Wpedantic -Werror
+
+# These also turn off what would let the compiler change the arithmetic.
+GAME_FLAGS = $(shell pkg-config --cflags --libs retick-game)
+EMBED_FLAGS = $(shell pkg-config --cflags --libs retick)
+
+pong.so: pong.c pong.h
+	$(CC) -std=c17 $(WARNINGS) $(CFLAGS) -shared -fPIC -o $@ pong.c $(GAME_FLAGS)
+
+pong-cpp.so: pong.cpp pong.h
+	$(CXX) -std=c++17 $(WARNINGS) $(CXXFLAGS) -shared -fPIC -o $@ pong.cpp $(GAME_FLAGS)
+
+play: play.c pong.c pong.h
+	$(CC) -std=c17 $(WARNINGS) $(CFLAGS) -o $@ play.c pong.c $(EMBED_FLAGS)
+
+# Recorded once, and not again when the game changes: commit it.
+traces/random.rtk: | pong.so
+	mkdir -p traces
+	retick record ./pong.so --random --frames 3600 -o $@
+
+test: pong.so traces/random.rtk
+	retick verify traces --game ./pong.so
+	retick check traces/random.rtk --game ./pong.so
+
+clean:
+	rm -f pong.so pong-cpp.so play
+
+.PHONY: test clean
