@@ -193,7 +193,8 @@ static uint64_t interval_for(const struct inquiry *inquiry, double times)
  * the same calls, on a game that it then throws away. */
 static void try_reloading(struct inquiry *inquiry)
 {
-    uint64_t interval = interval_for(inquiry, RELOAD_SECONDS / inquiry->baseline.create_seconds);
+    uint64_t interval =
+        interval_for(inquiry, RELOAD_SECONDS / inquiry->baseline.seen.create_seconds);
     struct trial trial = whole_trial(inquiry, (struct conditions){.reload = RELOAD_IN_TURN});
     if (is_guilty(inquiry, CAUSE_GLOBAL)) {
         trial.control.reload = RELOAD_DECOY;
@@ -231,7 +232,7 @@ static void try_snapshots(struct inquiry *inquiry)
 /* A changed mode is a fault even where no value in this trace shows it. */
 static void try_fp_mode(struct inquiry *inquiry)
 {
-    const struct fp_change *change = &inquiry->baseline.fp_change;
+    const struct fp_change *change = &inquiry->baseline.seen.fp_change;
     inquiry->diagnosis->findings[CAUSE_FP_MODE].tried = true;
     if (!change->activity)
         return;
@@ -312,6 +313,10 @@ static void judge(const struct inquiry *inquiry, struct outcome *outcome)
         outcome_fault(outcome, baseline->fault_verdict, baseline->fault.frame,
                       baseline->fault.message);
 
+    if (baseline->seen.allocating_frame)
+        texts_add(&outcome->notes,
+                  "the game allocates while it plays, first in frame %" PRIu64 "; that is allowed",
+                  baseline->seen.allocating_frame);
     if (inquiry->erratic)
         texts_add(&outcome->notes, "other causes cannot be told apart until that is mended");
     else if (baseline->has_snapshots && !inquiry->diagnosis->findings[CAUSE_SAVE].tried &&

@@ -185,8 +185,7 @@ static void note_control(struct run *run)
     result->has_snapshots = control->description.has_snapshots;
     result->has_pilot = control->description.has_pilot;
 
-    result->create_seconds = control->link.process.wire->create_seconds;
-    result->fp_change = control->link.process.wire->fp_change;
+    result->seen = control->link.process.wire->observations;
     if (end_is_fault(control->end)) {
         result->fault_verdict = end_verdict(control->end);
         result->fault = (struct difference){

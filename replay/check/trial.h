@@ -30,12 +30,11 @@ struct trial_result {
     bool inconclusive;       /* the earlier session did not live to its end */
 
     /* About the control. */
-    struct fp_change fp_change;
+    struct observations seen;
     struct difference fault;
     enum verdict fault_verdict;
     bool has_snapshots;
     bool has_pilot;
-    double create_seconds;
 };
 
 /* It stops at the first difference. It fails if the control cannot be created, or the trace read.

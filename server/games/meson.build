@@ -4,6 +4,7 @@ games = {}
 subdir('race')
 subdir('skate')
 subdir('shooter')
+subdir('libretro')
 
 game_modules = []
 foreach name, library : games

@@ -51,4 +51,11 @@ struct fp_change {
     uint32_t rounding; /* whether that is what changed */
 };
 
+/* What the probe has seen the game do. */
+struct observations {
+    struct fp_change fp_change;
+    double create_seconds;     /* of the processor's time */
+    uint64_t allocating_frame; /* the first in which step() or pilot() allocated, or 0 */
+};
+
 #endif

@@ -105,9 +105,8 @@ struct ring_positions {
 
 struct wire {
     uint32_t version;
-    struct conditions conditions; /* these three are for retick-probe alone */
-    struct fp_change fp_change;
-    double create_seconds; /* of the processor's time */
+    struct conditions conditions; /* these two are for retick-probe alone */
+    struct observations observations;
     alignas(CACHE_LINE) _Atomic uint32_t activity;
     alignas(CACHE_LINE) _Atomic uint32_t worker_sleeps;
     alignas(CACHE_LINE) _Atomic uint32_t supervisor_sleeps;

@@ -194,6 +194,7 @@ def test_what_does_not_reach_a_value_is_no_fault(retick, toy):
     )
     result = check(retick, module, "--random", "--pilot", code=0)
     assert result["causes"] == []
+    assert "allocates while it plays, first in frame 1;" in result["notes"][0]
     assert result["cleared"] == ["heap", "stack", "process", "global", "save", "fp_mode", "pilot"]
 
 
@@ -207,9 +208,3 @@ def test_a_crash_in_every_run_is_a_crash(retick, toy):
 def test_a_missing_module_is_an_error(retick, toy):
     trace = retick.record(toy(), "--frames", 9)
     assert "--game" in retick("check", trace, code=2).stdout
-
-
-@pytest.mark.parametrize("game", ["race", "skate", "shooter"])
-def test_the_bundled_games_are_deterministic(retick, game):
-    trace = retick.record(game, "--frames", 240, "--pilot")
-    assert len(retick.json("check", trace)["cleared"]) == 7

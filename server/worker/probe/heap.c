@@ -45,6 +45,7 @@ static struct {
     atomic_flag lock;
     struct zone zones[ZONES];
     enum zone_name game_zone;
+    _Atomic uint64_t allocations;
     uint8_t fill;
     enum addresses addresses;
 } heap = {.lock = ATOMIC_FLAG_INIT};
@@ -71,6 +72,11 @@ void heap_use(enum zone_name zone)
     lock();
     heap.game_zone = zone;
     unlock();
+}
+
+uint64_t heap_allocations(void)
+{
+    return heap.allocations;
 }
 
 static bool reserve(enum zone_name name)
@@ -115,6 +121,7 @@ static void *take(size_t size, size_t alignment, bool zeroed)
     while (order < ORDERS && (((size_t)1 << order) < size || ((size_t)1 << order) < ALIGNMENT))
         order++;
 
+    heap.allocations += !in_host;
     lock();
     enum zone_name zone = in_host ? ZONE_HOST : heap.game_zone;
     bool possible = order < ORDERS && alignment < ZONE_BYTES;

@@ -19,4 +19,7 @@ void heap_set_conditions(const struct conditions *conditions);
 /* Where the game's memory comes from, from now on. */
 void heap_use(enum zone_name zone);
 
+/* How often the game has asked for memory. */
+uint64_t heap_allocations(void);
+
 #endif

@@ -23,6 +23,7 @@ static struct {
     void *state;
     bool muted; /* what the game tells the host is dropped */
 
+    uint64_t allocations; /* the game's, before the present callback */
     unsigned sessions;
     uint64_t reloads;
     uint64_t last_reload; /* the frame that it came before */
@@ -40,6 +41,7 @@ __attribute__((noinline)) static void fill_stack(void)
 __attribute__((always_inline)) static inline void enter_game(void)
 {
     surroundings_set_frame(probe.host ? probe.host->frame : 0);
+    probe.allocations = heap_allocations();
     in_host = false;
     fill_stack();
 }
@@ -47,12 +49,17 @@ __attribute__((always_inline)) static inline void enter_game(void)
 static void leave_game(enum activity activity)
 {
     in_host = true;
+    struct observations *seen = &probe.wire->observations;
+    bool in_frame = activity == ACTIVITY_STEP || activity == ACTIVITY_PILOT;
+    if (in_frame && !seen->allocating_frame && heap_allocations() != probe.allocations)
+        seen->allocating_frame = probe.host->frame;
+
     if (fp_mode() == probe.usual_fp_mode)
         return;
 
-    if (!probe.wire->fp_change.activity)
-        probe.wire->fp_change = (struct fp_change){probe.host ? probe.host->frame : 0, activity,
-                                                   !fp_mode_rounds_as_usual()};
+    if (!seen->fp_change.activity)
+        seen->fp_change = (struct fp_change){probe.host ? probe.host->frame : 0, activity,
+                                             !fp_mode_rounds_as_usual()};
     if (!probe.conditions.keeps_fp_mode)
         fp_mode_reset();
 }
@@ -126,7 +133,7 @@ static void *create(rtk_host *host)
 
     double start = real_processor_seconds();
     probe.state = create_state();
-    probe.wire->create_seconds = real_processor_seconds() - start;
+    probe.wire->observations.create_seconds = real_processor_seconds() - start;
     return probe.state;
 }
 

@@ -1,3 +1,6 @@
 subdir('race')
 subdir('shooter')
 subdir('skate')
+if 'libretro' in games
+    subdir('libretro')
+endif

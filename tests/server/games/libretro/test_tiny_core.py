@@ -1,0 +1,88 @@
+"""The libretro game, on tiny_core.c."""
+
+import pytest
+
+
+@pytest.fixture
+def record(retick, build, monkeypatch):
+    if not (build / "games/libretro.so").exists():
+        pytest.skip("the libretro game is not built")
+    monkeypatch.setenv("LIBRETRO_DIRECTORY", str(build / "tests/server/games/libretro"))
+
+    def run(*arguments, content="R", code=0, **given):
+        retick.write("game.bin", content)
+        settings = {"core": "tiny", "rom": "game.bin", **given}
+        words = [word for item in settings.items() for word in ("--set", "=".join(item))]
+        return retick("record", "libretro", "-o", "run.rtk", "--frames", 300, *words, *arguments, code=code)
+
+    return run
+
+
+def test_pads_options_and_the_rom_reach_the_core_and_watches_read_its_ram(retick, record):
+    retick.write("in.csv", "frame,pad.a,pad.up,pad2.b,pad.right_stick[1]\n5,1,1,1,-2\n")
+    watch = "frames=0:u16, one=2:u16; two=$4, stick=0x6:i16, option=8, rom=9"
+    record("--inputs", "in.csv", players="2", watch=watch, options="tiny_speed = very fast")
+    (row,) = retick.rows("run.rtk", "watch", frames="300")
+    assert row == {
+        **dict(frame=300, channel="watch", frames=300, one=1 << 8 | 1 << 4, two=1, stick=-2),
+        **dict(option=len("very fast"), rom=ord("R")),
+    }
+
+
+def test_a_difference_names_the_address_and_the_trace_needs_no_rom_file(retick, record):
+    record()
+    (retick.folder / "game.bin").unlink()
+    assert retick.verify("run.rtk")["verdict"] == "match"
+    first = retick.verify("run.rtk", "--set", "options=tiny_speed=very fast", code=1)["first"]
+    assert first == {"frame": 0, "field": "ram.bytes[8]", "expected": 4, "actual": 9}
+
+
+def test_ram_is_found_through_a_memory_map(retick, record):
+    record(content="M", watch="frames=0xc000")
+    assert retick.rows("run.rtk", "watch", frames="9")[0]["frames"] == 9
+    assert retick.rows("run.rtk", "ram", frames="9")[0]["at_c000"][0] == 9
+
+
+def test_digests_change_just_when_the_picture_or_the_sound_does(retick, record):
+    record()
+    for channel, changes in ("video", [10, 20, 30, 40]), ("audio", [20, 40]):
+        rows = retick.rows("run.rtk", channel, frames="2..45")
+        assert [now["frame"] for was, now in zip(rows, rows[1:]) if was["digest"] != now["digest"]] == changes
+
+
+def test_snapshots_are_exact_and_taken_only_if_asked_for(retick, record):
+    record("--random", "--keyframes", 100)
+    assert "0 keyframes" in retick("info", "run.rtk").stdout
+    record("--random", "--keyframes", 100, "--force", snapshots="on")
+    assert "3 keyframes" in retick("info", "run.rtk").stdout
+    assert "save" in retick.json("check", "run.rtk")["cleared"]
+
+
+def test_a_core_that_shuts_down_finishes_the_game(retick, record):
+    record(content="S")
+    info = retick.json("info", "run.rtk")
+    assert (info["frames"], info["end"]) == (7, "finished")
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        (dict(core="tinny"), "must name an installed core (tiny)"),
+        (dict(core="../libretro/tiny"), "must name an installed core"),
+        (dict(core="t*"), "must name an installed core"),
+        (dict(rom=""), "needs a ROM"),
+        (dict(content=""), "cannot load game.bin; it takes bin"),
+        (dict(options="speed=slow"), "the nearest is tiny_speed"),
+        (dict(options="tiny_speed=very"), "must be one of slow|very fast"),
+        (dict(options="tiny_speed"), "must be NAME=VALUE"),
+        (dict(watch="a=1,a=2"), "a is given twice"),
+        (dict(watch="a=63:u16"), "a, at 0x3f, lies outside"),
+        (dict(watch="a=1:u24"), "must be an address such as"),
+        (dict(watch="a=-1"), "must be an address such as"),
+    ],
+)
+def test_a_bad_setting_is_explained(retick, record, given, message):
+    result = record(code=None, **given)
+    assert result.returncode != 0
+    assert message in result.stderr
+    assert not (retick.folder / "run.rtk").exists()
