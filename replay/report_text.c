@@ -47,6 +47,12 @@ static void print_value(struct buffer *out, const struct value *value)
     buffer_free(&text);
 }
 
+static void print_row_name(struct buffer *out, const char *name)
+{
+    if (name)
+        print_plain(out, " (%s)", name);
+}
+
 static void print_values(struct buffer *out, struct report_style style,
                          const struct difference *difference)
 {
@@ -71,6 +77,7 @@ void report_difference(struct buffer *out, struct report_style style,
         return;
     }
     report_word(out, style, TONE_STRONG, difference->field);
+    print_row_name(out, difference->row_name);
     buffer_add_text(out, "    ");
     print_values(out, style, difference);
 }
@@ -152,8 +159,10 @@ static void print_findings(struct buffer *out, struct report_style style,
         bool is_all_there_is = kind == GAP_FIRST_FIELD && channel->frames == 1;
         if (!gap->field || is_all_there_is)
             continue;
-        print_plain(out, "%s%s: up to %.3g%s%s apart", separator, within(channel, gap->field),
-                    gap->size, gap->unit ? " " : "", gap->unit ? gap->unit : "");
+        print_plain(out, "%s%s", separator, within(channel, gap->field));
+        print_row_name(out, gap->row_name);
+        print_plain(out, ": up to %.3g%s%s apart", gap->size, gap->unit ? " " : "",
+                    gap->unit ? gap->unit : "");
         separator = "; ";
     }
 

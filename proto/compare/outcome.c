@@ -41,6 +41,7 @@ void difference_copy(struct difference *copy, const struct difference *differenc
 {
     *copy = *difference;
     copy->field = copy_text(difference->field);
+    copy->row_name = copy_text(difference->row_name);
     copy->expected = value_copy(&difference->expected);
     copy->actual = value_copy(&difference->actual);
     copy->message = copy_text(difference->message);
@@ -49,6 +50,7 @@ void difference_copy(struct difference *copy, const struct difference *differenc
 void difference_free(struct difference *difference)
 {
     free(difference->field);
+    free(difference->row_name);
     value_free(&difference->expected);
     value_free(&difference->actual);
     free(difference->message);
@@ -61,6 +63,7 @@ void channel_outcome_free(struct channel_outcome *channel)
     difference_free(&channel->first);
     for (int kind = 0; kind < GAP_KINDS; kind++) {
         free(channel->gaps[kind].field);
+        free(channel->gaps[kind].row_name);
         free(channel->gaps[kind].unit);
     }
     *channel = (struct channel_outcome){0};

@@ -14,6 +14,7 @@ struct difference {
     /* The path of a value; of a row, which is "present" or "absent"; of a field or a channel, which
      * is "present" or "removed"; or "end". NULL for a fault, which has a message instead. */
     char *field;
+    char *row_name; /* the label in the row's field `name`, if it has one: a joint's, say */
     struct value expected;
     struct value actual;
     char *message;
@@ -25,6 +26,7 @@ struct difference {
 /* The furthest that a field's values were apart. */
 struct gap {
     char *field; /* its path at that moment; NULL if there is no gap */
+    char *row_name;
     uint64_t frame;
     double size;
     char *unit; /* or NULL */

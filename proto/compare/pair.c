@@ -20,6 +20,12 @@ static char *path_of(const struct cell *cell, uint32_t index)
     return buffer_text(&path);
 }
 
+static char *name_of(const struct cell *cell)
+{
+    struct cell name = {cell->channel, cell->rows, cell->row, channel_field(cell->channel, "name")};
+    return name.field ? copy_text(cell_value(&name, 0).label) : NULL;
+}
+
 /* Takes over the path. */
 static void set_first(struct pair *pair, uint64_t frame, char *path, struct value expected,
                       struct value actual)
@@ -42,8 +48,9 @@ static void widen_gap(struct gap *gap, uint64_t frame, const struct cell *cell, 
         return;
 
     free(gap->field);
+    free(gap->row_name);
     free(gap->unit);
-    *gap = (struct gap){path_of(cell, index), frame, size, copy_text(unit)};
+    *gap = (struct gap){path_of(cell, index), name_of(cell), frame, size, copy_text(unit)};
 }
 
 static bool turns(const struct cell *recorded, const struct cell *actual)
@@ -66,6 +73,7 @@ static void note_value(struct pair *pair, uint64_t frame, const struct cell *rec
 
     if (!tally->first.found) {
         set_first(pair, frame, path_of(recorded, index), before, now);
+        tally->first.row_name = name_of(recorded);
         pair->first_field = field;
         tally->first.angle = turns(recorded, actual) ? cell_angle(recorded, actual) : NAN;
         tally->first.has_angle = isfinite(tally->first.angle);

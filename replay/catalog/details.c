@@ -73,6 +73,7 @@ static void pack_difference(struct map parent, const char *key, const struct dif
     map_natural(map, "frame", difference->frame);
     map_natural(map, "last_frame", difference->last_frame);
     put_text(map, "field", difference->field);
+    put_text(map, "row_name", difference->row_name);
     put_text(map, "message", difference->message);
     if (difference->has_angle)
         map_real(map, "degrees", difference->angle);
@@ -93,6 +94,7 @@ static bool unpack_difference(struct difference *difference, const msgpack_objec
         .last_frame = get_natural(map, "last_frame"),
         .has_values = member(map, "expected") != NULL,
         .field = text_of(member(map, "field")),
+        .row_name = text_of(member(map, "row_name")),
         .expected = unpack_value(member(map, "expected")),
         .actual = unpack_value(member(map, "actual")),
         .message = text_of(member(map, "message")),
@@ -115,6 +117,7 @@ static void pack_channel(struct buffer *out, const struct channel_outcome *chann
     for (const struct gap *gap = channel->gaps; gap < channel->gaps + GAP_KINDS; gap++) {
         struct map item = map_begin(out);
         put_text(item, "field", gap->field);
+        put_text(item, "row_name", gap->row_name);
         put_text(item, "unit", gap->unit);
         map_natural(item, "frame", gap->frame);
         map_real(item, "size", gap->size);
@@ -138,8 +141,13 @@ static bool unpack_channel(struct channel_outcome *channel, const msgpack_object
     msgpack_object_array gaps = get_array(map, "gaps");
     for (uint32_t i = 0; sound && i < gaps.size && i < GAP_KINDS; i++) {
         const msgpack_object *item = &gaps.ptr[i];
-        channel->gaps[i] = (struct gap){text_of(member(item, "field")), get_natural(item, "frame"),
-                                        get_real(item, "size"), text_of(member(item, "unit"))};
+        channel->gaps[i] = (struct gap){
+            .field = text_of(member(item, "field")),
+            .row_name = text_of(member(item, "row_name")),
+            .frame = get_natural(item, "frame"),
+            .size = get_real(item, "size"),
+            .unit = text_of(member(item, "unit")),
+        };
         sound = !channel->gaps[i].field || is_in_channel(channel, channel->gaps[i].field);
     }
     return sound;

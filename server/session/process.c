@@ -6,7 +6,10 @@
 #include <spawn.h>
 #include <sys/mman.h>
 #include <sys/personality.h>
+#include <sys/resource.h>
+#include <sys/shm.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -35,16 +38,39 @@ static void close_if_open(int descriptor)
         close(descriptor);
 }
 
+/* A limit on the size of files holds for a memfd too, but not for System V's shared memory. The
+ * file then has only the segment's id. */
+static void *share_segment(int memory)
+{
+    int32_t id = shmget(IPC_PRIVATE, sizeof(struct wire), IPC_CREAT | S_IRUSR | S_IWUSR);
+    if (id < 0)
+        return MAP_FAILED;
+
+    /* It goes once nobody has it attached. Until then, Linux lets the worker attach it. */
+    void *wire = write(memory, &id, sizeof id) == sizeof id ? shmat(id, NULL, 0) : MAP_FAILED;
+    shmctl(id, IPC_RMID, NULL);
+    return wire;
+}
+
+static void *share_file(int memory)
+{
+    if (ftruncate(memory, sizeof(struct wire)) != 0)
+        return MAP_FAILED;
+
+    /* Sealed, so that no game can shrink it from under us. */
+    fcntl(memory, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL);
+    return mmap(NULL, sizeof(struct wire), PROT_READ | PROT_WRITE, MAP_SHARED, memory, 0);
+}
+
 static bool share_memory(struct process *process, struct inheritance *inheritance)
 {
-    /* Sealed, so that no game can shrink it from under us. */
-    int memory = moved_clear(memfd_create("retick", MFD_CLOEXEC | MFD_ALLOW_SEALING));
-    inheritance->memory = memory;
-    if (memory < 0 || ftruncate(memory, sizeof(struct wire)) != 0)
+    inheritance->memory = moved_clear(memfd_create("retick", MFD_CLOEXEC | MFD_ALLOW_SEALING));
+    if (inheritance->memory < 0)
         return false;
-    fcntl(memory, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL);
 
-    void *wire = mmap(NULL, sizeof(struct wire), PROT_READ | PROT_WRITE, MAP_SHARED, memory, 0);
+    struct rlimit limit;
+    bool fits = getrlimit(RLIMIT_FSIZE, &limit) != 0 || limit.rlim_cur >= sizeof(struct wire);
+    void *wire = fits ? share_file(inheritance->memory) : share_segment(inheritance->memory);
     if (wire == MAP_FAILED)
         return false;
     process->wire = wire;

@@ -18,10 +18,15 @@ const char *description_keep(struct description *description, const char *text)
     return description->texts.items[description->texts.count - 1];
 }
 
+static void leave_as_it_is(void *game)
+{
+    (void)game;
+}
+
 static bool check_game(const rtk_game *game, struct error *error)
 {
-    if (!game->create || !game->step || !game->destroy)
-        return fail(error, "the game must have create(), step() and destroy()");
+    if (!game->create || !game->step)
+        return fail(error, "the game must have create() and step()");
     if (!game->save != !game->load)
         return fail(error, "the game must have both save() and load(), or neither");
     if (!game->channel_size || !game->field_size || !game->setting_size)
@@ -46,6 +51,9 @@ bool description_adopt(struct description *description, rtk_game *game, const rt
     adopt_item(game, sizeof *game, exported, exported->game_size, 0);
     if (!check_game(game, error))
         return false;
+
+    if (!game->destroy)
+        game->destroy = leave_as_it_is;
 
     description->name = description_keep(description, game->name);
     description->summary = description_keep(description, game->summary);

@@ -234,5 +234,6 @@ bool host_load(struct host *host, uint64_t frame, const void *snapshot, size_t s
         settle_all(host, (enum channel_kind)kind);
 
     const rtk_game *game = host->setup.game;
-    return game->load && game->load(host->state.game, snapshot, size);
+    return game->load && game->load(host->state.game, snapshot, size) &&
+           host->state.end == END_NONE;
 }

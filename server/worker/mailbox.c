@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <sys/mman.h>
+#include <sys/shm.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -21,12 +22,22 @@ static void die_with_supervisor(void)
     fcntl(WIRE_LIFELINE, F_SETFL, O_ASYNC);
 }
 
-bool mailbox_open(struct mailbox *mailbox, struct error *error)
+static struct wire *attach_wire(void)
 {
     struct stat status;
-    struct wire *wire = MAP_FAILED;
-    if (fstat(WIRE_MEMORY, &status) == 0 && status.st_size == sizeof *wire)
-        wire = mmap(NULL, sizeof *wire, PROT_READ | PROT_WRITE, MAP_SHARED, WIRE_MEMORY, 0);
+    int32_t segment;
+    if (fstat(WIRE_MEMORY, &status) != 0)
+        return MAP_FAILED;
+    if (status.st_size == sizeof(struct wire))
+        return mmap(NULL, sizeof(struct wire), PROT_READ | PROT_WRITE, MAP_SHARED, WIRE_MEMORY, 0);
+    if (status.st_size == sizeof segment && pread(WIRE_MEMORY, &segment, sizeof segment, 0) > 0)
+        return shmat(segment, NULL, 0);
+    return MAP_FAILED;
+}
+
+bool mailbox_open(struct mailbox *mailbox, struct error *error)
+{
+    struct wire *wire = attach_wire();
     if (wire == MAP_FAILED || wire->version != WIRE_VERSION)
         return fail(error, "this is for retick %s to run, and for no other version", RTK_VERSION);
     if (atomic_load(&wire->activity) != ACTIVITY_STARTING)

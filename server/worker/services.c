@@ -143,9 +143,9 @@ static const void *input(rtk_host *services, uint32_t index, uint32_t *count)
     struct rows rows = host->rows[index];
     if (channel->kind != CHANNEL_INPUT)
         BREACH(host, "input() was given %s, which is no input channel", channel->name);
-    if (host->callback != IN_STEP) {
+    if (host->callback == IN_PILOT) {
         /* A pilot that saw the inputs would see other ones in a replay. */
-        BREACH(host, "input() must be called in step()");
+        BREACH(host, "input() is for step(), not for pilot()");
         rows = (struct rows){0};
     }
 
@@ -160,8 +160,6 @@ static const void *input(rtk_host *services, uint32_t index, uint32_t *count)
 static bool may_publish(const struct host *host, const struct channel *channel, uint32_t present,
                         const void *rows, uint32_t count, struct error *error)
 {
-    if (host->callback == IN_NO_CALLBACK)
-        return fail(error, "publish() must be called in create(), pilot() or step()");
     if (channel->kind == CHANNEL_INPUT && host->callback != IN_PILOT)
         return fail(error, "%s is an input, so only pilot() may publish on it", channel->name);
     if (count > channel->max_rows - present)
@@ -179,7 +177,10 @@ static void publish(rtk_host *services, uint32_t index, const void *rows, uint32
 {
     struct host *host = host_of(services);
     const struct channel *channel = channel_at(host, index, "publish");
-    if (!channel)
+
+    /* No frame is being made in save(), load() or destroy(), and after load() held rows are back.
+     */
+    if (!channel || host->callback == IN_NO_CALLBACK)
         return;
 
     bool proposal = channel->kind == CHANNEL_INPUT && host->callback == IN_PILOT;

@@ -28,7 +28,7 @@
 /* The descriptors that a worker starts with. */
 enum {
     WIRE_DOORBELL = 3,
-    WIRE_MEMORY = 4,
+    WIRE_MEMORY = 4,   /* a file that is the wire, or has the id of a System V segment that is */
     WIRE_LIFELINE = 5, /* a pipe that closes when the supervisor dies */
 };
 

@@ -174,3 +174,13 @@ def test_a_module_rebuilt_with_the_same_size_and_time_is_run_anew(retick, toy, f
     os.utime(module, ns=(before.st_atime_ns, before.st_mtime_ns))
     assert module.stat().st_size == before.st_size
     retick.verify(full, "--game", module, code=1)
+
+
+def test_the_report_calls_a_row_by_its_labeled_name(retick, toy):
+    named = (
+        ("RTK_FIELD(ball_row, name", 'RTK_FIELD_AS("title", ball_row, name'),
+        ("RTK_FIELD(ball_row, state", 'RTK_FIELD_AS("name", ball_row, state'),
+    )
+    trace = retick.record(toy(*named), "--frames", 5)
+    text = retick("verify", trace, "--game", toy(*named), "--set", "gravity=1", code=1).stdout
+    assert "ball[0].position[1] (rolling)" in text and "[0].position (rolling): up to" in text

@@ -190,6 +190,7 @@ static int run(const struct arguments *arguments, struct error *error)
         struct record_result result;
         request.stop = stop_on_signals();
         record_session(&request, &result);
+        progress_hide();
 
         code = verdict_exit_code(result.outcome.verdict);
         if (result.written)

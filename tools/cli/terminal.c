@@ -47,12 +47,16 @@ void progress_show(double share)
     bar.drawn = true;
 }
 
-void output_begin(struct output *output, const struct arguments *arguments)
+void progress_hide(void)
 {
     if (bar.drawn)
         fputs("\x1b[K", stderr);
     bar.drawn = false;
+}
 
+void output_begin(struct output *output, const struct arguments *arguments)
+{
+    progress_hide();
     *output = (struct output){.json.out = &output->text, .is_json = arguments->json};
     if (output->is_json)
         write_object(&output->json, NULL);

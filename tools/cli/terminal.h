@@ -10,6 +10,8 @@ struct report_style terminal_style(void);
 /* Draws on stderr, if that is a terminal and the work has gone on for a moment. */
 void progress_show(double share);
 
+void progress_hide(void);
+
 /* A command's result. It is JSON or text, as the user asked. */
 struct output {
     struct buffer text;

@@ -173,7 +173,7 @@ def test_a_full_disk_is_an_error_and_what_was_written_opens(retick, toy):
     noisy = toy(on_publish="for (int i = 0; i < 8; i++) balls[i].score = (long)rand() * rand();")
     arguments = ("--frames", 10**6, "--set", "balls=8")
     result = retick(
-        "record", noisy, "-o", "run.rtk", *arguments, code=2, preexec_fn=limit_files_to(2 << 20)
+        "record", noisy, "-o", "run.rtk", *arguments, code=2, preexec_fn=limit_files_to(100_000)
     )
     assert "cannot write run.rtk" in result.stderr
     assert frames_in(retick, "run.rtk") > 256
@@ -181,9 +181,9 @@ def test_a_full_disk_is_an_error_and_what_was_written_opens(retick, toy):
 
 def test_bless_leaves_the_old_trace_whole_when_the_disk_is_full(retick, toy):
     noisy = toy(on_publish="for (int i = 0; i < 8; i++) balls[i].score = (long)rand() * rand();")
-    trace = retick.record(toy(), "--frames", 40000, "--set", "balls=8")
+    trace = retick.record(toy(), "--frames", 4000, "--set", "balls=8")
     before = trace.read_bytes()
-    result = retick("bless", trace, "--game", noisy, code=2, preexec_fn=limit_files_to(2 << 20))
+    result = retick("bless", trace, "--game", noisy, code=2, preexec_fn=limit_files_to(100_000))
     assert "cannot write" in result.stdout
     assert trace.read_bytes() == before
     assert [path.name for path in retick.folder.iterdir()] == ["run.rtk"]

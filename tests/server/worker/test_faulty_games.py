@@ -165,3 +165,19 @@ def test_a_runner_wraps_the_worker_and_paths_stay_text(retick, toy):
         "did not start"
         in retick("record", module, "-o", "b.rtk", "--runner", "false", code=2).stderr
     )
+
+
+def test_harmless_liberties_with_the_interface_are_allowed(retick, toy):
+    game = toy(
+        (".destroy = free,", ""),
+        (
+            "    if (size == sizeof(toy))",
+            "kept->publish(kept, WALL, NULL, 0); if (size == sizeof(toy))",
+        ),
+        at_top="static rtk_host *kept;",
+        on_create="uint32_t count; kept = host; host->input(host, CONTROLS, &count); game->spare = count;",
+    )
+    original = retick.record(game, "--frames", 50, "--keyframes", 10)
+    retick(
+        "diff", original, retick.record(game, "--from", "run.rtk@25", "--frames", 50, name="on.rtk")
+    )
