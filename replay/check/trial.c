@@ -21,6 +21,8 @@ static bool load(const struct run *run, struct playback *playback,
     options.launch.module = run->bench->module;
     options.launch.worker = run->bench->probe;
     options.launch.conditions = conditions;
+    if (conditions->reload != RELOAD_NEVER)
+        options.launch.timeout *= SETUP_PATIENCE; /* a frame then has a create() in it */
     return playback_load(playback, job->trace, &options, error);
 }
 

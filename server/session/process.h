@@ -9,6 +9,9 @@
 
 #define DEFAULT_TIMEOUT 10.0
 
+/* Loading a module, create() and load() may take this many times as long as a frame. */
+#define SETUP_PATIENCE 30
+
 /* How to run a game. It borrows its texts. */
 struct launch {
     const char *module;

@@ -3,9 +3,6 @@
 #include "build_id.h"
 #include "replies.h"
 
-/* Loading a module, create() and load() may take this many times as long as a frame. */
-#define SETUP_PATIENCE 30
-
 /* How far ahead of the game its inputs are sent. */
 enum {
     FRAMES_AHEAD = 1024,

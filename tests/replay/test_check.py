@@ -208,3 +208,16 @@ def test_a_crash_in_every_run_is_a_crash(retick, toy):
 def test_a_missing_module_is_an_error(retick, toy):
     trace = retick.record(toy(), "--frames", 9)
     assert "--game" in retick("check", trace, code=2).stdout
+
+
+def test_a_game_with_threads_that_allocate_passes(retick, toy):
+    module = toy(
+        at_top="""static void *work(void *score) {
+                int *sum = aligned_alloc(256, 256); *sum = (uintptr_t)sum % 256 + 1;
+                __atomic_add_fetch((int64_t *)score, *sum, 0); free(sum); return NULL; }""",
+        on_step=f"""unsigned long threads[2];
+            for (int i = 0; i < 2; i++) pthread_create(threads + i, NULL, work, &{SCORE});
+            for (int i = 0; i < 2; i++) pthread_join(threads[i], NULL);""",
+        flags=("-include", "pthread.h"),
+    )
+    assert check(retick, module, code=0)["causes"] == []

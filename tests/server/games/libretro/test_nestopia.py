@@ -33,6 +33,20 @@ def test_random_play_verifies_and_other_power_on_ram_diverges_at_an_address(reti
     assert (first["expected"], first["actual"]) == (0x00, 0xFF)
 
 
+def test_a_fork_in_the_daemon_goes_on_as_its_parent_does(retick, start_daemon):
+    peer = start_daemon().connect()
+    parent = peer("create", game="libretro", set={"core": "nestopia", "rom": str(ROM)})
+    middle = FRAMES // 4
+    peer("step", session=parent["session"], frames=middle, inputs={"pad.start": True})
+    peer("step", session=parent["session"], frames=60, inputs={"pad.left": True})
+
+    fork = peer("fork", session=parent["session"], frame=middle)
+    peer("step", session=fork["session"], frames=60, inputs={"pad.left": True})
+    traces = [peer("close", session=each["session"])["trace"] for each in (parent, fork)]
+    retick("diff", *traces)
+    assert retick.verify(traces[1])["frames"] == middle + 60
+
+
 def test_the_pad_reaches_the_game(retick):
     idle = retick.record("libretro", *SETTINGS, "--frames", 120, name="idle.rtk")
     played = retick.record("libretro", *SETTINGS, "--frames", 120, "--random")
