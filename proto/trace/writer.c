@@ -1,6 +1,7 @@
 #include "writer.h"
 
 #include "chunk.h"
+#include "cursor.h"
 #include "format.h"
 #include "index.h"
 #include "pack/pack.h"
@@ -122,6 +123,77 @@ bool writer_add_file(struct writer *writer, size_t setting, const void *data, si
 
     places_add(&writer->index.files, setting, writer->size);
     return write_record(writer, COMPRESSION_LEVEL, error);
+}
+
+/* It is read first, so that damage is found here and not passed on. */
+static bool copy_record(struct writer *writer, const struct trace *trace, const struct place *place,
+                        struct places *places, struct record *record, struct error *error)
+{
+    if (!record_read(record, trace->file, place->offset, error))
+        return false;
+
+    size_t size = record->end - place->offset;
+    if (read_at(trace->file, place->offset, buffer_extend(&writer->output, size), size) !=
+        (int64_t)size)
+        return fail(error, "cannot read %s", trace->path);
+    places_add(places, place->number, writer->size);
+    return write_output(writer, error);
+}
+
+static bool copy_records(struct writer *writer, const struct trace *trace,
+                         const struct place *next_chunk, struct error *error)
+{
+    const struct places *keyframes = &trace->index.keyframes;
+    size_t keyframe = writer->header.keyframe_interval ? 0 : keyframes->count;
+    struct record record = {0};
+    bool good = true;
+
+    /* A keyframe comes before the chunk with its frame, as it did when it was recorded. */
+    for (const struct place *chunk = trace->index.chunks.items; good && chunk < next_chunk;
+         chunk++) {
+        while (good && keyframe < keyframes->count &&
+               keyframes->items[keyframe].number < chunk[1].number)
+            good = copy_record(writer, trace, &keyframes->items[keyframe++],
+                               &writer->index.keyframes, &record, error);
+        good = good && copy_record(writer, trace, chunk, &writer->index.chunks, &record, error);
+    }
+    record_free(&record);
+    return good;
+}
+
+/* What the writer would know by now, had it been given every frame before this one. */
+static bool recall_held_rows(struct writer *writer, struct cursor *cursor, uint64_t frame,
+                             struct error *error)
+{
+    const struct schema *schema = &writer->header.schema;
+    for (uint32_t i = 0; i < schema->count; i++) {
+        struct rows rows;
+        if (!schema->channels[i].held)
+            continue;
+        if (!cursor_rows(cursor, frame - 1, &schema->channels[i], &rows, error))
+            return false;
+        table_set(&writer->series[i].before, &schema->channels[i], &rows);
+    }
+
+    if (!cursor_seek(cursor, frame, error))
+        return false;
+    for (uint32_t i = 0; i < schema->count; i++)
+        writer->since[i] = cursor_part(cursor, &schema->channels[i])->since;
+    return true;
+}
+
+bool writer_copy_history(struct writer *writer, const struct trace *trace,
+                         const struct place *next_chunk, struct error *error)
+{
+    if (next_chunk->number == 0)
+        return true;
+
+    struct cursor *cursor = cursor_open(trace);
+    bool copied = copy_records(writer, trace, next_chunk, error) &&
+                  recall_held_rows(writer, cursor, next_chunk->number, error);
+    cursor_close(cursor);
+    writer->first_frame = writer->next_frame = next_chunk->number;
+    return copied;
 }
 
 bool writer_has_unwritten_frames(const struct writer *writer)

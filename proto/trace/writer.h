@@ -4,6 +4,7 @@
 
 #include "core/rows.h"
 #include "header.h"
+#include "trace.h"
 
 struct writer;
 
@@ -19,6 +20,11 @@ const char *writer_path(const struct writer *writer);
 /* The content of a file setting, given by its place in the header. Before the first frame. */
 bool writer_add_file(struct writer *writer, size_t setting, const void *data, size_t size,
                      struct error *error);
+
+/* In place of its first frames: copies a trace's records as they are, up to the start of one of its
+ * chunks. The two must have the same schema, and neither may be lean. */
+bool writer_copy_history(struct writer *writer, const struct trace *trace,
+                         const struct place *next_chunk, struct error *error);
 
 /* Frames come one by one from 0. They are kept in memory until their chunk is full. */
 bool writer_add_frame(struct writer *writer, const struct frame *frame, struct error *error);

@@ -43,7 +43,16 @@ static bool copy_history(struct attempt *attempt, const struct place *last, stru
     const struct place *keyframe = trace->index.keyframes.items;
     bool keep_keyframes = attempt->playback.session->header.keyframe_interval != 0;
 
-    for (uint64_t number = 0; number <= last->number; number++) {
+    /* Whole chunks need no decoding, unless a lean trace is to be made of them. */
+    const struct place *chunk = attempt->options->destination.lean || trace->header.lean
+                                    ? trace->index.chunks.items
+                                    : places_find(&trace->index.chunks, last->number);
+    if (!writer_copy_history(attempt->recorder.writer, trace, chunk, error))
+        return false;
+    while (keyframe->number < chunk->number)
+        keyframe++;
+
+    for (uint64_t number = chunk->number; number <= last->number; number++) {
         state->size = 0;
         if (keyframe->number == number && !trace_read_keyframe(trace, keyframe++, state, error))
             return false;
