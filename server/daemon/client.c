@@ -35,6 +35,7 @@ struct client {
     enum client_state state;
     bool touched;
     bool reading;
+    bool answered; /* since it was last written to */
 
     uv_pipe_t pipe;
     uv_write_t write;
@@ -134,6 +135,7 @@ void client_release(struct client *client, size_t request_bytes)
 {
     client->pending_requests--;
     client->pending_bytes -= request_bytes;
+    client->answered = true;
     touch(client);
     free_if_unused(client);
 }
@@ -210,6 +212,7 @@ static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer)
 {
     struct client *client = stream->data;
     if (size > 0) {
+        vigil_note_event(&client->daemon->vigil);
         buffer_add(&client->input, buffer->base, (size_t)size);
         take_messages(client);
     } else if (size == UV_EOF) {
@@ -265,6 +268,10 @@ static void write_output(struct client *client)
 static void settle(struct client *client)
 {
     write_output(client);
+    if (client->answered && client->pending_requests == 0)
+        vigil_keep(&client->daemon->vigil);
+    client->answered = false;
+
     if (client->input_waits && can_take_more(client))
         take_messages(client);
 

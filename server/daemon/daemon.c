@@ -1,6 +1,7 @@
 #include "daemon.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <unistd.h>
 
 #include "client.h"
@@ -140,6 +141,7 @@ static void start_handles(struct daemon *daemon)
         uv_unref((uv_handle_t *)&daemon->signals[i]);
     }
 
+    vigil_init(&daemon->vigil, &daemon->loop);
     uv_pipe_init(&daemon->loop, &daemon->server, false);
     uv_prepare_init(&daemon->loop, &daemon->flusher);
     uv_timer_init(&daemon->loop, &daemon->countdown);
@@ -160,6 +162,7 @@ static void free_daemon(struct daemon *daemon)
     uv_run(&daemon->loop, UV_RUN_DEFAULT);
     uv_loop_close(&daemon->loop);
 
+    request_free_spare(daemon);
     msgpack_zone_destroy(&daemon->zone);
     buffer_free(&daemon->notification);
     texts_free(&daemon->games);
@@ -225,6 +228,12 @@ struct daemon *daemon_open(const struct daemon_options *options, struct error *e
 bool daemon_run(struct daemon *daemon)
 {
     bool work_is_left = uv_run(&daemon->loop, UV_RUN_DEFAULT) != 0;
+
+    /* From here on, a second order to stop would turn a clean end into a death by signal. */
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, NULL);
+
     if (!work_is_left)
         free_daemon(daemon);
     return !work_is_left;

@@ -11,6 +11,7 @@
 
 #include "listener.h"
 #include "session/modules.h"
+#include "vigil.h"
 
 /* It borrows all of these. */
 struct daemon_options {
@@ -47,6 +48,7 @@ struct daemon {
     uv_prepare_t flusher;
     uv_timer_t countdown;
     uv_poll_t lifeline;
+    struct vigil vigil;
 
     struct client_list clients;
     struct client_list touched_clients;
@@ -63,14 +65,15 @@ struct daemon {
     /* Scratch space, for one message at a time. */
     msgpack_zone zone;
     struct buffer notification;
+    struct request *spare_request;
     char read_bytes[DAEMON_READ_BYTES];
 };
 
 /* Once this returns, clients can connect. */
 struct daemon *daemon_open(const struct daemon_options *options, struct error *error);
 
-/* Serves until it is stopped and every trace is complete, and frees the daemon. False if it had to
- * leave a task behind, in which case the process must exit at once. */
+/* Serves until it is stopped and every trace is complete, frees the daemon, and blocks all signals.
+ * False if it had to leave a task behind, in which case the process must exit at once. */
 bool daemon_run(struct daemon *daemon);
 
 /* Takes no more clients, and closes every session. */

@@ -11,8 +11,9 @@
 
 #define SHORTEST_DELAY 0.001
 
-void driver_run(struct driver *driver, const struct session *session, double speed)
+void driver_run(struct driver *driver, struct session *session, double speed)
 {
+    link_hurry(&session->link, false);
     driver->running = true;
     driver->speed = speed;
     driver->start_time = clock_seconds();

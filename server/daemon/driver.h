@@ -16,7 +16,7 @@ struct driver {
     uint64_t start_frame;
 };
 
-void driver_run(struct driver *driver, const struct session *session, double speed);
+void driver_run(struct driver *driver, struct session *session, double speed);
 
 /* Asks for the frames that are due, and takes back those that are no longer wanted. */
 void driver_submit(struct driver *driver, struct recording *recording);

@@ -97,6 +97,32 @@ static bool set_path(struct inputs *inputs, struct path path, const msgpack_obje
     return set_fields(inputs, edit, object, error);
 }
 
+/* The one input with a field of that name, or NULL. */
+static const struct channel *find_owner(const struct schema *schema, const char *field)
+{
+    const struct channel *owner = NULL;
+    size_t count = 0;
+    for (uint32_t i = 0; i < schema->declared_count; i++) {
+        if (schema->channels[i].kind == CHANNEL_INPUT &&
+            channel_field(&schema->channels[i], field)) {
+            owner = &schema->channels[i];
+            count++;
+        }
+    }
+    return count == 1 ? owner : NULL;
+}
+
+static bool resolve(struct path *path, const struct schema *schema, const char *text,
+                    struct error *error)
+{
+    const struct channel *owner = schema_channel(schema, text) ? NULL : find_owner(schema, text);
+    if (!owner)
+        return inputs_resolve(path, schema, text, error);
+
+    *path = (struct path){.channel = owner, .field = channel_field(owner, text), .index = NO_INDEX};
+    return true;
+}
+
 bool edits_apply(struct inputs *inputs, const struct schema *schema, const msgpack_object *map,
                  struct error *error)
 {
@@ -104,7 +130,7 @@ bool edits_apply(struct inputs *inputs, const struct schema *schema, const msgpa
     for (uint32_t i = 0; good && i < map->via.map.size; i++) {
         char *text = object_text(&map->via.map.ptr[i].key);
         struct path path;
-        good = (inputs_resolve(&path, schema, text, error) &&
+        good = (resolve(&path, schema, text, error) &&
                 set_path(inputs, path, &map->via.map.ptr[i].val, error)) ||
                fail_in(error, "%.200s", text);
         free(text);

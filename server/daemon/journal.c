@@ -136,6 +136,12 @@ static void on_written(void *context)
         journal->written = batch->last_frame;
     batch->entries.size = 0;
 
+    /* A session that has come to rest need not keep the room that it took when flat out. */
+    if (batch->flushes && journal->entries.size == 0 && batch->entries.capacity >= BATCH_BYTES) {
+        buffer_free(&batch->entries);
+        buffer_free(&journal->entries);
+    }
+
     hand_over(journal);
     journal->on_progress(journal->context);
 }

@@ -20,5 +20,6 @@ daemon_sources = files(
     'subscriptions.c',
     'task.c',
     'trace_names.c',
+    'vigil.c',
 )
 daemon_dependencies = [dependency('libuv'), dependency('threads'), options, rpc, session, sql]

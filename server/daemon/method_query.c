@@ -12,7 +12,6 @@ struct inquiry {
     uint64_t frame; /* the trace must have this one */
     void (*read)(struct request *request, const struct trace *trace);
 
-    struct paths paths;
     bool has_since;
     uint64_t since;
     char *query;
@@ -28,7 +27,6 @@ static struct inquiry *begin_inquiry(struct request *request)
 static void release(struct request *request)
 {
     struct inquiry *inquiry = request->work;
-    paths_free(&inquiry->paths);
     free(inquiry->query);
     free(inquiry);
 }
@@ -111,10 +109,11 @@ static bool add_value(struct request *request, struct cursor *cursor, const stru
 static void answer_get(struct request *request, struct cursor *cursor)
 {
     const struct inquiry *inquiry = request->work;
+    const struct paths *paths = &request->simulation->get_paths;
     map_natural(request->result, "frame", inquiry->frame);
     struct map values = map_map(request->result, "values");
-    for (size_t i = 0; i < inquiry->paths.count; i++) {
-        const struct named_path *item = &inquiry->paths.items[i];
+    for (size_t i = 0; i < paths->count; i++) {
+        const struct named_path *item = &paths->items[i];
         map_key(values, item->name);
         if (!(inquiry->has_since ? add_history : add_value)(request, cursor, &item->path))
             return;
@@ -152,18 +151,19 @@ static void begin_get(struct request *request, const msgpack_object *params)
     inquiry->since = param_natural(params, "since", inquiry->frame);
     inquiry->read = read_past_values;
 
-    const msgpack_object *paths = param(params, "paths");
-    if (!paths)
-        paths_add_all_channels(&inquiry->paths, schema);
+    struct paths *paths = &request->simulation->get_paths;
+    const msgpack_object *asked = param(params, "paths");
+    if (!asked)
+        paths_of_all_channels(paths, schema);
 
-    if (!paths_read(&inquiry->paths, schema, paths, &request->error))
+    if (asked && !paths_read(paths, schema, asked, &request->error))
         request_refuse(request, RPC_BAD_PATH);
     else if (inquiry->frame > now)
         refuse(request, RPC_NO_FRAME, "there is no frame %" PRIu64 ": the session is at %" PRIu64,
                inquiry->frame, now);
     else if (inquiry->since >= now)
         answer_get(request, NULL);
-    else if (check_stored(request, &inquiry->paths))
+    else if (check_stored(request, paths))
         request->next = await_trace;
 }
 

@@ -9,7 +9,6 @@
 #define FASTEST_SPEED 1e6
 
 struct step {
-    struct paths paths;
     uint64_t last_frame;
 
     bool has_condition;
@@ -21,7 +20,6 @@ struct step {
 static void release_step(struct request *request)
 {
     struct step *step = request->work;
-    paths_free(&step->paths);
     condition_free(&step->condition);
     free(step);
 }
@@ -91,12 +89,14 @@ static void answer_step(struct request *request, bool arrived)
     simulation->driver.goal = 0;
     simulation->driver.one_by_one = false;
 
-    paths_pack(request->result, &step->paths, &simulation->recording.session->frame);
+    map_natural(request->result, "frame", simulation->recording.session->frame.number);
+    paths_pack(request->result, &simulation->step_paths, &simulation->recording.session->frame);
     if (step->has_condition)
         map_bool(request->result, "met", step->met);
     if (request->interrupted && !arrived)
         map_bool(request->result, "interrupted", true);
-    answer_with_frame(request);
+    simulation_describe_end(simulation, request->result);
+    request_answer(request);
 }
 
 static void await_frames(struct request *request)
@@ -123,7 +123,7 @@ static void begin_step(struct request *request, const msgpack_object *params)
     struct session *session = simulation->recording.session;
     struct step *step = request->work = allocate(1, sizeof *step);
 
-    if (!paths_read(&step->paths, &session->header.schema, param(params, "paths"),
+    if (!paths_read(&simulation->step_paths, &session->header.schema, param(params, "paths"),
                     &request->error)) {
         request_refuse(request, RPC_BAD_PATH);
         return;

@@ -22,11 +22,13 @@ const struct method *method_find(const msgpack_object *name)
     return NULL;
 }
 
-bool method_explain(const msgpack_object *name, struct error *error)
+void method_explain(const msgpack_object *name, struct error *error)
 {
     char *text = object_text(name);
-    if (!text)
-        return fail(error, "a method's name must be a text");
+    if (!text) {
+        error_set(error, VERDICT_ERROR, "a method's name must be a text");
+        return;
+    }
 
     struct nearest nearest = {.typed = text};
     for (size_t i = 0; i < COUNT_OF(methods); i++)
@@ -34,7 +36,6 @@ bool method_explain(const msgpack_object *name, struct error *error)
     error_set(error, VERDICT_ERROR, "there is no method %.100s", text);
     nearest_append(&nearest, error);
     free(text);
-    return false;
 }
 
 bool object_natural(const msgpack_object *object, uint64_t *number)
@@ -118,6 +119,9 @@ static bool explain_unknown(const struct method *method, const msgpack_object *k
                             struct error *error)
 {
     char *text = object_text(key);
+    if (!text)
+        return fail(error, "the name of a param must be a text");
+
     struct nearest nearest = {.typed = text};
     for (size_t i = 0; i < MOST_PARAMS && method->params[i].name; i++)
         nearest_offer(&nearest, method->params[i].name);
@@ -145,14 +149,15 @@ static bool check_member(const struct method *method, const msgpack_object_kv *g
 const msgpack_object *params_find(const msgpack_object *array)
 {
     bool has_one = array->type == MSGPACK_OBJECT_ARRAY && array->via.array.size == 1;
-    return has_one && is_map_from_texts(array->via.array.ptr) ? array->via.array.ptr : NULL;
+    return has_one && array->via.array.ptr->type == MSGPACK_OBJECT_MAP ? array->via.array.ptr
+                                                                       : NULL;
 }
 
 bool params_check(const struct method *method, const msgpack_object *array, struct error *error)
 {
     const msgpack_object *params = params_find(array);
     if (!params && (array->type != MSGPACK_OBJECT_ARRAY || array->via.array.size > 0))
-        return fail(error, "params must be an array that holds one map, with texts for keys");
+        return fail(error, "params must be an array that holds one map");
 
     for (uint32_t i = 0; params && i < params->via.map.size; i++) {
         if (!check_member(method, &params->via.map.ptr[i], error))

@@ -50,9 +50,9 @@ extern const struct method subscribe_method, unsubscribe_method;         /* meth
 extern const struct method hello_method, sessions_method, schema_method; /* method_describe.c */
 extern const struct method close_method, shutdown_method;                /* method_close.c */
 
-/* NULL if there is none. method_explain() then says so, with the nearest name, and is false. */
+/* NULL if there is none. method_explain() then says so, with the nearest name. */
 const struct method *method_find(const msgpack_object *name);
-bool method_explain(const msgpack_object *name, struct error *error);
+void method_explain(const msgpack_object *name, struct error *error);
 
 static inline bool method_takes_session(const struct method *method)
 {

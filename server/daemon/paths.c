@@ -24,25 +24,36 @@ static bool add_path(struct paths *paths, const struct schema *schema, const msg
     return path_resolve(&item->path, schema, item->name, error);
 }
 
+static bool are_the_same(const struct paths *paths, const msgpack_object *texts, size_t count)
+{
+    bool same = paths->count == count;
+    for (size_t i = 0; same && i < count; i++)
+        same = object_is_text(&texts[i], paths->items[i].name);
+    return same;
+}
+
 bool paths_read(struct paths *paths, const struct schema *schema, const msgpack_object *object,
                 struct error *error)
 {
-    if (!object)
+    bool is_list = object && object->type == MSGPACK_OBJECT_ARRAY;
+    const msgpack_object *texts = is_list ? object->via.array.ptr : object;
+    size_t count = is_list ? object->via.array.size : object != NULL;
+    if (are_the_same(paths, texts, count))
         return true;
-    if (object->type != MSGPACK_OBJECT_ARRAY)
-        return add_path(paths, schema, object, error);
-    if (object->via.array.size > MOST_PATHS)
-        return fail(error, "a request may have %d paths; ask for whole channels", MOST_PATHS);
 
-    for (uint32_t i = 0; i < object->via.array.size; i++) {
-        if (!add_path(paths, schema, &object->via.array.ptr[i], error))
-            return false;
-    }
-    return true;
+    paths_free(paths);
+    bool good = count <= MOST_PATHS ||
+                fail(error, "a request may have %d paths; ask for whole channels", MOST_PATHS);
+    for (size_t i = 0; good && i < count; i++)
+        good = add_path(paths, schema, &texts[i], error);
+    if (!good)
+        paths_free(paths);
+    return good;
 }
 
-void paths_add_all_channels(struct paths *paths, const struct schema *schema)
+void paths_of_all_channels(struct paths *paths, const struct schema *schema)
 {
+    paths_free(paths);
     for (uint32_t i = 0; i < schema->count; i++) {
         const struct channel *channel = &schema->channels[i];
         if (channel->kind != CHANNEL_OVERRIDE)

@@ -13,11 +13,12 @@ struct paths {
     size_t count;
 };
 
-/* The object is a param of kind PARAM_PATHS, or NULL. Free them whether this succeeds or not. */
+/* Replaces them, at no cost if they are the same again. The object is a param of kind PARAM_PATHS,
+ * or NULL. On failure they are left empty. */
 bool paths_read(struct paths *paths, const struct schema *schema, const msgpack_object *object,
                 struct error *error);
 
-void paths_add_all_channels(struct paths *paths, const struct schema *schema);
+void paths_of_all_channels(struct paths *paths, const struct schema *schema);
 
 /* Adds the member "values". It stops early once the buffer is past the limit for a result. */
 void paths_pack(struct map map, const struct paths *paths, const struct frame *frame);

@@ -7,6 +7,8 @@
 #include "simulation.h"
 #include "task.h"
 
+#define SPARE_RESULT_BYTES (64 * 1024)
+
 /* The message lasts until the next is unpacked. A request that waits keeps only its bytes, which
  * take far less room. */
 static bool unpack(struct daemon *daemon, const uint8_t *bytes, size_t size,
@@ -16,49 +18,6 @@ static bool unpack(struct daemon *daemon, const uint8_t *bytes, size_t size,
     msgpack_zone_clear(&daemon->zone);
     return unpack_measured(bytes, size, &daemon->zone, &object) ? rpc_read(message, &object, error)
                                                                 : fail(error, "out of memory");
-}
-
-/* Even one that is about to be refused waits for its session, so that the answers stay in order. */
-static void route(struct request *request, const struct rpc_message *message)
-{
-    const struct method *method = request->method;
-    const msgpack_object *params = params_find(message->params);
-    struct simulation *simulation = simulation_find(request->daemon, member(params, "session"));
-    if (!simulation) {
-        TAILQ_INSERT_TAIL(&request->daemon->requests, request, link);
-        daemon_attend(request->daemon);
-        return;
-    }
-
-    if (method && method->arrive && params_check(method, message->params, &request->error))
-        method->arrive(simulation);
-    request->simulation = simulation;
-    TAILQ_INSERT_TAIL(&simulation->requests, request, link);
-    simulation_attend(simulation);
-}
-
-bool request_arrive(struct daemon *daemon, struct client *client, const uint8_t *bytes, size_t size,
-                    struct error *error)
-{
-    struct rpc_message message;
-    if (!unpack(daemon, bytes, size, &message, error))
-        return false;
-    if (message.kind == RPC_RESPONSE)
-        return true;
-
-    struct request *request = allocate(1, sizeof *request + size);
-    request->daemon = daemon;
-    request->client = client;
-    request->method = method_find(message.method);
-    request->id = message.id;
-    request->wants_answer = message.kind == RPC_REQUEST;
-    atomic_init(&request->deadline, INFINITY);
-    request->size = size;
-    memcpy(request->message, bytes, size);
-
-    client_hold(client, size);
-    route(request, &message);
-    return true;
 }
 
 static bool lacks_session(struct request *request, const msgpack_object *params)
@@ -73,28 +32,117 @@ static bool lacks_session(struct request *request, const msgpack_object *params)
     return true;
 }
 
-static void begin(struct request *request)
+static void begin(struct request *request, const struct rpc_message *message)
 {
-    struct rpc_message message = {0};
+    const msgpack_object *params = params_find(message->params);
     request->state = REQUEST_BEGUN;
     request->result = map_begin(&request->result_bytes);
 
-    if (!unpack(request->daemon, request->message, request->size, &message, &request->error))
-        request_refuse(request, RPC_BAD_MESSAGE);
-    else if (!request->method && !method_explain(message.method, &request->error))
+    if (!request->method) {
+        method_explain(message->method, &request->error);
         request_refuse(request, RPC_UNKNOWN_METHOD);
-    else if (!params_check(request->method, message.params, &request->error))
+    } else if (!params_check(request->method, message->params, &request->error)) {
         request_refuse(request, RPC_BAD_PARAMS);
-    else if (lacks_session(request, params_find(message.params)))
+    } else if (lacks_session(request, params)) {
         request_refuse(request, RPC_NO_SESSION);
+    } else {
+        request->method->begin(request, params);
+    }
+}
+
+static void begin_after_waiting(struct request *request)
+{
+    struct rpc_message message;
+    if (unpack(request->daemon, request->message.data, request->size, &message, &request->error))
+        begin(request, &message);
     else
-        request->method->begin(request, params_find(message.params));
+        request_refuse(request, RPC_BAD_MESSAGE);
+    buffer_free(&request->message);
+}
+
+/* Even one that is about to be refused waits for its session, so that the answers stay in order. */
+static void route(struct request *request, const struct rpc_message *message, const uint8_t *bytes)
+{
+    const struct method *method = request->method;
+    struct daemon *daemon = request->daemon;
+    struct simulation *simulation =
+        simulation_find(daemon, member(params_find(message->params), "session"));
+    if (simulation && method && method->arrive &&
+        params_check(method, message->params, &request->error))
+        method->arrive(simulation);
+
+    request->simulation = simulation;
+    if (simulation && !TAILQ_EMPTY(&simulation->requests))
+        buffer_add(&request->message, bytes, request->size);
+    else
+        begin(request, message);
+
+    if (simulation) {
+        TAILQ_INSERT_TAIL(&simulation->requests, request, link);
+        simulation_attend(simulation);
+    } else {
+        TAILQ_INSERT_TAIL(&daemon->requests, request, link);
+        daemon_attend(daemon);
+    }
+}
+
+/* Allocating would be a third of the cost of a small request. */
+static struct request *new_request(struct daemon *daemon)
+{
+    struct request *request = daemon->spare_request;
+    daemon->spare_request = NULL;
+    if (!request)
+        return allocate(1, sizeof *request);
+
+    struct buffer kept = request->result_bytes;
+    memset(request, 0, offsetof(struct request, error));
+    request->result_bytes = (struct buffer){kept.data, 0, kept.capacity};
+    return request;
+}
+
+void request_free_spare(struct daemon *daemon)
+{
+    if (daemon->spare_request)
+        buffer_free(&daemon->spare_request->result_bytes);
+    free(daemon->spare_request);
+    daemon->spare_request = NULL;
+}
+
+static void keep_as_spare(struct request *request)
+{
+    if (request->result_bytes.capacity > SPARE_RESULT_BYTES)
+        buffer_free(&request->result_bytes);
+    request_free_spare(request->daemon);
+    request->daemon->spare_request = request;
+}
+
+bool request_arrive(struct daemon *daemon, struct client *client, const uint8_t *bytes, size_t size,
+                    struct error *error)
+{
+    struct rpc_message message;
+    if (!unpack(daemon, bytes, size, &message, error))
+        return false;
+    if (message.kind == RPC_RESPONSE)
+        return true;
+
+    struct request *request = new_request(daemon);
+    request->daemon = daemon;
+    request->client = client;
+    request->method = method_find(message.method);
+    request->id = message.id;
+    request->wants_answer = message.kind == RPC_REQUEST;
+    request->size = size;
+    atomic_init(&request->deadline, INFINITY);
+
+    client_hold(client, size);
+    route(request, &message, bytes);
+    return true;
 }
 
 bool request_proceed(struct request *request)
 {
     if (!request->in_task && request->state == REQUEST_WAITING)
-        begin(request);
+        begin_after_waiting(request);
     if (!request->in_task && request->state == REQUEST_BEGUN)
         request->next(request);
     return !request->in_task && request->state != REQUEST_BEGUN;
@@ -113,8 +161,7 @@ void request_conclude(struct request *request)
     if (request->work)
         request->method->release(request);
     client_release(request->client, request->size);
-    buffer_free(&request->result_bytes);
-    free(request);
+    keep_as_spare(request);
 }
 
 static void run_task(void *context)

@@ -35,13 +35,12 @@ struct request {
     atomic_bool interrupted;
     _Atomic double deadline;
 
+    size_t size;
+    struct buffer message; /* only if it has had to wait */
     struct buffer result_bytes;
     struct map result;
     enum rpc_code code;
-    struct error error;
-
-    size_t size;
-    uint8_t message[];
+    struct error error; /* it is last, as it is large and need not be cleared */
 };
 
 /* Takes one whole msgpack value. False if it is not a message at all. */
@@ -52,6 +51,9 @@ bool request_arrive(struct daemon *daemon, struct client *client, const uint8_t 
  * conclude it, which sends the answer and frees it. */
 bool request_proceed(struct request *request);
 void request_conclude(struct request *request);
+
+/* Frees the one that is kept for the next arrival. */
+void request_free_spare(struct daemon *daemon);
 
 /* Runs the task beside the loop, and then `next` on it, unless the task settles the request. */
 void request_start_task(struct request *request, void (*task)(struct request *request),

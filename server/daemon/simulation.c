@@ -11,6 +11,7 @@
 #define LONGEST_TURN 0.001
 #define QUERY_GRACE 0.25
 
+#define FEW_FRAMES 8
 #define LONGEST_TIMER 3600.0
 #define MILLISECONDS 1000
 
@@ -122,6 +123,8 @@ static void free_simulation(void *context)
 {
     struct simulation *simulation = context;
     journal_close(simulation->journal);
+    paths_free(&simulation->step_paths);
+    paths_free(&simulation->get_paths);
     texts_free(&simulation->unrecorded_settings);
     free(simulation->name);
     free(simulation->path);
@@ -160,16 +163,41 @@ static void serve_requests(struct simulation *simulation)
     }
 }
 
+/* Whether a step has few frames to go, or goes one by one, so that each wait counts. */
+static bool is_in_lockstep(const struct simulation *simulation)
+{
+    const struct driver *driver = &simulation->driver;
+    uint64_t frame = simulation->recording.session->frame.number;
+    return !driver->running && driver->goal > frame &&
+           (driver->one_by_one || driver->goal - frame <= FEW_FRAMES);
+}
+
+static void ask_for_frames(struct simulation *simulation)
+{
+    struct session *session = simulation->recording.session;
+    bool starts_round = frames_in_flight(session) == 0 && is_in_lockstep(simulation);
+    bool hurried = vigil_is_hurried(&simulation->daemon->vigil);
+    if (starts_round)
+        link_hurry(&session->link, hurried);
+
+    driver_submit(&simulation->driver, &simulation->recording);
+    if (starts_round && hurried)
+        spin_start(&simulation->spin);
+}
+
 static bool take_frame(struct simulation *simulation)
 {
     struct session *session = simulation->recording.session;
     if (simulation_has_ended(simulation) || journal_is_full(simulation->journal))
         return false;
 
-    driver_submit(&simulation->driver, &simulation->recording);
+    bool in_lockstep = is_in_lockstep(simulation);
+    ask_for_frames(simulation);
     if (!session_poll(session))
         return false;
 
+    if (in_lockstep)
+        vigil_note_event(&simulation->daemon->vigil);
     journal_add(simulation->journal);
     keep_ticking(simulation);
     if (!end_is_fault(session->end))
@@ -190,7 +218,8 @@ static void await_frame(struct simulation *simulation)
                        (uint64_t)ceil(fmin(delay, LONGEST_TIMER) * MILLISECONDS), 0);
     if (awaits_frames(simulation)) {
         keep_ticking(simulation);
-        if (!link_prepare_to_sleep(&session->link))
+        bool stays_awake = is_in_lockstep(simulation) && spin_on(&simulation->spin);
+        if (stays_awake || !link_prepare_to_sleep(&session->link))
             wake(simulation);
     }
 }

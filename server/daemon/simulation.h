@@ -23,8 +23,13 @@ struct simulation {
     struct inputs *trial_inputs;
     struct journal *journal;
     struct driver driver;
+    struct spin spin; /* for a frame that a step is waiting for */
     struct request_list requests;
     struct subscriptions subscriptions;
+
+    /* Those of the latest step and the latest get, as the next will most likely be the same. */
+    struct paths step_paths;
+    struct paths get_paths;
 
     /* For the task of the first request. They are opened when one first needs them. */
     struct trace *reader;

@@ -59,6 +59,12 @@ bool link_receive(struct link *link, struct buffer *buffer, size_t size);
 /* Starts or stops the watch for a hang. */
 void link_expect(struct link *link, double patience);
 
+/* Whether the worker is to stay awake for a moment whenever it runs out of work. */
+static inline void link_hurry(struct link *link, bool hurried)
+{
+    atomic_store_explicit(&link->process.wire->hurried, hurried, memory_order_relaxed);
+}
+
 /* False if there is something to do right now. */
 bool link_prepare_to_sleep(struct link *link);
 

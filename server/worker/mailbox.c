@@ -68,7 +68,12 @@ static void announce(struct mailbox *mailbox)
 static void wait_for(struct mailbox *mailbox, struct ring *ring, enum sleeper reason)
 {
     announce(mailbox);
-    for (;;) {
+    if (atomic_load_explicit(&mailbox->wire->hurried, memory_order_relaxed)) {
+        for (spin_start(&mailbox->spin); ring_look(ring) == 0 && spin_on(&mailbox->spin);)
+            continue;
+    }
+
+    while (ring_look(ring) == 0) {
         atomic_store(&mailbox->wire->worker_sleeps, reason);
         if (ring_look(ring) > 0)
             break;

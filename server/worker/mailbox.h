@@ -4,6 +4,7 @@
 #define WORKER_MAILBOX_H
 
 #include "ring.h"
+#include "spin.h"
 
 struct mailbox {
     struct wire *wire;
@@ -11,6 +12,7 @@ struct mailbox {
     struct ring replies;
     uint64_t announced; /* the position in `replies` at the last wake-up call */
     uint32_t quiet_frames;
+    struct spin spin;
 };
 
 /* Takes over the descriptors that the worker was started with. */

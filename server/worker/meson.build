@@ -8,6 +8,7 @@ host = declare_dependency(
         'libraries.c',
         'screen.c',
         'services.c',
+        'spin.c',
         'wire.c',
         dependencies: core),
     include_directories: '..',

@@ -115,6 +115,9 @@ struct wire {
      * supervisor takes frames back by moving it past them. */
     alignas(CACHE_LINE) _Atomic uint32_t ticket;
 
+    /* The supervisor expects to ask for more at once, so the worker should not go to sleep yet. */
+    _Atomic uint32_t hurried;
+
     struct ring_positions requests;
     struct ring_positions replies;
     uint8_t request_bytes[WIRE_REQUEST_BYTES];

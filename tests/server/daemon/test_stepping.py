@@ -67,7 +67,7 @@ def test_the_past_can_be_read_after_every_step(peer):
 def test_a_held_input_lasts_and_a_command_takes_one_frame(peer):
     session = peer.create()
     inputs = {
-        "controls.steer": 0.5,
+        "steer": 0.5,
         "command": [{"amount": 5, "packet": b"\0\xff"}, {"amount": 2, "action": "jump"}],
         "pad[3].stick": [10, -1],
     }

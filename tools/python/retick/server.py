@@ -59,10 +59,14 @@ def serve(
         command += [f"--dir={os.fspath(dir) if dir is not None else folder}", *options]
         command += [f"--game={os.fspath(game)}" for game in games]
 
-        # Leaving the block closes the daemon's input, and so does any death of this process.
-        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as daemon:
-            await_start(daemon)
-            with Client(socket, timeout) as client:
-                yield client
+        # Any death of this process closes the daemon's input. Ctrl-C is for this process alone.
+        pipe = subprocess.PIPE
+        with subprocess.Popen(command, stdin=pipe, stdout=pipe, start_new_session=True) as daemon:
+            try:
+                await_start(daemon)
+                with Client(socket, timeout) as client:
+                    yield client
+            finally:
+                daemon.terminate()
         if daemon.returncode != 0:
             raise Error("error", f"retickd exited with {daemon.returncode}")
