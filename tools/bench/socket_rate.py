@@ -47,7 +47,10 @@ def redis_server() -> Iterator[str]:
     with tempfile.TemporaryDirectory() as folder:
         socket = os.path.join(folder, "redis.sock")
         command = ["redis-server", "--port", "0", "--unixsocket", socket, "--save", ""]
-        with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL) as server:
+        # The scheduler may group by session, and serve() gives retickd one of its own too.
+        with subprocess.Popen(
+            command, cwd=folder, stdout=subprocess.DEVNULL, start_new_session=True
+        ) as server:
             try:
                 while not os.path.exists(socket) and server.poll() is None:
                     time.sleep(0.05)
