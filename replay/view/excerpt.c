@@ -2,7 +2,8 @@
 
 /* Shares of the room, and of the window. */
 #define FIRST_FRAME_SHARE 0.6 /* it has the scenery, which the others do not repeat */
-#define WINDOW_SHARE 0.6      /* of what that leaves */
+#define TABLE_SHARE 0.9       /* of that */
+#define WINDOW_SHARE 0.6      /* of what the first frame leaves */
 #define ASKED_WINDOW_SHARE 0.85
 #define LEAD_SHARE 0.25 /* before the focus */
 #define STRIDE_MARGIN 1.15
@@ -17,7 +18,8 @@ static const struct reel_position start;
 static bool fit_first_frame(struct reel *reel, struct runs *runs, uint64_t frame, size_t room)
 {
     size_t limit = (size_t)((double)room * FIRST_FRAME_SHARE);
-    for (reel->table_limit = limit; reel->table_limit > 0; reel->table_limit /= 2) {
+    for (reel->table_limit = (size_t)((double)limit * TABLE_SHARE); reel->table_limit > 0;
+         reel->table_limit /= 2) {
         if (reel_add(reel, runs, frame, limit))
             return true;
     }

@@ -53,8 +53,10 @@ static uint64_t choose_focus(const struct exhibit *exhibit, const struct runs *r
         focus = first->frame;
     else if (timeline->differs)
         focus = timeline->first_difference;
+    else if (first && first->field)
+        focus = timeline_first_suspect(timeline, runs, exhibit->outcome->channels[0].name, first);
     else if (first && first->found)
-        focus = first->frame - (!first->field && first->frame > 0);
+        focus = first->frame > 0 ? first->frame - 1 : 0;
     else if (end_is_fault(trace->end))
         focus = trace_last_complete_frame(trace);
     return focus < runs_frame_count(runs) ? focus : runs_frame_count(runs) - 1;
@@ -125,7 +127,7 @@ static bool write_surveyed(struct buffer *out, const struct exhibit *exhibit, st
 }
 
 bool exhibit_write(struct buffer *out, const struct exhibit *exhibit, size_t room,
-                   struct excerpt *excerpt, struct error *error)
+                   struct coverage *coverage, struct error *error)
 {
     struct runs runs;
     struct timeline timeline;
@@ -136,7 +138,9 @@ bool exhibit_write(struct buffer *out, const struct exhibit *exhibit, size_t roo
         timeline_adopt_digests(&timeline, &runs, exhibit->outcome);
 
     size_t before = out->size;
-    bool written = write_surveyed(out, exhibit, &runs, &timeline, room, excerpt, error);
+    bool written = write_surveyed(out, exhibit, &runs, &timeline, room, &coverage->excerpt, error);
+    coverage->last_frame = runs_frame_count(&runs) - 1;
+    coverage->damaged = runs.damaged;
     if (!written)
         out->size = before;
 

@@ -17,9 +17,16 @@ struct exhibit {
     struct texts *notes;           /* for the reader; more may be added */
 };
 
+/* What one came to hold. */
+struct coverage {
+    struct excerpt excerpt;
+    uint64_t last_frame; /* of the longer run, as far as it can be read */
+    bool damaged;
+};
+
 /* Adds an object of at most `room` bytes, and says which frames it has. On failure it adds nothing.
  */
 bool exhibit_write(struct buffer *out, const struct exhibit *exhibit, size_t room,
-                   struct excerpt *excerpt, struct error *error);
+                   struct coverage *coverage, struct error *error);
 
 #endif

@@ -75,11 +75,11 @@ void page_add_verdicts(struct page *page, const struct results *results, struct 
 }
 
 bool page_add_replay(struct page *page, size_t place, const struct exhibit *exhibit, size_t room,
-                     struct excerpt *excerpt, struct error *error)
+                     struct coverage *coverage, struct error *error)
 {
     size_t before = page->text.size;
     begin_data(page, "replay", place);
-    if (!exhibit_write(&page->text, exhibit, room, excerpt, error)) {
+    if (!exhibit_write(&page->text, exhibit, room, coverage, error)) {
         page->text.size = before;
         return false;
     }

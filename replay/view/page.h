@@ -29,7 +29,7 @@ void page_add_verdicts(struct page *page, const struct results *results, struct 
 
 /* The replay for one of those outcomes, in at most `room` bytes. */
 bool page_add_replay(struct page *page, size_t place, const struct exhibit *exhibit, size_t room,
-                     struct excerpt *excerpt, struct error *error);
+                     struct coverage *coverage, struct error *error);
 
 /* In its stead: why there is none. */
 void page_add_excuse(struct page *page, size_t place, const char *reason);

@@ -2,6 +2,7 @@
 
 static void add_run(struct runs *runs, const struct trace *trace)
 {
+    runs->damaged |= !trace->whole && trace->flaw.verdict == VERDICT_DAMAGED;
     runs->items[runs->count++] = (struct run){
         .trace = trace,
         .schema = &trace->header.schema,
@@ -46,6 +47,7 @@ bool runs_read(struct runs *runs, uint64_t frame, struct error *error)
         run->frame = (struct frame){frame, NULL};
         if (frame < run->frame_count && !cursor_frame(run->cursor, frame, &run->frame, error)) {
             run->frame_count = frame;
+            runs->damaged = true;
             sound = fail_in(error, "%s", run->trace->path);
         }
     }

@@ -23,6 +23,7 @@ struct run {
 struct runs {
     struct run items[MOST_RUNS];
     size_t count;
+    bool damaged;         /* one of them is, as far as is known yet */
     struct differ differ; /* zeroed, unless there are two runs with something to compare */
 };
 

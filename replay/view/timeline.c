@@ -101,6 +101,21 @@ void timeline_adopt_digests(struct timeline *timeline, const struct runs *runs,
     }
 }
 
+uint64_t timeline_first_suspect(const struct timeline *timeline, const struct runs *runs,
+                                const char *channel_name, const struct difference *difference)
+{
+    size_t later = runs->count - 1;
+    const struct channel *channel = schema_channel(runs->items[later].schema, channel_name);
+    const struct ranges *published =
+        channel ? &timeline->lanes[later][channel->index].published : NULL;
+    for (size_t i = 0; published && i < published->count; i++) {
+        struct range range = published->items[i];
+        if (range.last >= difference->frame && range.first <= difference->last_frame)
+            return range.first > difference->frame ? range.first : difference->frame;
+    }
+    return difference->frame;
+}
+
 void timeline_free(struct timeline *timeline, const struct runs *runs)
 {
     for (size_t i = 0; i < runs->count; i++) {

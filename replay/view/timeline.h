@@ -32,6 +32,11 @@ void timeline_survey(struct timeline *timeline, struct runs *runs, size_t room, 
 void timeline_adopt_digests(struct timeline *timeline, const struct runs *runs,
                             const struct outcome *outcome);
 
+/* Digests only bound a difference. Within those frames, this is the first in which the later run
+ * has new rows of the channel. */
+uint64_t timeline_first_suspect(const struct timeline *timeline, const struct runs *runs,
+                                const char *channel_name, const struct difference *difference);
+
 void timeline_free(struct timeline *timeline, const struct runs *runs);
 
 /* As members of the open object. */

@@ -126,6 +126,12 @@ static bool is_chosen(const struct choice *choice, size_t place)
     return false;
 }
 
+/* Values show more than digests do, and an early difference is the quickest to look into. */
+static bool is_clearer(const struct difference *a, const struct difference *b)
+{
+    return a->has_values != b->has_values ? a->has_values : a->frame < b->frame;
+}
+
 static struct choice choose_leaders(const struct results *results)
 {
     struct choice choice = {0};
@@ -141,7 +147,7 @@ static struct choice choose_leaders(const struct results *results)
             choice.places[choice.count++] = i;
             texts_add(&groups, "%s", group);
         } else if (known >= 0 &&
-                   outcome->first.frame < results->outcomes[choice.places[known]].first.frame) {
+                   is_clearer(&outcome->first, &results->outcomes[choice.places[known]].first)) {
             choice.places[known] = i;
         }
         free(group);

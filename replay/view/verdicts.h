@@ -10,7 +10,7 @@ void verdicts_write(struct buffer *out, const struct results *results, struct re
                     bool judged, size_t room);
 
 enum {
-    MOST_REPLAYS = 8
+    MOST_REPLAYS = 12
 };
 
 /* Places among the results. */
@@ -19,7 +19,7 @@ struct choice {
     size_t count;
 };
 
-/* The earliest of each group that first differs in the same field, and then others that differ. A
+/* The clearest of each group that first differs in the same field, and then others that differ. A
  * trace that stands alone is always chosen. */
 struct choice verdicts_choose(const struct results *results);
 

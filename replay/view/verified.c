@@ -54,9 +54,9 @@ static bool add_replay(struct page *page, struct showing *showing, const struct 
         .outcome = outcome,
         .notes = &showing->notes,
     };
-    struct excerpt excerpt;
+    struct coverage coverage;
     bool added =
-        actual && page_add_replay(page, showing->place, &exhibit, showing->room, &excerpt, error);
+        actual && page_add_replay(page, showing->place, &exhibit, showing->room, &coverage, error);
     trace_close(actual);
     trace_close(before);
     return added;

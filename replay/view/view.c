@@ -39,11 +39,7 @@ static struct trace *fill_in(struct job *job, const struct trace *trace,
 static bool show(struct page *page, const struct exhibit *exhibit, struct view_summary *summary,
                  struct error *error)
 {
-    for (size_t i = 0; i < MOST_RUNS && exhibit->traces[i]; i++) {
-        if (exhibit->traces[i]->last_frame > summary->last_frame)
-            summary->last_frame = exhibit->traces[i]->last_frame;
-    }
-    return page_add_replay(page, 0, exhibit, page_room(page), &summary->excerpt, error) ||
+    return page_add_replay(page, 0, exhibit, page_room(page), &summary->coverage, error) ||
            fail_in(error, "%s", exhibit->job->entry->path);
 }
 

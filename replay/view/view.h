@@ -11,8 +11,7 @@ struct view_options {
 
 /* What the page came to hold. Zeroed is empty; free the notes. */
 struct view_summary {
-    struct excerpt excerpt;
-    uint64_t last_frame;
+    struct coverage coverage;
     struct texts notes;
 };
 

@@ -24,13 +24,13 @@ static const struct option_spec options[] = {
 static void describe(struct buffer *out, const struct page *page,
                      const struct view_summary *summary)
 {
-    struct excerpt excerpt = summary->excerpt;
+    struct excerpt excerpt = summary->coverage.excerpt;
     print_plain(out, "%s: frames %" PRIu64 " to %" PRIu64, page->file.path, excerpt.window.first,
                 excerpt.window.last);
     if (excerpt.stride)
         buffer_print(out, " in full, and one in %" PRIu64 " of the others", excerpt.stride);
-    if (excerpt.window.first > 0 || excerpt.window.last < summary->last_frame)
-        buffer_print(out, ", of 0 to %" PRIu64, summary->last_frame);
+    if (excerpt.window.first > 0 || excerpt.window.last < summary->coverage.last_frame)
+        buffer_print(out, ", of 0 to %" PRIu64, summary->coverage.last_frame);
     buffer_print(out, " (%.1f MB)\n", (double)page->text.size / 1e6);
 }
 
@@ -42,10 +42,10 @@ static void print_summary(const struct arguments *arguments, const struct page *
     if (output.is_json) {
         write_text(&output.json, "path", page->file.path);
         write_natural(&output.json, "bytes", page->text.size);
-        write_natural(&output.json, "frames", summary->last_frame);
-        write_natural(&output.json, "first_frame", summary->excerpt.window.first);
-        write_natural(&output.json, "last_frame", summary->excerpt.window.last);
-        write_natural(&output.json, "stride", summary->excerpt.stride);
+        write_natural(&output.json, "frames", summary->coverage.last_frame);
+        write_natural(&output.json, "first_frame", summary->coverage.excerpt.window.first);
+        write_natural(&output.json, "last_frame", summary->coverage.excerpt.window.last);
+        write_natural(&output.json, "stride", summary->coverage.excerpt.stride);
         write_texts(&output.json, "notes", &summary->notes);
     } else {
         describe(&output.text, page, summary);
@@ -84,7 +84,9 @@ static int write_page(const struct arguments *arguments, struct suite *suite, st
 
     texts_free(&summary.notes);
     page_close(&page);
-    return written ? EXIT_SUCCESS : COMMAND_FAILED;
+    if (!written)
+        return COMMAND_FAILED;
+    return summary.coverage.damaged ? verdict_exit_code(VERDICT_DAMAGED) : EXIT_SUCCESS;
 }
 
 static int run(const struct arguments *arguments, struct error *error)

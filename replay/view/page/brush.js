@@ -1,5 +1,6 @@
 // Drawing on the scene's canvas in the game's own coordinates.
 
+import { ALL_SIDES, sidesBeyond } from "./camera.js";
 import { color, setting } from "./theme.js";
 import { corners } from "./vectors.js";
 
@@ -57,13 +58,9 @@ export class Brush {
    */
   tracePixels(pixels, closed) {
     const { width, height } = this.camera;
-    const outside = [
-      (/** @type {Point} */ [x]) => x < 0,
-      (/** @type {Point} */ [x]) => x > width,
-      (/** @type {Point} */ [, y]) => y < 0,
-      (/** @type {Point} */ [, y]) => y > height,
-    ];
-    if (outside.some((isOutside) => pixels.every(isOutside))) return;
+    let sides = ALL_SIDES;
+    for (const [x, y] of pixels) sides &= sidesBeyond(x, y, width, height);
+    if (sides) return;
 
     pixels.forEach(([x, y], place) => (place ? this.pen.lineTo(x, y) : this.pen.moveTo(x, y)));
     if (closed) this.pen.closePath();

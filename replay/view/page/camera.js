@@ -9,6 +9,21 @@ const NEAR_SHARE = 0.02;
 const STEEPEST = Math.PI / 2;
 const SPAN_LIMITS = [1e-6, 1e12];
 
+export const ALL_SIDES = 0b1111;
+
+/**
+ * A bit for each side of the screen that a pixel is beyond. What has one in common is out of sight.
+ * @param {number} x
+ * @param {number} y
+ * @param {number} width
+ * @param {number} height
+ */
+export function sidesBeyond(x, y, width, height) {
+  return (
+    Number(x < 0) | (Number(x > width) << 1) | (Number(y < 0) << 2) | (Number(y > height) << 3)
+  );
+}
+
 export class Camera {
   center = [0, 0, 0];
   /** What the shorter side of the screen covers at the center, in the game's units. */
@@ -142,6 +157,31 @@ export class Camera {
       }
     }
     return kept.map((point) => this.#onScreen(point));
+  }
+
+  /**
+   * The rows of a mesh that may show. Most of a large one does not, so this allocates nothing for
+   * those.
+   * @param {Mesh} mesh
+   */
+  *rowsInSight({ corners: count, numbers, kinds }) {
+    const { right, up, forward, focal, near, width, height, flat, span } = this;
+    const origin = flat ? this.center : this.eye;
+    for (let row = 0, at = 0; row < kinds.length; row++) {
+      let sides = ALL_SIDES;
+      let behind = 0;
+      for (let corner = 0; corner < count; corner++, at += 3) {
+        const x = numbers[at] - origin[0];
+        const y = numbers[at + 1] - origin[1];
+        const z = numbers[at + 2] - origin[2];
+        const depth = flat ? span * EYE_DISTANCE : x * forward[0] + y * forward[1] + z * forward[2];
+        const across = width / 2 + ((x * right[0] + y * right[1] + z * right[2]) * focal) / depth;
+        const down = height / 2 - ((x * up[0] + y * up[1] + z * up[2]) * focal) / depth;
+        behind += Number(depth < near);
+        sides &= sidesBeyond(across, down, width, height);
+      }
+      if (behind ? behind < count : !sides) yield row;
+    }
   }
 
   /**

@@ -25,7 +25,20 @@ export class Comparison {
     for (const table of this.tables) {
       for (let row = 0; table && row < table.count; row++) keys.add(table.key(row));
     }
-    return [...keys];
+
+    const isMerged = this.tables.every((table) => table && table.count < keys.size);
+    return isMerged
+      ? [...keys].sort(new Intl.Collator("en", { numeric: true }).compare)
+      : [...keys];
+  }
+
+  /**
+   * As the later run has it.
+   * @param {string} key
+   */
+  kindName(key) {
+    const table = this.tables.filter((side) => side && side.find(key) >= 0).at(-1);
+    return table?.kindName(table.find(key));
   }
 
   /**

@@ -1,7 +1,7 @@
 // Where the camera starts: what there is to see, which row to follow, and from how far.
 
 import { Camera } from "./camera.js";
-import { mannerOf, meshCorners, meshOf, shapeAt, shapesOf } from "./shapes.js";
+import { isScenery, mannerOf, meshCorners, meshOf, shapeAt, shapesOf } from "./shapes.js";
 import { between, distance, including } from "./vectors.js";
 
 /** @import { Channel } from "./channel.js" */
@@ -9,9 +9,10 @@ import { between, distance, including } from "./vectors.js";
 /** @import { Reel } from "./reel.js" */
 
 const SAMPLES = 40;
-const SECONDS_IN_SIGHT = 4;
+const SECONDS_IN_SIGHT = 5;
 const FIGURES_IN_SIGHT = 2.8;
 const STRIP_ASPECT = 5;
+const STRIP_MARGIN = 1.25;
 const OVER_THE_SHOULDER = 0.75;
 
 /** @param {Reel} reel */
@@ -42,14 +43,13 @@ export function sceneBounds(reel, channels) {
   /** @type {(Box | null)[]} */
   let [scenery, rest] = [null, null];
   for (const channel of channels) {
-    const isScenery = ["mesh", "wall"].includes(mannerOf(channel) ?? "");
     const tables = sampledMoments(reel).map((at) => reel.table(reel.main, channel.name, at));
     for (const table of new Set(tables)) {
       const mesh = meshOf(table);
       const points = mesh
         ? Array.from(mesh.kinds, (_, row) => meshCorners(mesh, row)).flat()
         : shapesOf(table).flatMap(({ box, center }) => (box ? [box.min, box.max] : [center]));
-      if (isScenery) scenery = points.reduce(including, scenery);
+      if (isScenery(channel)) scenery = points.reduce(including, scenery);
       else rest = points.reduce(including, rest);
     }
   }
@@ -63,8 +63,9 @@ export function sceneBounds(reel, channels) {
  * @returns {RowAddress | null}
  */
 export function chooseSubject({ reel, moment }, differing) {
-  const channels = drawnChannels(reel).filter((channel) =>
-    ["body", "skeleton"].includes(mannerOf(channel) ?? ""),
+  const outputs = drawnChannels(reel).filter(({ data }) => data.kind === "output");
+  const channels = ["body", "skeleton", "pin"].flatMap((manner) =>
+    outputs.filter((channel) => mannerOf(channel) === manner),
   );
   const origin = differing && reel.channel(differing.channel);
   const related = channels.filter(
@@ -118,14 +119,30 @@ function figureSize({ reel, moment }, center) {
 }
 
 /**
- * The axis across a long and narrow flat level, on which the camera need not follow; or -1.
- * @param {Camera} camera
+ * The width of a long and narrow flat level; 0 for any other.
  * @param {Box | null} scenery
  */
-export function stripAxis(camera, scenery) {
-  if (!camera.flat || !scenery) return -1;
-  const sizes = [0, 1].map((axis) => scenery.max[axis] - scenery.min[axis]);
-  return sizes.findIndex((size, axis) => size > 0 && size * STRIP_ASPECT < sizes[1 - axis]);
+function stripWidth(scenery) {
+  const sizes = scenery ? [0, 1].map((axis) => scenery.max[axis] - scenery.min[axis]) : [0];
+  return Math.min(...sizes) * STRIP_ASPECT < Math.max(...sizes) ? Math.min(...sizes) : 0;
+}
+
+/**
+ * Centers the camera on a point. Along an axis on which a flat level fits the screen, it rests.
+ * @param {Camera} camera
+ * @param {Point} point
+ * @param {Box | null} level
+ */
+export function centerOn(camera, point, level) {
+  camera.center = [...point];
+  if (!camera.flat || !level) return;
+
+  [camera.width, camera.height].forEach((pixels, axis) => {
+    const half = pixels / camera.scale / 2;
+    const middle = (level.min[axis] + level.max[axis]) / 2;
+    const isAllInSight = level.max[axis] - middle <= half && Math.abs(point[axis] - middle) < half;
+    if (isAllInSight) camera.center[axis] = middle;
+  });
 }
 
 /**
@@ -156,14 +173,11 @@ export function frameSubject(camera, player, { scenery, all }) {
   const shape = followed && shapeAt(reel, reel.main, followed, moment);
   if (!followed || !shape) return;
 
-  const across = stripAxis(camera, scenery);
   const hull = shape.box ? distance(shape.box.min, shape.box.max) : 0;
-  const reach = Math.max(paceOf(player, followed) * SECONDS_IN_SIGHT, hull * SECONDS_IN_SIGHT);
-  if (scenery && across >= 0) {
-    const STRIP_MARGIN = 1.25;
-    camera.span = (scenery.max[across] - scenery.min[across]) * STRIP_MARGIN;
-  } else if (camera.flat) {
-    camera.span = Math.min(reach || camera.span, camera.span);
+  const reach = Math.max(paceOf(player, followed), hull) * SECONDS_IN_SIGHT;
+  if (camera.flat) {
+    const close = stripWidth(scenery) * STRIP_MARGIN || reach;
+    if (close > 0 && close < camera.span / 2) camera.span = close;
   } else {
     const figure = figureSize(player, shape.center) * FIGURES_IN_SIGHT;
     camera.span = figure || Math.min(reach / SECONDS_IN_SIGHT || camera.span, camera.span);

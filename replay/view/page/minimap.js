@@ -6,7 +6,7 @@ import { Camera } from "./camera.js";
 import { element, freshCanvas } from "./dom.js";
 import { clamp } from "./numbers.js";
 import { Painter } from "./painter.js";
-import { mannerOf, shapeAt, shapesOf } from "./shapes.js";
+import { isScenery, mannerOf, shapeAt, shapesOf } from "./shapes.js";
 import { color } from "./theme.js";
 import { distance } from "./vectors.js";
 
@@ -27,6 +27,10 @@ const LINE_WEIGHT = 0.4;
 export function makeMinimap(player, channels, bounds) {
   const canvas = element("canvas", { class: "minimap", "aria-hidden": "true" });
   const painter = new Painter(player, channels);
+  const scenery = channels.filter(isScenery);
+  /** @type {{ signature: string, image: ImageData } | null} */
+  let kept = null;
+  canvas.getContext("2d", { willReadFrequently: true });
 
   /** @param {Camera} scene */
   function fitCamera(scene) {
@@ -56,6 +60,22 @@ export function makeMinimap(player, channels, bounds) {
     brush.paint(ink);
   }
 
+  /**
+   * It seldom changes, so its picture is kept.
+   * @param {Brush} brush
+   */
+  function drawScenery(brush) {
+    const { reel, moment } = player;
+    const tables = scenery.map(({ name }) => reel.table(reel.main, name, moment)?.offset);
+    const signature = [tables, brush.camera.signature, canvas.width, color("scene")].join();
+    if (signature === kept?.signature) {
+      brush.pen.putImageData(kept.image, 0, 0);
+      return;
+    }
+    painter.paintScenery(brush, 2, LINE_WEIGHT);
+    kept = { signature, image: brush.pen.getImageData(0, 0, canvas.width, canvas.height) };
+  }
+
   /** @param {Camera} scene */
   function draw(scene) {
     const { reel, moment, followed } = player;
@@ -64,7 +84,7 @@ export function makeMinimap(player, channels, bounds) {
 
     const camera = fitCamera(scene);
     const brush = new Brush(freshCanvas(canvas).pen, camera);
-    painter.paintScenery(brush, 2, LINE_WEIGHT);
+    drawScenery(brush);
     for (const channel of channels.filter((c) => ["body", "pin"].includes(mannerOf(c) ?? ""))) {
       for (const shape of shapesOf(reel.table(reel.main, channel.name, moment)).slice(
         0,

@@ -145,7 +145,13 @@ export class Painter {
     if (ghost && ghost.offset !== table?.offset) {
       draw(brush, shapesOf(ghost), { tint: () => color("ghost"), ghost: true });
     }
-    draw(brush, shapes, { tint, ghost: false });
+    const isOnTop = (/** @type {Shape} */ shape) =>
+      Number(isRow(followed, channel.name, shape.key));
+    draw(
+      brush,
+      [...shapes].sort((a, b) => isOnTop(a) - isOnTop(b)),
+      { tint, ghost: false },
+    );
 
     const quiet =
       mannerOf(channel) !== "body" || channel.keys.length === 0 || shapes.length > MOST_NAMED;

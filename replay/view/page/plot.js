@@ -9,7 +9,7 @@ import { color } from "./theme.js";
 /** @import { Player } from "./player.js" */
 /** @import { Reel, Run } from "./reel.js" */
 
-const MARGIN = 10;
+const MARGIN = 4;
 const LABEL_HEIGHT = 11;
 
 /**
@@ -105,7 +105,8 @@ export function drawPlot(canvas, player, field, series) {
   const y = (/** @type {number} */ value) =>
     height -
     MARGIN -
-    (height - 2 * MARGIN) * (high > low ? (value - low) / (high - low) : 0.5 + 0 * value);
+    (height - 2 * MARGIN - LABEL_HEIGHT) *
+      (high > low ? (value - low) / (high - low) : value - low + 0.5);
   const marks = axisMarks(field, [low, high], height);
   pen.fillStyle = color("rule");
   for (const [value] of marks) pen.fillRect(0, Math.round(y(value)), width, 1);
@@ -123,11 +124,11 @@ export function drawPlot(canvas, player, field, series) {
   });
 
   pen.setLineDash([]);
-  pen.lineWidth = 4;
+  pen.lineWidth = 3;
   pen.strokeStyle = color("paper");
   pen.fillStyle = color("faint");
   for (const [value, text] of marks) {
-    pen.strokeText(text, 4, y(value));
-    pen.fillText(text, 4, y(value));
+    pen.strokeText(text, MARGIN, y(value) - LABEL_HEIGHT / 2 - 1);
+    pen.fillText(text, MARGIN, y(value) - LABEL_HEIGHT / 2 - 1);
   }
 }

@@ -50,7 +50,7 @@ export class Raster {
     this.#scale = scale;
     this.#clear(Math.ceil(camera.width * scale), Math.ceil(camera.height * scale));
     for (const mesh of meshes) {
-      for (let row = 0; row < mesh.kinds.length; row++) this.#add(camera, meshCorners(mesh, row));
+      for (const row of camera.rowsInSight(mesh)) this.#add(camera, meshCorners(mesh, row));
     }
     this.#shade(camera);
     this.#canvas.getContext("2d")?.putImageData(this.#image, 0, 0);

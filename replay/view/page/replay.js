@@ -89,9 +89,11 @@ export class Replay {
     const { signal } = this.#closing;
     const keys = { ...scene?.keys, ...this.#keys(timeline), "?": sheet.show };
     addEventListener("keydown", keyListener(keys), { signal });
-    document.addEventListener("themechange", () => (scene?.fillLegend(), player.changed()), {
-      signal,
-    });
+    const recolor = () => {
+      scene?.fillLegend();
+      player.changed();
+    };
+    document.addEventListener("themechange", recolor, { signal });
     this.#resizing.observe(scene?.root ?? timeline.root);
     player.listen(() => {
       ended.textContent = this.#gapsText();

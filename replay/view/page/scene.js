@@ -3,7 +3,7 @@
 import { rowPath } from "./address.js";
 import { Brush } from "./brush.js";
 import { button, element, freshCanvas } from "./dom.js";
-import { frameSubject, makeCamera, sceneBounds, stripAxis } from "./framing.js";
+import { centerOn, frameSubject, makeCamera, sceneBounds } from "./framing.js";
 import { ZOOM_STEP, steerByPointer, steeringKeys } from "./gestures.js";
 import { makeMinimap } from "./minimap.js";
 import { Painter } from "./painter.js";
@@ -14,6 +14,7 @@ import { mannerOf, shapeAt } from "./shapes.js";
 /** @import { Player } from "./player.js" */
 
 const PICK_PIXELS = 18;
+const NARROW_SCREEN = 760;
 const MOVING_PIXELS = 450_000;
 const RESTING_PIXELS = 3_000_000;
 const REST_MILLISECONDS = 180;
@@ -37,6 +38,7 @@ export class Scene {
     this.camera = makeCamera(channels, this.bounds.all);
     this.minimap = this.bounds.scenery && makeMinimap(player, channels, this.bounds.scenery);
     this.lastFollowed = player.followed;
+    this.spanOfAll = NaN;
 
     /** @type {Record<string, () => void>} */
     this.keys = {
@@ -54,12 +56,17 @@ export class Scene {
     );
     this.followButton.id = "follow";
     this.axisButton = button("", "Which way is up", () => this.#turn());
-    this.legend = element("div", { class: "legend" });
+    this.legend = element("div", { class: "layers" });
     this.root = element(
       "section",
       { class: "scene", "data-flat": this.camera.flat },
       this.#canvas,
-      this.legend,
+      element(
+        "details",
+        { class: "legend", open: innerWidth > NARROW_SCREEN },
+        element("summary", {}, "Layers"),
+        this.legend,
+      ),
       this.minimap?.canvas,
       element(
         "div",
@@ -113,8 +120,8 @@ export class Scene {
   }
 
   #toggleFollowing() {
-    const wasAfar = this.camera.span === this.spanOfAll;
-    this.#framed &&= !wasAfar;
+    // From the view of everything, following also moves in close again.
+    if (this.camera.span === this.spanOfAll && !this.isFollowing()) this.#framed = false;
     this.player.follow(this.isFollowing() ? null : this.lastFollowed);
   }
 
@@ -170,14 +177,7 @@ export class Scene {
       followed &&
       (shapeAt(reel, reel.main, followed, moment) ?? shapeAt(reel, reel.ghost, followed, moment));
     this.lastFollowed = followed ?? this.lastFollowed;
-    if (!shape) return;
-
-    camera.center = [...shape.center];
-    const across = stripAxis(camera, bounds.scenery);
-    if (bounds.scenery && across >= 0) {
-      const [min, max] = [bounds.scenery.min[across], bounds.scenery.max[across]];
-      if (camera.span >= max - min) camera.center[across] = (min + max) / 2;
-    }
+    if (shape) centerOn(camera, shape.center, bounds.scenery ?? bounds.all);
   }
 
   #labelButtons() {

@@ -10,6 +10,7 @@ import { between, cross, dot, moved } from "./vectors.js";
 
 const GRID_PIXELS = 70;
 const GRID_LINES = 14;
+const MOST_TESTED_SEGMENTS = 2000;
 const PIECES_IN_SEGMENT = 12;
 
 /**
@@ -95,14 +96,13 @@ function traceVisible(brush, [from, to], raster) {
  * @param {Raster | null} raster
  */
 export function drawMesh(brush, mesh, raster, weight = 1) {
-  const MOST_TESTED = 2000;
-  for (const kind of new Set(mesh.kinds)) {
-    mesh.kinds.forEach((ofRow, row) => {
-      if (ofRow !== kind) return;
-      if (raster && mesh.kinds.length <= MOST_TESTED)
-        traceVisible(brush, meshCorners(mesh, row), raster);
+  const rows = [...brush.camera.rowsInSight(mesh)];
+  const occluder = rows.length <= MOST_TESTED_SEGMENTS ? raster : null;
+  for (const kind of new Set(rows.map((row) => mesh.kinds[row]))) {
+    for (const row of rows.filter((inSight) => mesh.kinds[inSight] === kind)) {
+      if (occluder) traceVisible(brush, meshCorners(mesh, row), occluder);
       else brush.trace(meshCorners(mesh, row));
-    });
+    }
 
     const ink = segmentInk(kind);
     if (mesh.corners > 2) brush.paint({ color: ink.color, width: 0.5, opacity: 0.5, fill: 0.3 });
@@ -135,6 +135,21 @@ function dropTo(point, sky, triangle) {
 }
 
 /**
+ * Whether a triangle reaches to both sides of a point, along an axis.
+ * @param {Mesh} mesh
+ * @param {number} row
+ * @param {number} axis
+ * @param {Point} point
+ */
+function spans({ numbers }, row, axis, point) {
+  const at = row * 9 + axis;
+  return (
+    Math.min(numbers[at], numbers[at + 3], numbers[at + 6]) <= point[axis] &&
+    Math.max(numbers[at], numbers[at + 3], numbers[at + 6]) >= point[axis]
+  );
+}
+
+/**
  * A shadow on the ground straight below a point, which tells how high that is.
  * @param {Brush} brush
  * @param {Mesh[]} meshes
@@ -147,6 +162,7 @@ export function drawShadow(brush, meshes, point) {
   let drop = Infinity;
   for (const mesh of meshes) {
     for (let row = 0; row < mesh.kinds.length; row++) {
+      if (!spans(mesh, row, axes[0], point) || !spans(mesh, row, axes[1], point)) continue;
       const to = dropTo(point, sky, meshCorners(mesh, row));
       if (to >= 0 && to < drop) drop = to;
     }

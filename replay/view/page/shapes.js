@@ -5,6 +5,8 @@ import { between } from "./vectors.js";
 /** @import { Channel, Table } from "./channel.js" */
 /** @import { Reel, Run } from "./reel.js" */
 
+const FRAMES_OF_A_BODY = 5;
+
 /** @type {WeakMap<Table, Shape[]>} */
 const knownShapes = new WeakMap();
 /** @type {WeakMap<Table, Mesh>} */
@@ -134,5 +136,14 @@ export function mannerOf(channel) {
   if (!channel.role("position")) return channel.data.state || !channel.data.held ? "body" : "wall";
   if (channel.role("box_min")) return "body";
   if (channel.role("parent")) return "skeleton";
-  return channel.data.state ? "body" : "pin";
+
+  // What is published frame after frame moves. What is put down once, or flashes by, marks a place.
+  const { state, held, max_rows, events } = channel.data;
+  const lasts = events.frames > (events.ends.length / 2) * FRAMES_OF_A_BODY;
+  return state || (held ? max_rows === 1 : lasts) ? "body" : "pin";
+}
+
+/** @param {Channel} channel */
+export function isScenery(channel) {
+  return mannerOf(channel) === "mesh" || mannerOf(channel) === "wall";
 }

@@ -57,7 +57,11 @@ function groupSection(traces, hasReplay, isOnly) {
     element("span", { class: "count" }, counted(traces.length, "trace")),
   );
   const list = element("ul");
-  for (const trace of traces) list.append(traceItem(trace, hasReplay(trace.place)));
+  for (const watchable of [true, false]) {
+    for (const trace of traces.filter(({ place }) => hasReplay(place) === watchable)) {
+      list.append(traceItem(trace, watchable));
+    }
+  }
   return element("details", { class: "group", open: Boolean(code) || isOnly }, summary, list);
 }
 

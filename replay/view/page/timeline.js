@@ -174,7 +174,7 @@ export class Timeline {
       };
       this.#plot.ariaLabel = `${path} over time`;
       this.#plotLabel.replaceChildren(
-        element("b", {}, path),
+        element("b", {}, ...path.split(/(?=\.)/).flatMap((part) => [part, element("wbr")])),
         element("span", { class: "unit" }, field ? field.unit : "Click a field's name to plot it."),
         ...(field && reel.ghost ? reel.runs : []).map((run) =>
           element("span", { class: run === reel.main ? "key" : "key ghost" }, run.label),

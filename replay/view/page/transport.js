@@ -38,7 +38,10 @@ function frameInput(player) {
     "aria-label": "Frame",
   });
   input.size = String(player.reel.lastFrame).length + 1;
-  input.addEventListener("focus", () => player.step(0));
+  input.addEventListener("focus", () => {
+    if (player.playing) player.togglePlaying();
+    input.select();
+  });
   input.addEventListener("change", () => {
     if (/^\s*\d+\s*$/.test(input.value)) player.seek(Number(input.value));
     else player.changed();
@@ -54,7 +57,15 @@ function speedMenu(player) {
     element("option", { value: speed, selected: speed === 1 }, `${speed}×`),
   );
   const menu = element("select", { "aria-label": "Speed", title: "Speed" }, ...options);
-  menu.addEventListener("change", () => (player.speed = Number(menu.value)));
+
+  // After a choice by mouse, the keys go back to the replay.
+  let byPointer = false;
+  menu.addEventListener("pointerdown", () => (byPointer = true));
+  menu.addEventListener("keydown", () => (byPointer = false));
+  menu.addEventListener("change", () => {
+    player.speed = Number(menu.value);
+    if (byPointer) menu.blur();
+  });
   return menu;
 }
 

@@ -164,6 +164,7 @@ export class Values {
         "data-channel": name,
         "data-key": key,
         "data-differs": differs,
+        title: comparison.kindName(key),
         "aria-pressed": String(key === chosen),
       };
       return action(attributes, key, differs && mark());
@@ -206,7 +207,12 @@ export class Values {
       {},
       element("th", {}, canFollow && action({ class: "jump", "data-follow": path }, "follow")),
       ...sides.map(({ label, row }) =>
-        element("th", {}, reel.runs.length > 1 && `${label}${row < 0 ? ": absent" : ""}`),
+        element(
+          "th",
+          {},
+          reel.runs.length > 1 && `${label}${row < 0 ? ": absent" : ""}`,
+          row < 0 && comparison.rowDiffers(key) && mark(),
+        ),
       ),
     );
     const lines = [...fields.values()].flatMap((field) =>
