@@ -15,12 +15,23 @@ const CREASE = 0.045;
 const DEPTH_STEP = 0.04;
 const CREASE_SHADE = 0.3;
 const TILE_SHADE = 0.07;
+const SHADES = 256;
+const BRIGHTEST = 240;
+const OPAQUE = 255;
+const ALPHA_SHIFT = 24;
 const TILES_IN_SPAN = 4;
 const SPANS_TO_HALF_FOG = 14;
 
-/** @param {string} hex */
-function channelsOf(hex) {
-  return [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
+/** From no light to a little more than full, as pixels without their alpha. */
+function makeShades() {
+  const [dark, bright] = [color("shade"), color("sunlit")].map((hex) =>
+    [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16)),
+  );
+  const bytes = Uint8ClampedArray.from({ length: SHADES * 4 }, (_, at) => {
+    const [light, part] = [(at >> 2) / BRIGHTEST, at & 3];
+    return part < 3 ? dark[part] + (bright[part] - dark[part]) * light : 0;
+  });
+  return new Uint32Array(bytes.buffer);
 }
 
 export class Raster {
@@ -115,7 +126,10 @@ export class Raster {
 
     for (let line = top; line < bottom; line++) {
       const y = line + 0.5;
-      let [left, right, leftNear, rightNear] = [Infinity, -Infinity, 0, 0];
+      let left = Infinity;
+      let right = -Infinity;
+      let leftNear = 0;
+      let rightNear = 0;
       for (let place = 0; place < points.length; place++) {
         const from = points[place];
         const to = points[(place + 1) % points.length];
@@ -124,8 +138,10 @@ export class Raster {
         const share = (y - from[1]) / (to[1] - from[1]);
         const x = from[0] + (to[0] - from[0]) * share;
         const near = from[2] + (to[2] - from[2]) * share;
-        if (x < left) [left, leftNear] = [x, near];
-        if (x > right) [right, rightNear] = [x, near];
+        if (x < left) leftNear = near;
+        if (x > right) rightNear = near;
+        left = Math.min(left, x);
+        right = Math.max(right, x);
       }
 
       const slope = (rightNear - leftNear) / (right - left);
@@ -161,7 +177,8 @@ export class Raster {
    */
   #shade(camera) {
     const { width, height, data } = this.#image;
-    const [dark, bright] = [channelsOf(color("shade")), channelsOf(color("sunlit"))];
+    const pixels = new Uint32Array(data.buffer).fill(0);
+    const shades = makeShades();
     const [east, north] = camera.axes;
     const tile = roundStep(camera.span / TILES_IN_SPAN / 2);
     const focal = camera.focal * this.#scale;
@@ -173,7 +190,6 @@ export class Raster {
       for (let column = 0; column < width; column++, pixel++) {
         const depth = 1 / this.#nearness[pixel];
         const clarity = clearUpTo / (clearUpTo + depth);
-        data[pixel * 4 + 3] = 255 * clarity;
         if (clarity === 0) continue;
 
         let light = this.#light[pixel];
@@ -188,9 +204,8 @@ export class Raster {
         if ((isInner && this.#isOnEdge(pixel, 1)) || this.#isOnEdge(pixel, width)) {
           light -= CREASE_SHADE;
         }
-        for (let part = 0; part < 3; part++) {
-          data[pixel * 4 + part] = dark[part] + (bright[part] - dark[part]) * light;
-        }
+        const shade = shades[(Math.max(light, 0) * BRIGHTEST) | 0];
+        pixels[pixel] = shade | ((OPAQUE * clarity) << ALPHA_SHIFT);
       }
     }
   }

@@ -14,8 +14,9 @@ import { mannerOf, shapeAt } from "./shapes.js";
 /** @import { Player } from "./player.js" */
 
 const PICK_PIXELS = 18;
+const OVER_THE_WALLS = 0.95;
 const NARROW_SCREEN = 760;
-const MOVING_PIXELS = 450_000;
+const MOVING_PIXELS = 350_000;
 const RESTING_PIXELS = 3_000_000;
 const REST_MILLISECONDS = 180;
 
@@ -126,6 +127,7 @@ export class Scene {
   }
 
   #showAll() {
+    this.camera.pitch = Math.max(this.camera.pitch, OVER_THE_WALLS);
     if (this.bounds.all) this.camera.fit(this.bounds.all);
     this.spanOfAll = this.camera.span;
     this.player.follow(null);
@@ -213,8 +215,8 @@ export class Scene {
     this.#labelButtons();
 
     clearTimeout(this.#restTimer);
-    this.root.ariaBusy = String(!resting && !camera.flat);
-    if (!resting && !camera.flat)
-      this.#restTimer = setTimeout(() => this.draw(true), REST_MILLISECONDS);
+    const isCoarse = !resting && !camera.flat && !this.player.playing;
+    this.root.ariaBusy = String(isCoarse);
+    if (isCoarse) this.#restTimer = setTimeout(() => this.draw(true), REST_MILLISECONDS);
   }
 }

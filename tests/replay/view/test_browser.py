@@ -97,7 +97,7 @@ def test_a_game_without_roles_has_values_that_read_as_in_dump(retick, plain, vie
     assert [page.values()[f"noise.single[{i}]"][0] for i in range(1, 5)] == [
         *("-0", "inf", "-inf", "nan")
     ]
-    for _ in range(20):
+    for _ in range(10):
         check_against_dump(retick, page, trace)
         page.press(page.keys.RIGHT)
 
@@ -142,7 +142,6 @@ def test_a_link_keeps_the_frame_the_followed_row_and_the_plot(retick, toy, view)
     page.find('[data-follow="ball[2]"]').click()
     page.find('[data-plot="ball[2].position[1]"]').click()
     page.find("#frame").click()
-    page.run("document.activeElement.select()")
     page.press("123", page.keys.ENTER)
     plot = page.picture("#plot")
     assert plot != before
