@@ -289,6 +289,9 @@ static void forget_game(struct session *session)
 void session_reset(struct session *session)
 {
     char *platform = copy_text(session->header.platform);
+
+    /* Frames that were asked for past the game's end left their tickets unclaimed. */
+    atomic_store(&session->link.process.wire->ticket, session->ticket);
     link_send(&session->link, (struct message){.kind = MESSAGE_RESET});
     forget_game(session);
 

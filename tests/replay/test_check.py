@@ -221,3 +221,9 @@ def test_a_game_with_threads_that_allocate_passes(retick, toy):
         flags=("-include", "pthread.h"),
     )
     assert check(retick, module, code=0)["causes"] == []
+
+
+def test_earlier_session_that_finishes_early_is_no_fault_of_the_game(retick, toy):
+    game = toy(on_step="if (host->seed != 0 && frame == 3) host->finish(host);")
+    trace = retick.record(game, "--frames", 200)
+    assert retick.json("check", trace, "--game", game)["verdict"] == "match"
