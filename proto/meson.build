@@ -57,11 +57,14 @@ trace = declare_dependency(
         'trace/identify.c',
         'trace/index.c',
         'trace/planes.c',
+        'trace/quad.c',
         'trace/record.c',
         'trace/series.c',
         'trace/staged_file.c',
         'trace/trace.c',
         'trace/writer.c',
+        # At -O2, gcc 12 leaves the loops over byte planes scalar.
+        override_options: get_option('optimization') == '2' ? ['optimization=3'] : [],
         c_args: has_dispatch ? ['-DHAVE_XXH_DISPATCH'] : [],
         dependencies: [pack, xxhash, zstd]),
     dependencies: [pack, zstd])

@@ -48,6 +48,41 @@ static void list_columns(struct buffer *out, const struct channel *channel, bool
     }
 }
 
+/* Whether every entry has the same rows, by count and if asked by key: the usual case by far. */
+static bool is_regular(const struct series *series, const struct channel *channel, bool by_key)
+{
+    const struct series_entry *entries = series_entries(series);
+    for (size_t i = 1; i < series_length(series); i++) {
+        if (entries[i].count != entries[0].count)
+            return false;
+    }
+
+    size_t entry_size = (size_t)entries[0].count * channel->row_size;
+    for (uint32_t part = 0; by_key && part < channel->key_count; part++) {
+        const struct field *field = &channel->fields[channel->keys[part]];
+        const uint8_t *data = series->data.data;
+        for (size_t at = entry_size + field->offset; at < series->data.size;
+             at += channel->row_size) {
+            if (load_integer(field->type, data + at) !=
+                load_integer(field->type, data + at - entry_size))
+                return false;
+        }
+    }
+    return true;
+}
+
+static void order_regularly(uint32_t *starts, const struct series *series,
+                            const struct channel *channel)
+{
+    uint32_t count = series_entries(series)[0].count;
+    uint32_t length = (uint32_t)series_length(series);
+    uint32_t row_size = channel->row_size;
+    for (uint32_t place = 0; place < count; place++) {
+        for (uint32_t entry = 0; entry < length; entry++)
+            *starts++ = (entry * count + place) * row_size;
+    }
+}
+
 /* Gives each row the track of its like in the entry before, or a new one. Returns their number. */
 static uint32_t assign_tracks(uint32_t *tracks, const struct series *series,
                               const struct channel *channel, bool by_key)
@@ -74,29 +109,39 @@ static uint32_t assign_tracks(uint32_t *tracks, const struct series *series,
     return track_count;
 }
 
-static struct matrix row_matrix(const struct series *series, const struct channel *channel,
-                                bool keys, struct columns_scratch *scratch)
+/* A counting sort. */
+static void order_by_track(uint32_t *starts, const struct series *series,
+                           const struct channel *channel, bool by_key,
+                           struct columns_scratch *scratch)
 {
-    list_columns(&scratch->columns, channel, keys);
-    if (scratch->columns.size == 0)
-        return (struct matrix){0};
-
     size_t count = series->data.size / channel->row_size;
     uint32_t *tracks = fresh_numbers(&scratch->tracks, count);
-    uint32_t track_count =
-        assign_tracks(tracks, series, channel, !keys && channel_is_sorted(channel));
+    uint32_t track_count = assign_tracks(tracks, series, channel, by_key);
 
-    /* A counting sort by track. */
     uint32_t *next = fresh_numbers(&scratch->track_ends, track_count + 1);
     memset(next, 0, scratch->track_ends.size);
     for (size_t row = 0; row < count; row++)
         next[tracks[row] + 1]++;
     for (uint32_t track = 0; track < track_count; track++)
         next[track + 1] += next[track];
-
-    uint32_t *starts = fresh_numbers(&scratch->starts, count);
     for (size_t row = 0; row < count; row++)
         starts[next[tracks[row]]++] = (uint32_t)(row * channel->row_size);
+}
+
+static struct matrix row_matrix(const struct series *series, const struct channel *channel,
+                                bool keys, struct columns_scratch *scratch)
+{
+    size_t count = series->data.size / channel->row_size;
+    list_columns(&scratch->columns, channel, keys);
+    if (scratch->columns.size == 0 || count == 0)
+        return (struct matrix){0};
+
+    bool by_key = !keys && channel_is_sorted(channel);
+    uint32_t *starts = fresh_numbers(&scratch->starts, count);
+    if (is_regular(series, channel, by_key))
+        order_regularly(starts, series, channel);
+    else
+        order_by_track(starts, series, channel, by_key, scratch);
 
     return (struct matrix){series->data.data, starts, count,
                            (const struct column *)scratch->columns.data,
@@ -136,6 +181,9 @@ static bool accept_entries(struct series *series, const struct channel *channel,
 
 static bool entries_are_sound(struct series *series, const struct channel *channel)
 {
+    if (!channel->has_bytes)
+        return series->blob.size == 0;
+
     for (size_t i = 0; i < series_length(series); i++) {
         struct rows rows = series_rows(series, channel, series_entries(series)[i].frame);
         if (!rows_are_sound(channel, &rows))
