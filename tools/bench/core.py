@@ -183,10 +183,8 @@ def main() -> None:
             Bench(arguments.build.resolve(), Path(folder), arguments.repeats)
         ):
             goal = f"{'at least' if figure.at_least else 'at most'} {figure.bound:g}"
-            print(
-                f"{figure.what:<62}{figure.value:7.2f}   {goal}{'' if figure.holds() else ', missed'}",
-                flush=True,
-            )
+            verdict = "" if figure.holds() else ", missed"
+            print(f"{figure.what:<62}{figure.value:7.2f}   {goal}{verdict}", flush=True)
 
 
 if __name__ == "__main__":
