@@ -13,7 +13,9 @@ def record(retick, build, monkeypatch):
         retick.write("game.bin", content)
         settings = {"core": "tiny", "rom": "game.bin", **given}
         words = [word for item in settings.items() for word in ("--set", "=".join(item))]
-        return retick("record", "libretro", "-o", "run.rtk", "--frames", 300, *words, *arguments, code=code)
+        return retick(
+            "record", "libretro", "-o", "run.rtk", "--frames", 300, *words, *arguments, code=code
+        )
 
     return run
 
@@ -47,7 +49,9 @@ def test_digests_change_just_when_the_picture_or_the_sound_does(retick, record):
     record()
     for channel, changes in ("video", [10, 20, 30, 40]), ("audio", [20, 40]):
         rows = retick.rows("run.rtk", channel, frames="2..45")
-        assert [now["frame"] for was, now in zip(rows, rows[1:]) if was["digest"] != now["digest"]] == changes
+        assert [
+            now["frame"] for was, now in zip(rows, rows[1:]) if was["digest"] != now["digest"]
+        ] == changes
 
 
 def test_snapshots_are_exact_and_taken_only_if_asked_for(retick, record):

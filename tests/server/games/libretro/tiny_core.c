@@ -5,10 +5,11 @@
 #include <stdio.h>
 #include <string.h>
 
+/* The first are places in RAM. The frame count, each pad and the stick take two bytes. */
 enum {
-    FRAMES,          /* two bytes */
-    PADS = 2,        /* two bytes each */
-    STICK = 6,       /* two bytes */
+    FRAMES,
+    PADS = 2,
+    STICK = 6,
     OPTION = 8,
     ROM = 9,
     RAM_BYTES = 64,
