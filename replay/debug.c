@@ -24,8 +24,9 @@ static const char *const commands[] = {
     " function=block.function.name, temporary=True)\\n"
     "        gdb.set_convenience_variable(name, 0)\\n"
     "\"\"\")",
-    "eval \"%ctbreak *$first\", $first ? 32 : 35",
-    "eval \"%ctbreak *$second\", $second ? 32 : 35",
+    /* -ex has no `if`, so these are applied to one frame, or to none. */
+    "eval \"frame apply %d -q tbreak *$first\", $first != 0",
+    "eval \"frame apply %d -q tbreak *$second\", $second != 0",
     "continue",
 };
 

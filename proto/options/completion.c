@@ -67,6 +67,7 @@ static void add_command_names(struct buffer *out, const struct program *program)
 
 void completion_for_program(struct buffer *out, const struct program *program)
 {
+    bool has_commands = program->commands[0]->name != NULL;
     buffer_print(out, "# bash completion for %s\n_%s() {\n", program->name, program->name);
     buffer_add_text(
         out, "    local word=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]}\n"
@@ -76,7 +77,7 @@ void completion_for_program(struct buffer *out, const struct program *program)
         add_command(out, *command);
     buffer_add_text(out, "    esac\n");
 
-    if (program->commands[0]->name)
+    if (has_commands)
         add_command_names(out, program);
     buffer_add_text(out, offers);
     buffer_print(out, "complete -o default -F _%s %s\n", program->name, program->name);

@@ -99,6 +99,7 @@ static void add_heading(struct buffer *out, const struct program *program)
 
 void manual_for_program(struct buffer *out, const struct program *program)
 {
+    bool has_commands = program->commands[0]->name != NULL;
     add_heading(out, program);
     buffer_add_text(out, ".SH SYNOPSIS\n");
     for (const struct command *const *command = program->commands; *command; command++) {
@@ -106,7 +107,7 @@ void manual_for_program(struct buffer *out, const struct program *program)
         add_synopsis(out, program, *command);
     }
 
-    buffer_add_text(out, program->commands[0]->name ? ".SH COMMANDS\n" : ".SH DESCRIPTION\n");
+    buffer_add_text(out, has_commands ? ".SH COMMANDS\n" : ".SH DESCRIPTION\n");
     for (const struct command *const *command = program->commands; *command; command++) {
         if ((*command)->name)
             add_text(out, ".SS ", (*command)->name, "\n");

@@ -12,10 +12,9 @@ static const struct {
     const char *advice;
 } causes[CAUSES] = {
     [CAUSE_HEAP] =
-        {"heap",
-         "It reads heap memory that it never set, or has freed. --runner valgrind shows where."},
+        {"heap", "It reads heap memory that it never set, or has freed. valgrind can show where."},
     [CAUSE_STACK] = {"stack",
-                     "It reads a local variable that it never set. --runner valgrind shows where."},
+                     "It reads a local variable that it never set. valgrind can show where."},
     [CAUSE_PROCESS] =
         {"process",
          "It takes something from outside. Use host->seed and host->frame, and order by id."},

@@ -16,8 +16,9 @@ def no_leak_check(monkeypatch):
 
 
 def stops(retick, *arguments, commands=WHERE):
-    output = retick("debug", *arguments, input=commands).stdout
-    return re.findall(r"stopped in frame (\d+)\n.*#0 +(\w+)", output)
+    result = retick("debug", *arguments, input=commands)
+    assert "command" not in result.stderr.lower()
+    return re.findall(r"stopped in frame (\d+)\n.*#0 +(\w+)", result.stdout)
 
 
 @needs_gdb

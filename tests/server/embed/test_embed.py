@@ -68,6 +68,12 @@ def test_the_trace_has_what_the_program_gave(retick, toy, play):
     assert retick.verify("run.rtk", "--game", toy())["verdict"] == "match"
 
 
+def test_a_loaded_module_has_the_build_id_that_retick_gives_it(retick, toy, play):
+    play(toy(), frames=100)
+    retick.record(toy(), "--frames", 1, name="headless.rtk")
+    assert retick.json("info", "run.rtk")["build"] == retick.json("info", "headless.rtk")["build"]
+
+
 @pytest.mark.parametrize(
     ("death", "status", "told"),
     [
