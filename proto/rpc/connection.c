@@ -57,7 +57,7 @@ bool connection_send(struct connection *connection, const struct buffer *bytes, 
             send(connection->socket, bytes->data + done, bytes->size - done, MSG_NOSIGNAL);
 
         /* A daemon that has hung up may have left its reason for us to receive. */
-        if (sent < 0 && errno == EPIPE)
+        if (sent < 0 && (errno == EPIPE || errno == ECONNRESET))
             break;
         if (sent < 0 && errno != EINTR)
             return fail(error, "cannot write to the daemon: %s", strerror(errno));

@@ -4,6 +4,7 @@ import json
 import socket
 import subprocess
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import msgpack
@@ -108,8 +109,12 @@ class Daemon:
         return int(status.split("VmRSS:")[1].split()[0]) / 1024
 
     def workers(self):
-        lists = Path(f"/proc/{self.process.pid}/task").glob("*/children")
-        return [int(word) for path in lists for word in path.read_text().split()]
+        found = []
+        for status in Path("/proc").glob("[0-9]*/status"):
+            with suppress(OSError):
+                if f"\nPPid:\t{self.process.pid}\n" in status.read_text(errors="replace"):
+                    found.append(int(status.parent.name))
+        return found
 
     def kill(self):
         self.process.kill()

@@ -1,8 +1,8 @@
 #!/usr/bin/python3
 """Runs many races in real time beside many subscribers, one of which never reads.
 
-It prints the daemon's memory as it goes. Then it checks that every other subscriber saw every frame,
-and that every trace passes `retick verify`. It exits with 1 if not, or if memory has not stayed flat.
+It prints the daemon's memory as it goes. It exits with 1 unless memory stayed flat, every other
+subscriber saw every frame, and every trace passes `retick verify`.
 """
 
 import argparse

@@ -185,8 +185,10 @@ def test_an_idle_daemon_and_its_workers_sleep(daemon, peer):
         peer("step", session=session)
 
     def activity():
-        processes = [daemon.process.pid, *daemon.workers()]
-        return [Path(f"/proc/{process}/schedstat").read_text() for process in processes]
+        """Each one's context switches and processor time."""
+        folders = [Path(f"/proc/{process}") for process in (daemon.process.pid, *daemon.workers())]
+        assert len(folders) == 2
+        return [(folder / name).read_text() for folder in folders for name in ("status", "stat")]
 
     def sleeps():
         before = activity()

@@ -33,6 +33,13 @@ def test_a_private_daemon_steps_queries_and_forks(package, toy, tmp_path, retick
     assert not os.path.exists(sim.path)
 
 
+def test_the_manuals_example_runs(package, root, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    exec((root / "docs/socket.md").read_text().split("```python")[1].split("```")[0], {})
+    speeds = [float(line.split()[1]) for line in capsys.readouterr().out.splitlines()[:3]]
+    assert speeds[0] > speeds[1] > speeds[2]
+
+
 def test_frames_that_come_during_other_calls_are_kept_for_their_session(package, daemon):
     with package.connect() as sim:
         games = [sim.create("toy", set={"length": length}) for length in (3, 5)]
