@@ -22,22 +22,25 @@ static void set_unusable(struct tested *tested, char *remark)
     tested->remark = remark;
 }
 
-static void load_modules(const struct judge *judge, const struct build *build,
-                         struct tested *tested)
+static bool load_module(const struct judge *judge, const struct build *build, const char *game,
+                        struct tested *tested, struct error *error)
 {
-    const struct texts *games = &judge->request->recipe.games;
-    for (size_t i = 0; i < games->count && !tested->standing; i++) {
-        struct error error;
-        char *path = format_text("%s/%s", build->tree, games->items[i]);
-        if (access(path, F_OK) != 0)
-            set_unusable(tested, format_text("its build does not make %s; see %s", games->items[i],
-                                             build->log));
-        else if (!modules_add(&tested->modules, path, judge->suite->launch, &error))
-            set_unusable(tested, format_text("its module does not load (if a library is missing, "
-                                             "name it with --keep): %s",
-                                             error.message));
-        free(path);
-    }
+    char *path = format_text("%s/%s", build->tree, game);
+    bool is_there = access(path, F_OK) == 0;
+    bool loaded = is_there && modules_add(&tested->modules, path, judge->suite->launch, error);
+    free(path);
+
+    if (!is_there)
+        set_unusable(tested, format_text("its build does not make %s; see %s", game, build->log));
+    else if (!loaded && error->no_module)
+        set_unusable(
+            tested,
+            format_text(
+                "its module does not load (if a library is missing, name it with --keep): %s",
+                error->message));
+
+    /* Any other trouble, such as a worker that does not start, is not about this commit. */
+    return loaded || tested->standing == STANDING_UNUSABLE;
 }
 
 /* A trace of a game that is not built here would run on the installed one, and never change. */
@@ -97,6 +100,13 @@ static bool check_judged(const struct judge *judge, const struct results *result
                            trouble);
     }
     return true;
+}
+
+/* For a run between usable commits, which has no excuse. */
+static bool check_ran(const struct judge *judge, const struct outcome *outcome, struct error *error)
+{
+    return go_on(judge, error) && (!outcome->message || fail_as(error, outcome->verdict, "%s: %s",
+                                                                outcome->path, outcome->message));
 }
 
 static char *describe(const struct outcome *outcome)
@@ -173,10 +183,13 @@ static bool judge_build(struct judge *judge, size_t commit, const struct build *
                         struct error *error)
 {
     struct tested *tested = &judge->tested[commit];
-    if (build->made)
-        load_modules(judge, build, tested);
-    else
+    const struct texts *games = &judge->request->recipe.games;
+    if (!build->made)
         set_unusable(tested, format_text("it does not build; see %s", build->log));
+    for (size_t i = 0; i < games->count && !tested->standing; i++) {
+        if (!load_module(judge, build, games->items[i], tested, error))
+            return false;
+    }
 
     if (!tested->standing && commit == judge->commits.good &&
         !choose_traces(judge, &tested->modules, error))
@@ -223,7 +236,11 @@ bool compare_commits(struct judge *judge, size_t before, size_t after, struct re
 {
     struct verify_options options = side_by_side(judge, before, after, true);
     verify_traces(judge->suite, &options, results);
-    return check_judged(judge, results, error);
+    for (size_t i = 0; i < results->count; i++) {
+        if (!check_ran(judge, &results->outcomes[i], error))
+            return false;
+    }
+    return true;
 }
 
 bool check_repeatable(struct judge *judge, size_t commit, const struct results *results,
@@ -232,12 +249,13 @@ bool check_repeatable(struct judge *judge, size_t commit, const struct results *
     const struct suite_entry *entry = &judge->suite->entries[clearest(results)];
     struct verify_options options = side_by_side(judge, commit, commit, true);
     bool same = true;
-    for (int i = 0; same && i < CONFIRMATIONS && !suite_is_stopped(judge->suite); i++) {
+    for (int i = 0; same && i < CONFIRMATIONS; i++) {
         struct outcome outcome = {0};
         options.staggered = minds_clock && i == CONFIRMATIONS - 1;
         verify_entry(judge->suite, entry, &options, &outcome);
-        same = !outcome.first.found;
-        if (!same)
+        bool ran = check_ran(judge, &outcome, error);
+        same = ran && !outcome.first.found;
+        if (ran && !same)
             error_set(error, VERDICT_NONDETERMINISTIC,
                       "the game is nondeterministic, so no commit is blamed: two runs of one build "
                       "(%.*s) on %s differ at frame %" PRIu64 " (%s); retick check finds the cause",
@@ -246,7 +264,7 @@ bool check_repeatable(struct judge *judge, size_t commit, const struct results *
                       outcome.first.field ? outcome.first.field : outcome.first.message);
         outcome_free(&outcome);
     }
-    return go_on(judge, error) && same;
+    return same;
 }
 
 /* A full trace that told the two apart has the values, and only the fields that it was judged by.
@@ -281,7 +299,7 @@ bool blame(struct judge *judge, size_t before, size_t after, const uint64_t *sus
         culprit->trace_count += results->outcomes[i].verdict != VERDICT_MATCH;
 
     tell_apart(judge, before, after, results, &culprit->outcome);
-    return go_on(judge, error) &&
+    return check_ran(judge, &culprit->outcome, error) &&
            (culprit->outcome.first.found ||
             fail_as(
                 error, VERDICT_NONDETERMINISTIC,

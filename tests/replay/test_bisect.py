@@ -288,6 +288,13 @@ def test_a_kept_library_is_found_again(retick, toy, repository, root, rpath):
     assert result["changes"][0]["first"]["field"] == "ball[1].score"
 
 
+def test_a_worker_that_does_not_start_is_not_held_against_a_commit(repository):
+    repository.line("", "a")
+    assert repository.bisect("--worker", "./none", code=2)["message"].startswith(
+        "cannot run ./none"
+    )
+
+
 def test_what_cannot_be_bisected_is_explained(retick, repository):
     repository.line("", "a")
     arguments = repository.arguments()
