@@ -134,6 +134,15 @@ static void report_group(struct buffer *out, struct report_style style, const st
     buffer_add_char(out, '\n');
 }
 
+static bool any_by_digest(const struct results *results)
+{
+    for (size_t i = 0; i < results->count; i++) {
+        if (results->outcomes[i].first.field && !results->outcomes[i].first.has_values)
+            return true;
+    }
+    return false;
+}
+
 void report_groups(struct buffer *out, struct report_style style, const struct results *results)
 {
     if (results->count < 2)
@@ -149,6 +158,10 @@ void report_groups(struct buffer *out, struct report_style style, const struct r
     for (size_t i = 0; i < groups.count; i++)
         report_group(out, style, &groups.items[i], width);
     groups_free(&groups);
+
+    if (any_by_digest(results))
+        buffer_add_text(out, "A lean trace may name an effect for its cause; --baseline finds the "
+                             "very first difference.\n");
 }
 
 void write_groups(struct json_writer *json, const struct results *results)

@@ -28,7 +28,7 @@ static void report_culprit(struct buffer *out, struct report_style style,
 
     report_outcome(out, style, &culprit->outcome);
     if (culprit->trace_count > 1)
-        buffer_print(out, "  %zu traces differ, and this one earliest\n", culprit->trace_count);
+        buffer_print(out, "  %zu traces differ in all\n", culprit->trace_count);
     buffer_add_char(out, '\n');
 }
 

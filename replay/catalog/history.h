@@ -34,7 +34,7 @@ bool history_read(struct history *history, struct catalog *catalog, const char *
                   struct error *error);
 void history_free(struct history *history);
 
-/* Unless `in_full`, the periods before the last match are left out. */
+/* `in_full` adds a line for each period. */
 void history_report(struct buffer *out, struct report_style style, const struct history *history,
                     bool in_full);
 

@@ -42,28 +42,30 @@ static void report_moment(struct buffer *out, const struct moment *moment)
         print_plain(out, ", build %.*s", SHORT_BUILD, moment->build);
 }
 
-static void report_period(struct buffer *out, struct report_style style,
-                          const struct period *period)
+static void report_verdict(struct buffer *out, struct report_style style,
+                           const struct outcome *outcome)
 {
-    const struct outcome *outcome = &period->outcome;
-    buffer_add_text(out, "  ");
-    report_moment(out, &period->first);
-    buffer_add_text(out, ": ");
     report_word(out, style, verdict_tone(outcome->verdict), verdict_name(outcome->verdict));
-    buffer_print(out, " in %" PRIu64 " run%s", period->runs, period->runs == 1 ? "" : "s");
-
     if (outcome->first.found) {
-        buffer_add_char(out, ',');
         report_frames(out, &outcome->first);
         buffer_add_text(out, ": ");
         report_difference(out, style_for(style, outcome), &outcome->first);
     } else if (outcome->message) {
         print_plain(out, ": %s", outcome->message);
-    } else if (period->runs > 1) {
-        buffer_add_text(out, ", the last on ");
-        report_moment(out, &period->last);
     }
     buffer_add_char(out, '\n');
+}
+
+static void report_periods(struct buffer *out, struct report_style style,
+                           const struct trace_history *trace)
+{
+    for (size_t i = 0; i < trace->count; i++) {
+        const struct period *period = &trace->periods[i];
+        buffer_add_text(out, "  from ");
+        report_moment(out, &period->first);
+        buffer_print(out, ", in %" PRIu64 " run%s: ", period->runs, period->runs == 1 ? "" : "s");
+        report_verdict(out, style, &period->outcome);
+    }
 }
 
 static void report_trace(struct buffer *out, struct report_style style,
@@ -71,15 +73,23 @@ static void report_trace(struct buffer *out, struct report_style style,
 {
     size_t start = start_of_failing(trace);
     bool failing = start < trace->count;
+    const struct period *latest = &trace->periods[trace->count - 1];
     print_plain(out, "%s: ", trace->path);
     report_word(out, style, failing ? TONE_BAD : TONE_GOOD, failing ? "failing" : "matching");
     buffer_add_text(out, " since ");
-    report_moment(out, &trace->periods[failing ? start : trace->count - 1].first);
-    buffer_add_text(out, start == 0 ? "; no run has matched\n" : "\n");
+    report_moment(out, failing ? &trace->periods[start].first : &latest->first);
+    buffer_add_char(out, '\n');
 
-    size_t from = in_full || start == 0 ? 0 : start - 1;
-    for (size_t i = from; (failing || in_full) && i < trace->count; i++)
-        report_period(out, style, &trace->periods[i]);
+    if (failing) {
+        buffer_add_text(out, "  last match  ");
+        if (start > 0)
+            report_moment(out, &trace->periods[start - 1].last);
+        buffer_add_text(out, start > 0 ? "\n" : "none\n");
+        buffer_add_text(out, "  now         ");
+        report_verdict(out, style, &latest->outcome);
+    }
+    if (in_full)
+        report_periods(out, style, trace);
 }
 
 void history_report(struct buffer *out, struct report_style style, const struct history *history,

@@ -44,8 +44,10 @@ def test_history_shows_when_a_trace_began_to_fail(retick, verify):
     assert trace["first"] == {"frame": 8, "field": "ball[1].speed", "expected": 1, "actual": 2}
 
     lines = retick("history").stdout.splitlines()
-    assert lines[0].startswith("run.rtk: failing since 2") and len(lines) == 4
-    assert len(retick("history", "run.rtk").stdout.splitlines()) == 6
+    assert lines[0].startswith("run.rtk: failing since 2") and len(lines) == 3
+    assert lines[1].endswith(trace["last_match"]["build"][:8])
+    assert lines[2] == "  now         diverged at frame 8: ball[1].speed    recorded 1, now 2"
+    assert len(retick("history", "run.rtk").stdout.splitlines()) == 8
 
 
 def test_a_trace_is_the_same_from_any_folder(retick, toy, verify):

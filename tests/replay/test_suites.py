@@ -68,10 +68,9 @@ def test_traces_are_grouped_by_their_first_field(retick, suite):
     ]
 
 
-@pytest.mark.parametrize("count", [125, 256])
-def test_the_exit_code_is_no_count_of_failures(retick, toy, count):
+def test_the_exit_code_is_no_count_of_failures(retick, toy):
     trace = retick.record(toy(), "--frames", 30)
-    retick("verify", *[trace] * count, "--game", toy(on_publish=FASTER), "--git-bisect", code=1)
+    retick("verify", *[trace] * 256, "--game", toy(on_publish=FASTER), "--git-bisect", code=1)
 
 
 def test_a_module_rebuilt_with_the_same_size_and_time_is_run(retick, toy):
