@@ -100,7 +100,7 @@ bool commits_read(struct commits *commits, const char *good, const char *bad, st
     *commits = (struct commits){0};
     char *good_name = git_resolve(good, error);
     char *bad_name = good_name ? git_resolve(bad, error) : NULL;
-    char *list = bad_name ? GIT(error, "rev-list", "--topo-order", "--reverse", "--parents",
+    char *list = bad_name ? GIT(error, "rev-list", "--date-order", "--reverse", "--parents",
                                 bad_name, "--not", good_name, "--")
                           : NULL;
 

@@ -16,7 +16,8 @@ struct commit {
     bool in_range;
 };
 
-/* Parents come before their children, and the bad commit is the last. Zeroed is empty. */
+/* By date, but parents come before their children, and the bad commit is the last. Zeroed is empty.
+ */
 struct commits {
     struct commit *items;
     size_t count;

@@ -84,7 +84,8 @@ def make_history(clone: Path, change: Change) -> str:
 def is_found(clone: Path, change: Change) -> bool:
     culprit = make_history(clone, change)
     module = f"build/server/games/{change.game}.so"
-    build = f"meson setup build -Dtools=false -Doptimization=0 -Ddebug=false && ninja -C build {module[6:]}"
+    setup = "meson setup build -Dtools=false -Doptimization=0"
+    build = f"{setup} && ninja -C build {module.removeprefix('build/')}"
     command = [str(RETICK), "bisect", change.traces, "--good", f"HEAD~{COMMITS}", "--bad", "HEAD"]
     command += ["--build", build, "--game", module]
     subprocess.run(command, cwd=clone, check=True)

@@ -212,7 +212,7 @@ def test_a_merge_is_blamed_only_for_what_neither_side_did(repository):
 def test_a_merge_of_two_changes_is_no_third(repository):
     repository.line("", "a")
     repository.commit("a b", 1, repository.commit("b", 0))
-    assert sorted(repository.blamed("--all")) == [[1], [2]]
+    assert repository.blamed("--all") == [[1], [2]]
 
 
 def test_a_branch_older_than_the_traces_is_not_blamed_for_being_old(repository):

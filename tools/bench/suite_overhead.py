@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
-"""Measures what verify costs for each trace apart from its frames: finding retick.json, starting the
-worker, creating the game, and the catalog. It also checks that merged shards equal the whole run."""
+"""Measures what verify costs for each trace apart from its frames: finding retick.json, starting
+the worker, creating the game, and the catalog. It also checks that merged shards equal the whole
+run."""
 
 import argparse
 import os
