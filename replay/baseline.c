@@ -75,22 +75,6 @@ static struct run_end end_of(const struct session *session, const struct session
     return (struct run_end){session->frame.number + outlasts, END_STOPPED, NULL};
 }
 
-static void note_fault_gone(struct outcome *outcome, uint64_t frame, const char *fault)
-{
-    struct difference end = {
-        .found = true,
-        .frame = frame,
-        .last_frame = frame,
-        .has_values = true,
-        .field = (char *)"end",
-        .expected = value_of_text(fault),
-        .actual = value_of_text("running"),
-    };
-    outcome->verdict = verdict_worst(outcome->verdict, VERDICT_DIVERGED);
-    if (!outcome->first.found)
-        difference_copy(&outcome->first, &end);
-}
-
 static void conclude(struct pairing *pairing, bool complete, struct outcome *outcome)
 {
     struct run_end before = end_of(pairing->before->session, pairing->after->session, complete);
@@ -107,7 +91,7 @@ static void conclude(struct pairing *pairing, bool complete, struct outcome *out
         texts_add(&outcome->notes, "the baseline %s in frame %" PRIu64 ", so no more was compared",
                   end_name(before.end), before.frame);
     else if (!end_is_fault(after.end))
-        note_fault_gone(outcome, before.frame, end_name(before.end));
+        outcome_end_differs(outcome, before.frame, end_name(before.end), "running");
 }
 
 static void note_moved_defaults(const struct header *before, const struct header *after,
@@ -178,7 +162,7 @@ static void judge_failed_start(struct error *earlier, const struct error *later,
         earlier->no_module = false;
         outcome_fail(outcome, earlier);
     } else if (!later) {
-        note_fault_gone(outcome, 0, verdict_name(earlier->verdict));
+        outcome_end_differs(outcome, 0, verdict_name(earlier->verdict), "running");
     } else if (later->verdict != earlier->verdict) {
         outcome_fail(outcome, later);
     }
@@ -196,20 +180,28 @@ static bool give_head_start(struct playback *playback, struct error *error)
     }
     link_flush(&playback->session->link);
 
-    for (time_t start = time(NULL); time(NULL) == start;)
+    for (time_t second = time(NULL); time(NULL) == second;)
         usleep(CLOCK_POLL_MICROSECONDS);
     return true;
+}
+
+static bool start(const struct modules *modules, struct side_by_side manner,
+                  struct playback *playback, struct error *error)
+{
+    bool started = job_play(manner.job, manner.job->trace, modules, playback, error);
+    if (manner.last_frame > 0 && manner.last_frame < playback->feed.last_frame)
+        playback->feed.last_frame = manner.last_frame;
+    return started;
 }
 
 void compare_builds(const struct modules *before, const struct modules *after,
                     struct side_by_side manner, struct outcome *outcome)
 {
-    struct job *job = manner.job;
     struct playback earlier, later;
     struct error earlier_error, later_error;
-    bool has_earlier = job_play(job, job->trace, before, &earlier, &earlier_error) &&
+    bool has_earlier = start(before, manner, &earlier, &earlier_error) &&
                        (!manner.staggered || give_head_start(&earlier, &earlier_error));
-    bool has_later = job_play(job, job->trace, after, &later, &later_error);
+    bool has_later = start(after, manner, &later, &later_error);
     outcome->against_baseline = true;
 
     if (!has_earlier)

@@ -11,7 +11,10 @@ struct side_by_side {
     bool any_change;      /* a fault that both have is no difference, and one that has gone is */
     struct job *job;      /* to be told of the progress, or NULL */
     bool checks_baseline; /* and notes if the earlier one differs from the recording */
-    bool staggered;       /* compare_builds() starts the later one in another second of the clock */
+
+    /* For compare_builds() alone. */
+    bool staggered;      /* the later one starts in another second of the clock */
+    uint64_t last_frame; /* 0 for the trace's */
 };
 
 /* Runs two playbacks that are at frame 0, and adds what it finds to the outcome. */

@@ -7,6 +7,7 @@ replay_sources = files(
     'baseline.c',
     'bisect/all_changes.c',
     'bisect/bisect.c',
+    'bisect/blame.c',
     'bisect/builds.c',
     'bisect/commits.c',
     'bisect/first_change.c',

@@ -33,7 +33,6 @@ void verify_job(struct job *job, const struct verify_options *options, struct ou
         .any_change = options->any_change,
         .job = job,
         .checks_baseline = !options->any_change,
-        .staggered = options->staggered,
     };
     if (options->baseline && modules_have(options->baseline, job->trace->header.game))
         compare_builds(options->baseline, modules, manner, outcome);

@@ -12,8 +12,7 @@ struct verify_options {
 
     const struct modules *modules;  /* in place of the suite's, or NULL */
     const struct modules *baseline; /* in place of the recordings, for the games that it has */
-    bool any_change;                /* see struct side_by_side, for both */
-    bool staggered;
+    bool any_change;                /* see struct side_by_side */
 };
 
 /* Fills in an outcome for each trace of the suite, in its order. */

@@ -199,26 +199,8 @@ static void compare_ends(struct run_end recorded, struct run_end actual, struct 
     uint64_t frame = recorded.frame < actual.frame ? recorded.frame : actual.frame;
     const char *before = state_at(recorded, frame);
     const char *now = state_at(actual, frame);
-    if (!before || !now || strcmp(before, now) == 0)
-        return;
-
-    outcome->verdict = verdict_worst(outcome->verdict, VERDICT_DIVERGED);
-    if (outcome->first.found) {
-        texts_add(&outcome->notes, "at frame %" PRIu64 " the run was %s, and now is %s", frame,
-                  before, now);
-        return;
-    }
-
-    struct difference end = {
-        .found = true,
-        .frame = frame,
-        .last_frame = frame,
-        .has_values = true,
-        .field = (char *)"end",
-        .expected = value_of_text(before),
-        .actual = value_of_text(now),
-    };
-    difference_copy(&outcome->first, &end);
+    if (before && now && strcmp(before, now) != 0)
+        outcome_end_differs(outcome, frame, before, now);
 }
 
 void differ_conclude(struct differ *differ, struct run_end recorded, struct run_end actual,

@@ -1,5 +1,7 @@
 #include "outcome.h"
 
+#include <inttypes.h>
+
 void outcome_describe(struct outcome *outcome, const struct trace *trace)
 {
     if (!outcome->path)
@@ -35,6 +37,28 @@ void outcome_fault(struct outcome *outcome, enum verdict verdict, uint64_t frame
     };
     if (!outcome->first.found)
         difference_copy(&outcome->first, &outcome->fault);
+}
+
+void outcome_end_differs(struct outcome *outcome, uint64_t frame, const char *before,
+                         const char *now)
+{
+    outcome->verdict = verdict_worst(outcome->verdict, VERDICT_DIVERGED);
+    if (outcome->first.found) {
+        texts_add(&outcome->notes, "at frame %" PRIu64 " the run was %s, and now is %s", frame,
+                  before, now);
+        return;
+    }
+
+    struct difference end = {
+        .found = true,
+        .frame = frame,
+        .last_frame = frame,
+        .has_values = true,
+        .field = (char *)"end",
+        .expected = value_of_text(before),
+        .actual = value_of_text(now),
+    };
+    difference_copy(&outcome->first, &end);
 }
 
 void difference_copy(struct difference *copy, const struct difference *difference)

@@ -83,6 +83,10 @@ void outcome_fail(struct outcome *outcome, const struct error *error);
 void outcome_fault(struct outcome *outcome, enum verdict verdict, uint64_t frame,
                    const char *message);
 
+/* At the end of that frame, the two runs were in these states, such as "finished" and "running". */
+void outcome_end_differs(struct outcome *outcome, uint64_t frame, const char *before,
+                         const char *now);
+
 void outcome_free(struct outcome *outcome);
 
 void difference_copy(struct difference *copy, const struct difference *difference);

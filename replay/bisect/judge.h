@@ -28,6 +28,12 @@ struct judge {
     struct bisection *bisection;
 };
 
+/* It fails once the user has interrupted. */
+bool may_go_on(const struct judge *judge, struct error *error);
+
+/* The place of the trace that differs earliest. */
+size_t clearest(const struct results *results);
+
 /* Gives a commit its standing, unless it has one. These fail only where the bisection must end. */
 bool judge_commit(struct judge *judge, size_t commit, struct error *error);
 

@@ -24,7 +24,8 @@ class Change(NamedTuple):
     new: str
     game: str
     traces: str
-    channel: str
+    channel: str  # that differs first
+    effect: str  # a channel that must follow
 
 
 CHANGES = [
@@ -36,6 +37,7 @@ CHANGES = [
         "skate",
         "traces/skate",
         "checkpoint_saved",
+        "checkpoint",
     ),
     Change(
         "Lean further into a light bump",
@@ -45,6 +47,7 @@ CHANGES = [
         "skate",
         "traces/skate",
         "bump",
+        "blend",
     ),
     Change(
         "Keep a wider reserve around hulls",
@@ -53,6 +56,7 @@ CHANGES = [
         "RESERVE = 3",
         "shooter",
         "traces/shooter",
+        "decision",
         "body_forecast",
     ),
 ]
@@ -94,7 +98,8 @@ def is_found(clone: Path, change: Change) -> bool:
     result = json.loads(again.stdout)
     (found,) = result["changes"]
     channel = next(iter(found["channels"]))
-    return (found["commit"], channel, result["builds"]) == (culprit, change.channel, 0)
+    as_expected = (found["commit"], channel, result["builds"]) == (culprit, change.channel, 0)
+    return as_expected and change.effect in found["channels"]
 
 
 def main() -> None:

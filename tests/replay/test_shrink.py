@@ -47,11 +47,11 @@ def test_held_values_and_a_needed_wait_stay(retick, toy):
 
 
 def test_another_crash_on_the_way_is_not_taken_for_the_same(retick, toy):
-    game = toy(on_step="if (frame == 20) raise(controls->boost ? SIGSEGV : SIGABRT);")
+    game = toy(on_step="if (frame == 20) raise(controls->boost ? SIGUSR1 : SIGABRT);")
     script = retick.write("in.csv", "frame,steer,boost\n3,0.5,\n9,,1\n")
     trace = retick.record(game, "--inputs", script, code=1)
     result = retick.json("shrink", trace, "--game", game, "-o", "small.rtk")
-    assert result["changes"] == 1 and "SIGSEGV" in result["first"]["message"]
+    assert result["changes"] == 1 and "SIGUSR1" in result["first"]["message"]
 
 
 def test_a_failure_may_name_another_frame(retick, toy):
