@@ -10,9 +10,8 @@ static void note_flaw(const struct trace *trace, struct texts *notes)
         texts_add(notes, "%s is %s: %s", trace->path, verdict_name(trace->flaw.verdict),
                   trace->flaw.message);
     if (end_is_fault(trace->end))
-        texts_add(notes, "%s: the game %s in frame %" PRIu64 ": %s", trace->path,
-                  end_name(trace->end), trace->last_frame,
-                  trace->end_message ? trace->end_message : "no reason was recorded");
+        texts_add(notes, "%s ends in frame %" PRIu64 ": %s", trace->path, trace->last_frame,
+                  trace->end_message ? trace->end_message : end_name(trace->end));
 }
 
 /* For a lean trace: a full one of what the game does with it now, or NULL. */

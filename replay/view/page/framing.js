@@ -1,7 +1,15 @@
 // Where the camera starts: what there is to see, which row to follow, and from how far.
 
 import { Camera } from "./camera.js";
-import { isScenery, mannerOf, meshCorners, meshOf, shapeAt, shapesOf } from "./shapes.js";
+import {
+  isScenery,
+  mannerOf,
+  meshCorners,
+  meshOf,
+  shapeAt,
+  shapesOf,
+  whereabouts,
+} from "./shapes.js";
 import { between, distance, including } from "./vectors.js";
 
 /** @import { Channel } from "./channel.js" */
@@ -35,7 +43,7 @@ function sampledMoments(reel) {
 }
 
 /**
- * Around the scenery, or else around everything that moves.
+ * Around the scenery, and around everything. The recorded run is the likelier to be sane.
  * @param {Reel} reel
  * @param {Channel[]} channels
  */
@@ -43,7 +51,9 @@ export function sceneBounds(reel, channels) {
   /** @type {(Box | null)[]} */
   let [scenery, rest] = [null, null];
   for (const channel of channels) {
-    const tables = sampledMoments(reel).map((at) => reel.table(reel.main, channel.name, at));
+    const tables = sampledMoments(reel).map(
+      (at) => reel.table(reel.ghost, channel.name, at) ?? reel.table(reel.main, channel.name, at),
+    );
     for (const table of new Set(tables)) {
       const mesh = meshOf(table);
       const points = mesh
@@ -74,7 +84,7 @@ export function chooseSubject({ reel, moment }, differing) {
   const own = related.filter(({ name }) => [origin?.name, origin?.data.forecasts].includes(name));
   for (const channel of differing ? [...own, ...related] : []) {
     const key = differing?.key.split(",").slice(0, channel.keys.length).join() || "0";
-    if (shapeAt(reel, reel.main, { channel: channel.name, key }, moment)) {
+    if (whereabouts(reel, { channel: channel.name, key }, moment)) {
       return { channel: channel.name, key };
     }
   }
@@ -96,7 +106,9 @@ export function chooseSubject({ reel, moment }, differing) {
 function paceOf({ reel, rate }, subject) {
   const paces = sampledMoments(reel).flatMap((moment) => {
     const earlier = Math.max(moment - 1, 0);
-    const [from, to] = [earlier, moment].map((at) => shapeAt(reel, reel.main, subject, at));
+    const [from, to] = [earlier, moment].map((at) =>
+      shapeAt(reel, reel.ghost ?? reel.main, subject, at),
+    );
     const frames = reel.entries[moment].frame - reel.entries[earlier].frame;
     return from && to && frames ? [(distance(from.center, to.center) * rate) / frames] : [];
   });
@@ -170,7 +182,7 @@ export function makeCamera(channels, bounds) {
 export function frameSubject(camera, player, { scenery, all }) {
   const { reel, followed, moment } = player;
   if (all) camera.fit(all);
-  const shape = followed && shapeAt(reel, reel.main, followed, moment);
+  const shape = followed && whereabouts(reel, followed, moment);
   if (!followed || !shape) return;
 
   const hull = shape.box ? distance(shape.box.min, shape.box.max) : 0;

@@ -143,7 +143,9 @@ export class Replay {
     player.followed = chooseSubject(player, differing);
 
     const field = differing && reel.channel(differing.channel)?.field(differing.field);
-    player.plotted = field && isNumeric(field) ? differing : chooseValue(player);
+    const isRecorded =
+      differing && new Comparison(reel, differing.channel, player.moment).tables.some(Boolean);
+    player.plotted = field && isRecorded && isNumeric(field) ? differing : chooseValue(player);
 
     const lead = differing ?? player.followed;
     if (lead) player.choose(lead);

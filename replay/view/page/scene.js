@@ -8,7 +8,7 @@ import { ZOOM_STEP, steerByPointer, steeringKeys } from "./gestures.js";
 import { makeMinimap } from "./minimap.js";
 import { Painter } from "./painter.js";
 import { drawScaleBar } from "./scenery.js";
-import { mannerOf, shapeAt } from "./shapes.js";
+import { mannerOf, whereabouts } from "./shapes.js";
 
 /** @import { Channel } from "./channel.js" */
 /** @import { Player } from "./player.js" */
@@ -175,9 +175,7 @@ export class Scene {
   #keepUp() {
     const { reel, followed, moment } = this.player;
     const { camera, bounds } = this;
-    const shape =
-      followed &&
-      (shapeAt(reel, reel.main, followed, moment) ?? shapeAt(reel, reel.ghost, followed, moment));
+    const shape = followed && whereabouts(reel, followed, moment);
     this.lastFollowed = followed ?? this.lastFollowed;
     if (shape) centerOn(camera, shape.center, bounds.scenery ?? bounds.all);
   }

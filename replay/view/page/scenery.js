@@ -9,6 +9,7 @@ import { between, cross, dot, moved } from "./vectors.js";
 /** @import { Raster } from "./raster.js" */
 
 const GRID_PIXELS = 70;
+const FLOOR_SLACK = 0.1;
 const GRID_LINES = 14;
 const MOST_TESTED_SEGMENTS = 2000;
 const PIECES_IN_SEGMENT = 12;
@@ -37,9 +38,13 @@ export function drawGrid(brush) {
   const lines = camera.flat ? Math.max(camera.width, camera.height) / GRID_PIXELS : GRID_LINES;
   const reach = Math.ceil(lines);
 
+  // It lies at height 0, or whole spans from there when that would be out of sight.
+  const spansUp = Math.floor(dot(camera.center, camera.sky) / camera.span + FLOOR_SLACK);
+  const floor = camera.flat ? 0 : spansUp * camera.span;
+
   /** @type {(x: number, y: number) => Point} */
   const at = (x, y) => {
-    const point = [0, 0, 0];
+    const point = camera.sky.map((part) => part * floor);
     point[east] = (Math.round(camera.center[east] / step) + x) * step;
     point[north] = (Math.round(camera.center[north] / step) + y) * step;
     return point;

@@ -13,6 +13,15 @@ const knownShapes = new WeakMap();
 const knownMeshes = new WeakMap();
 
 /**
+ * False for NaN, and for what a simulation that has blown up gives just before that.
+ * @param {number} coordinate
+ */
+function isDrawable(coordinate) {
+  const FURTHEST = 1e18;
+  return Math.abs(coordinate) < FURTHEST;
+}
+
+/**
  * @param {Table} table
  * @param {number} row
  * @param {Field | undefined} field
@@ -37,7 +46,7 @@ function rotationOf(table, row) {
 }
 
 /**
- * Null if the row has no finite place.
+ * Null if the row has no place that can be drawn.
  * @param {Table} table
  * @param {number} row
  * @returns {Shape | null}
@@ -47,9 +56,9 @@ function shapeOf(table, row) {
   const [position, min, max] = ["position", "box_min", "box_max"].map((role) =>
     pointOf(table, row, channel.role(role)),
   );
-  const box = min && max && [...min, ...max].every(Number.isFinite) ? { min, max } : null;
+  const box = min && max && [...min, ...max].every(isDrawable) ? { min, max } : null;
   const center = position ?? (box && between(box.min, box.max, 0.5));
-  if (!center?.every(Number.isFinite)) return null;
+  if (!center?.every(isDrawable)) return null;
 
   const parent = channel.role("parent");
   const ahead = channel.role("ahead");
@@ -88,6 +97,16 @@ export function shapeAt(reel, run, { channel, key }, moment) {
   const table = reel.table(run, channel, moment);
   const row = table ? table.find(key) : -1;
   return table && row >= 0 ? shapeOf(table, row) : null;
+}
+
+/**
+ * Where to look for a row: at its ghost, if in the run itself it is gone or has no place.
+ * @param {Reel} reel
+ * @param {RowAddress} address
+ * @param {number} moment
+ */
+export function whereabouts(reel, address, moment) {
+  return shapeAt(reel, reel.main, address, moment) ?? shapeAt(reel, reel.ghost, address, moment);
 }
 
 /** @param {Table | null} table */

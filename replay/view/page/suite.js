@@ -72,7 +72,9 @@ function groupSection(traces, hasReplay, isOnly) {
  */
 export function suitePage({ message, counts, traces }, hasReplay, excuse) {
   const total = counts.reduce((sum, { count }) => sum + count, 0);
-  const unwatched = traces.filter((trace) => trace.first && !hasReplay(trace.place)).length;
+  const unwatched = traces.filter(
+    (trace) => trace.first && !hasReplay(trace.place) && !excuse(trace.place),
+  ).length;
   const notes = [
     message,
     traces.length < total
@@ -81,7 +83,7 @@ export function suitePage({ message, counts, traces }, hasReplay, excuse) {
     unwatched
       ? `No replay is here for ${counted(unwatched, "trace")}. For any one: retick verify TRACE --html FILE`
       : null,
-    ...traces.map((trace) => excuse(trace.place)),
+    ...traces.map(({ place, path }) => excuse(place) && `No replay of ${path}: ${excuse(place)}`),
   ];
 
   const groups = grouped(traces);

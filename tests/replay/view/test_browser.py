@@ -201,6 +201,25 @@ def test_a_diff_opens_at_the_first_difference_with_a_ghost(retick, toy, browser)
     assert browser.frame == 120
 
 
+def test_a_row_that_blows_up_is_followed_by_its_ghost(retick, toy, verified):
+    trace = retick.record(toy(), "--frames", 50)
+    blown = toy(
+        on_publish="if (frame > 5) balls[1].position[0] = NAN, balls[2].position[1] = 1e38f;"
+    )
+    page = verified(trace, "--game", blown)
+    assert page.find("#follow").text == "Follow ball[1]" and page.pixels_of("ghost") > 10
+    assert page.values("[data-differs]") == {"ball[1].position[0]": ["0", "nan"]}
+
+
+def test_a_click_in_the_scene_follows_that_row(retick, view):
+    page = view(retick.record("race", "--pilot", "--frames", 400), fragment="#follow=car[3]")
+    page.press("f", "a")
+    assert page.find("#follow").get_attribute("aria-pressed") == "false"
+    page.actions().move_to_element_with_offset(page.find(".stage"), 40, 0).click().perform()
+    assert page.find("#follow").get_attribute("aria-pressed") == "true"
+    assert "car[3].speed" in page.values()
+
+
 def test_marks_follow_tolerances_renames_and_missing_rows(retick, toy, verified):
     trace = retick.record(toy(), "--frames", 20)
     retick.write("retick.json", json.dumps({"rename": {"ball.score": "points"}}))

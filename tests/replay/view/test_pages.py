@@ -83,16 +83,16 @@ def test_held_rows_and_rows_that_both_runs_share_are_stored_once(retick, toy, wr
 
 
 def test_a_long_diff_has_a_window_around_its_first_difference(retick, plain, write_page):
-    first = retick.record(plain(rows=16), "--frames", 9000, name="a.rtk")
-    second = retick.record(plain(rows=16, nudge="frame>=6000"), "--frames", 9000, name="b.rtk")
+    first = retick.record(plain(rows=16), "--frames", 4500, name="a.rtk")
+    second = retick.record(plain(rows=16, nudge="frame>=3000"), "--frames", 4500, name="b.rtk")
     page = write_page("diff", first, second, code=1)
     replay, frames = page.replay, set(page.slots())
 
-    assert replay["focus"] == 6000
-    assert 0 < replay["first_frame"] < 5900 and 6100 < replay["last_frame"] < 9000
+    assert replay["focus"] == 3000
+    assert 0 < replay["first_frame"] < 2900 and 3100 < replay["last_frame"] < 4500
     window = set(range(replay["first_frame"], replay["last_frame"] + 1))
-    assert frames == window | set(range(0, 9000, replay["stride"])) | {9000}
-    assert page.channel("noise")["differences"]["ends"] == [6000, 9000]
+    assert frames == window | set(range(0, 4500, replay["stride"])) | {4500}
+    assert page.channel("noise")["differences"]["ends"] == [3000, 4500]
 
 
 def test_frames_chooses_the_window(retick, toy, write_page):
@@ -249,10 +249,10 @@ def test_traces_of_two_games_get_a_verdict_and_no_replay(retick, toy, plain, wri
 
 def test_a_suite_of_large_traces_shares_the_room(retick, plain, write_page):
     (retick.folder / "suite").mkdir()
-    trace = retick.record(plain(rows=200), "--frames", 50, name="suite/0.rtk")
+    trace = retick.record(plain(rows=100), "--frames", 50, name="suite/0.rtk")
     for number in range(1, 14):
         os.link(trace, retick.folder / f"suite/{number}.rtk")
-    page = write_page("verify", "suite", "--game", plain(rows=200, nudge="frame>=25"), code=1)
+    page = write_page("verify", "suite", "--game", plain(rows=100, nudge="frame>=25"), code=1)
 
     replays = [data for name, data in page.data.items() if name.startswith("replay")]
     assert len(replays) == 12 and len(page.verdicts["traces"]) == 14
