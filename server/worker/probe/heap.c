@@ -11,8 +11,14 @@
 
 #include "side.h"
 
+/* Where nothing else lies: past a sanitizer's shadow, or within the smallest address space. */
+#if defined(__x86_64__)
 #define FIRST_ADDRESS UINT64_C(0x200000000000)
-#define ZONE_BYTES (UINT64_C(32) << 30)
+#else
+#define FIRST_ADDRESS UINT64_C(0x4000000000)
+#endif
+#define ZONE_BYTES (UINT64_C(16) << 30)
+#define MAPPING_BYTES ((size_t)16 << 20)
 
 /* Memory that is only reserved should not all be touched. */
 #define MOST_FILLED_BYTES ((size_t)64 << 20)
@@ -36,8 +42,8 @@ struct block {
 };
 
 struct zone {
-    uint8_t *start;
-    uint8_t *low, *high; /* what lies between has never been used */
+    size_t used;
+    size_t mapped;
     struct block *free[ORDERS];
 };
 
@@ -79,34 +85,32 @@ uint64_t heap_allocations(void)
     return heap.allocations;
 }
 
-static bool reserve(enum zone_name name)
+static bool map(uintptr_t start, size_t size)
 {
-    void *wanted = (void *)(uintptr_t)(FIRST_ADDRESS + name * ZONE_BYTES);
-    uint8_t *start = mmap(wanted, ZONE_BYTES, PROT_READ | PROT_WRITE,
-                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (start == MAP_FAILED)
-        return false;
-
-    size_t shift = heap.addresses == ADDRESSES_SHIFTED ? SHIFT : 0;
-    heap.zones[name] = (struct zone){start, start + shift, start + ZONE_BYTES, {0}};
-    return true;
+    int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE;
+    return mmap((void *)start, size, PROT_READ | PROT_WRITE, flags, -1, 0) == (void *)start;
 }
 
+/* A zone fills from its start, or when addresses are reversed from its end. */
 static struct block *carve(enum zone_name name, uint32_t order, size_t alignment)
 {
     struct zone *zone = &heap.zones[name];
-    size_t span = ((size_t)1 << order) + alignment;
-    if ((!zone->start && !reserve(name)) || span > (size_t)(zone->high - zone->low))
-        return NULL;
+    bool reversed = name != ZONE_HOST && heap.addresses == ADDRESSES_REVERSED;
+    size_t before = zone->used || heap.addresses != ADDRESSES_SHIFTED ? zone->used : SHIFT;
+    size_t after = before + ((size_t)1 << order) + alignment;
+    uintptr_t start = FIRST_ADDRESS + name * ZONE_BYTES, end = start + ZONE_BYTES;
 
-    uint8_t *start = zone->low;
-    if (heap.addresses == ADDRESSES_REVERSED)
-        start = zone->high -= span;
-    else
-        zone->low += span;
+    if (after > zone->mapped) {
+        size_t needed = (after + MAPPING_BYTES - 1) / MAPPING_BYTES * MAPPING_BYTES;
+        if (needed > ZONE_BYTES ||
+            !map(reversed ? end - needed : start + zone->mapped, needed - zone->mapped))
+            return NULL;
+        zone->mapped = needed;
+    }
 
-    size_t lead = alignment - (uintptr_t)start % alignment;
-    return (struct block *)(start + lead) - 1;
+    zone->used = after;
+    uintptr_t place = reversed ? end - after : start + before;
+    return (struct block *)(place + alignment - place % alignment) - 1;
 }
 
 static void fill(const struct block *block, void *memory, size_t size)
@@ -148,11 +152,8 @@ static void *take(size_t size, size_t alignment, bool zeroed)
 /* NULL for memory that is not ours, such as a sanitizer's strdup() gives. */
 static struct block *block_of(void *memory)
 {
-    for (const struct zone *zone = heap.zones; zone < heap.zones + ZONES; zone++) {
-        if (zone->start && (uintptr_t)memory - (uintptr_t)zone->start < ZONE_BYTES)
-            return (struct block *)memory - 1;
-    }
-    return NULL;
+    bool ours = (uintptr_t)memory - FIRST_ADDRESS < ZONES * ZONE_BYTES;
+    return ours ? (struct block *)memory - 1 : NULL;
 }
 
 /* The C library's headers name these parameters in their own way. */
