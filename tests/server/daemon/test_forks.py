@@ -50,9 +50,10 @@ def test_a_fork_at_any_frame_given_the_same_inputs_equals_its_parent(
 
 def test_copying_a_history_by_the_chunk_gives_the_bytes_of_recording_it_anew(retick, toy):
     script = retick.write("moves.csv", "frame,steer,pad[2].stick[0]\n700,1,4\n2100,-1,\n")
-    whole = retick.record(toy(), "--frames", 2600, "--inputs", script)
+    module = toy(("WALLS_VANISH = 600", "WALLS_VANISH = 2400"))
+    whole = retick.record(module, "--frames", 2600, "--inputs", script)
     arguments = ["--from", f"{whole}@2300", "--frames", 2600]
-    assert retick.record(toy(), *arguments, name="copy.rtk").read_bytes() == whole.read_bytes()
+    assert retick.record(module, *arguments, name="copy.rtk").read_bytes() == whole.read_bytes()
 
 
 def test_a_fork_goes_its_own_way(peer):
