@@ -209,7 +209,7 @@ export class Camera {
 
   /** @param {Box} box */
   fit(box) {
-    const MARGIN = 1.12;
+    const MARGIN = 1.22;
     this.center = between(box.min, box.max, 0.5);
     this.aim(this.width, this.height);
 

@@ -60,6 +60,10 @@ export class Channel {
     return this.fields.find((field) => field.role === role);
   }
 
+  get valueCount() {
+    return this.fields.reduce((sum, field) => sum + field.count, 0);
+  }
+
   /** Whether its rows have a place in the scene, other than by their vertices. */
   get isPlaced() {
     return Boolean(this.role("position") ?? (this.role("box_min") && this.role("box_max")));

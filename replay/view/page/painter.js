@@ -153,8 +153,8 @@ export class Painter {
       { tint, ghost: false },
     );
 
-    const quiet =
-      mannerOf(channel) !== "body" || channel.keys.length === 0 || shapes.length > MOST_NAMED;
+    const hasNames = channel.keys.length > 0 || channel.data.max_rows === 1;
+    const quiet = mannerOf(channel) !== "body" || !hasNames || shapes.length > MOST_NAMED;
     for (const shape of channel.data.forecasts ? [] : shapes) {
       const pixel = brush.camera.project(shape.center);
       const address = { channel: channel.name, key: shape.key };
@@ -239,9 +239,9 @@ export class Painter {
         brush.paint({ color: color("differs"), opacity: 0.7 });
       }
 
-      const name = isSingled
-        ? [rowPath(reel, address), shape.kindName].filter(Boolean).join(": ")
-        : shape.kindName || shape.key;
+      const path = rowPath(reel, address);
+      const brief = path === address.channel ? path : shape.kindName || shape.key;
+      const name = isSingled ? [path, shape.kindName].filter(Boolean).join(": ") : brief;
       const tint = color(differs ? "differs" : isSingled ? "ink" : "faint");
       brush.write(
         `${differs ? "≠ " : ""}${name}`,

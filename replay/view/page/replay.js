@@ -16,6 +16,7 @@ import { Values } from "./values.js";
 
 const LONG_STEP = 10;
 const ADDRESS_DELAY = 250;
+const LINES_THAT_FIT = 24;
 const MOST_OPEN = 8;
 
 /**
@@ -149,9 +150,14 @@ export class Replay {
 
     const lead = differing ?? player.followed;
     if (lead) player.choose(lead);
-    const others = lead
-      ? reel.names.filter((name) => new Comparison(reel, name, player.moment).differs)
-      : reel.names.filter((name) => reel.channel(name)?.data.kind !== "override");
+    const lines = reel.names.reduce(
+      (sum, name) => sum + 1 + (reel.channel(name)?.valueCount ?? 0),
+      0,
+    );
+    const others =
+      lead && lines > LINES_THAT_FIT
+        ? reel.names.filter((name) => new Comparison(reel, name, player.moment).differs)
+        : reel.names.filter((name) => reel.channel(name)?.data.kind !== "override");
     for (const name of others.slice(0, MOST_OPEN)) player.open.add(name);
   }
 
