@@ -93,7 +93,7 @@ static void finish(rtk_host *host)
     ((struct bare *)host)->over = true;
 }
 
-static void give_up(rtk_host *host, const char *message)
+_Noreturn static void give_up(rtk_host *host, const char *message)
 {
     (void)host;
     fprintf(stderr, "bare: %s\n", message);
@@ -111,16 +111,17 @@ int main(int argc, char **argv)
         .host = {sizeof(rtk_host), 0, 0, number, text, no_file, declare, depends, input, publish,
                  finish, give_up},
     };
-    bare.game = ((const rtk_game *(*)(void))entry)();
-    void *state = bare.game->create(&bare.host);
+    const rtk_game *game = ((const rtk_game *(*)(void))entry)();
+    bare.game = game;
+    void *state = game->create(&bare.host);
     for (uint64_t last = strtoull(argv[2], NULL, 10); bare.host.frame < last && !bare.over;) {
         bare.host.frame++;
-        bare.game->pilot(state, &bare.host);
-        bare.game->step(state, &bare.host);
+        game->pilot(state, &bare.host);
+        game->step(state, &bare.host);
     }
 
     /* The caller checks that this was the same run as the recorded one. */
     printf("%llu\n", (unsigned long long)bare.host.frame);
-    bare.game->destroy(state);
+    game->destroy(state);
     return EXIT_SUCCESS;
 }
