@@ -46,6 +46,18 @@ static void give_up_on_digests(struct differ *differ, const char *reason)
         differ->undecided = copy_text(reason);
 }
 
+/* Digests of the same values are the same only if they took the rows in the same way. */
+static bool are_digested_alike(const struct pair *pair)
+{
+    bool alike = pair->recorded->held == pair->actual->held &&
+                 pair->recorded->key_count == pair->actual->key_count;
+    for (uint32_t i = 0; alike && i < pair->recorded->key_count; i++) {
+        const struct converted_field *key = &pair->converter.fields[pair->recorded->keys[i]];
+        alike = key->verbatim && key->source == &pair->actual->fields[pair->actual->keys[i]];
+    }
+    return alike;
+}
+
 static void compare_digests(struct comparison *comparison, struct pair *pair)
 {
     const struct chunk_part *before = cursor_part(comparison->before.cursor, pair->recorded);
@@ -57,11 +69,12 @@ static void compare_digests(struct comparison *comparison, struct pair *pair)
                 chunk_field_digest(after, (uint32_t)(now->source - pair->actual->fields)))
             continue;
 
-        if (now->verbatim)
+        if (now->verbatim && are_digested_alike(pair))
             checker_judge_digest(&comparison->differ, pair, &pair->recorded->fields[i],
                                  cursor_span(comparison->before.cursor));
         else
-            give_up_on_digests(&comparison->differ, "a field has another type in each");
+            give_up_on_digests(&comparison->differ,
+                               "digests differ where the two declare a channel differently");
     }
 }
 

@@ -65,6 +65,14 @@ static bool prepare(struct run *run, struct texts *notes, struct error *error)
                       start);
     }
 
+    const struct trace *from = request->origin ? request->origin->trace : NULL;
+    if (from && end_is_fault(from->end) && start + 1 == from->last_frame)
+        texts_add(notes,
+                  "this goes on from frame %" PRIu64
+                  ", without the inputs with which the game %s in the "
+                  "next; retick verify tells whether it still does",
+                  start, end_name(from->end));
+
     run->feed = (struct feed){next_inputs, run, schema->pilot, choose_last_frame(run, start)};
     return recorder_go_live(&run->recording.recorder, error);
 }

@@ -96,11 +96,25 @@ static bool compare_rows(struct checker *checker, struct pair *pair, struct erro
     return true;
 }
 
+/* Keys say which rows there are, so they count as much as any field of those rows does. */
+static enum extent extent_of(const struct pair *pair, const struct field *field)
+{
+    const struct channel *channel = pair->recorded;
+    bool is_key =
+        channel_is_sorted(channel) && (field->role == RTK_KEY || field->role == RTK_AHEAD);
+    enum extent widest = selection_of_field(&pair->selection, field);
+    for (uint32_t i = 0; is_key && i < channel->field_count; i++) {
+        enum extent extent = selection_of_field(&pair->selection, &channel->fields[i]);
+        widest = extent > widest ? extent : widest;
+    }
+    return widest;
+}
+
 void checker_judge_digest(struct differ *differ, struct pair *pair, const struct field *field,
                           struct chunk_span span)
 {
     const struct field *now = pair->converter.fields[field - pair->recorded->fields].source;
-    enum extent extent = selection_of_field(&pair->selection, field);
+    enum extent extent = extent_of(pair, field);
     if (!now || extent == EXTENT_NONE)
         return;
 

@@ -172,6 +172,10 @@ static void take_tallies(struct differ *differ, struct outcome *outcome)
     for (uint32_t i = 0; i < differ->recorded.count; i++) {
         struct pair *pair = &differ->pairs[i];
         bool is_input = pair->recorded->kind == CHANNEL_INPUT;
+        if (pair->lacks_something) {
+            pair->tally.last_frame = outcome->compared;
+            pair->tally.frames = outcome->compared + 1;
+        }
         if (pair->tally.first.found) {
             outcome->inputs_differ |= is_input;
             insert_tally(outcome, pair);
@@ -206,13 +210,13 @@ static void compare_ends(struct run_end recorded, struct run_end actual, struct 
 void differ_conclude(struct differ *differ, struct run_end recorded, struct run_end actual,
                      struct outcome *outcome)
 {
-    take_tallies(differ, outcome);
     for (size_t i = 0; i < differ->notes.count; i++)
         texts_add(&outcome->notes, "%s", differ->notes.items[i]);
 
     uint64_t recorded_complete = recorded.frame - end_is_fault(recorded.end);
     uint64_t actual_complete = actual.frame - end_is_fault(actual.end);
     outcome->compared = recorded_complete < actual_complete ? recorded_complete : actual_complete;
+    take_tallies(differ, outcome);
 
     if (end_is_fault(actual.end))
         outcome_fault(outcome, end_verdict(actual.end), actual.frame, actual.message);
@@ -226,8 +230,8 @@ void differ_conclude(struct differ *differ, struct run_end recorded, struct run_
     if (differ->undecided && outcome->verdict == VERDICT_MATCH) {
         struct error error;
         error_set(&error, VERDICT_ERROR,
-                  "%s, but a lean trace cannot tell by how much or in which row; give the build "
-                  "that recorded it with --baseline",
+                  "%s, but a lean trace cannot tell by how much or in which row; verify can, given "
+                  "the build that recorded it with --baseline",
                   differ->undecided);
         outcome_fail(outcome, &error);
     }

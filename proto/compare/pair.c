@@ -96,7 +96,11 @@ static bool value_differs(const struct pair *pair, const struct cell *recorded,
     struct value before = cell_value(recorded, index);
     struct value now = cell_value(actual, index);
     struct spot spot = {recorded->rows, recorded->row, recorded->field, index};
-    if (value_equal(&before, &now) || !selection_has_value(&pair->selection, spot))
+
+    /* A number that had no label has changed if it now stands for a label that another had. */
+    bool relabeled = now.label && !before.label &&
+                     labels_find(&recorded->field->labels, now.label, strlen(now.label)) >= 0;
+    if ((value_equal(&before, &now) && !relabeled) || !selection_has_value(&pair->selection, spot))
         return false;
 
     double tolerance;
@@ -240,5 +244,5 @@ void pair_lacks(struct pair *pair, const char *path)
 {
     if (!pair->tally.first.found)
         set_first(pair, 0, copy_text(path), value_of_text("present"), value_of_text("removed"));
-    count_frames(pair, 0, 0);
+    pair->lacks_something = true;
 }

@@ -20,6 +20,7 @@ struct pair {
     const struct channel *recorded;
     const struct channel *actual; /* NULL if it was removed, or is not compared */
     bool selected;
+    bool lacks_something; /* and so differs in every frame */
     struct selection selection;
     struct converter converter; /* from actual to recorded */
 
@@ -41,7 +42,7 @@ void pair_compare(struct pair *pair, uint64_t frame, const struct rows *recorded
 void pair_differs_within(struct pair *pair, const struct field *field, uint64_t first,
                          uint64_t last);
 
-/* A part of the schema is gone. This counts as a difference from frame 0. */
+/* A part of the schema is gone. This counts as a difference in every frame. */
 void pair_lacks(struct pair *pair, const char *path);
 
 #endif

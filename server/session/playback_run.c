@@ -75,7 +75,7 @@ void playback_run(struct playback *playback, const struct playback_tasks *tasks,
 
     if (!tasks->no_comparison) {
         if (!differ_init(&run.differ, &playback->trace->header.schema, &session->header.schema,
-                         playback->rules, false, &error)) {
+                         playback->rules, playback->feed.pilot_drives, &error)) {
             outcome_fail(outcome, &error);
             return;
         }

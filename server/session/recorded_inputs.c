@@ -12,7 +12,8 @@ struct source {
     const struct channel *actual;
     struct converter converter;
     struct selection selection;
-    bool must_check; /* the build may not take every recorded value */
+    struct table taken; /* the rows that the build is given, where some values are not */
+    bool must_check;    /* the build may not take every recorded value */
 };
 
 struct recorded_inputs {
@@ -102,6 +103,7 @@ void recorded_inputs_close(struct recorded_inputs *inputs)
     for (size_t i = 0; i < inputs->source_count; i++) {
         converter_free(&inputs->sources[i].converter);
         selection_free(&inputs->sources[i].selection);
+        table_free(&inputs->sources[i].taken);
     }
     free(inputs->sources);
     free(inputs->given);
@@ -133,24 +135,49 @@ static bool check_value(struct recorded_inputs *inputs, const struct source *sou
                 type_name(field->type));
 }
 
-static bool check_rows(struct recorded_inputs *inputs, const struct source *source,
-                       const struct rows *rows, struct error *error)
+/* A value that the build does not take is an error; or, if it is ignored, becomes zero. */
+static bool check_field(struct recorded_inputs *inputs, struct source *source, uint32_t place,
+                        const struct rows *rows, struct error *error)
 {
-    if (rows->count > source->actual->max_rows)
-        return fail(error, "it has %u rows, but now takes %u", rows->count,
-                    source->actual->max_rows);
-
-    for (uint32_t i = 0; source->must_check && i < source->actual->field_count; i++) {
-        const struct field *recorded = source->converter.fields[i].source;
-        for (uint32_t row = 0; recorded && is_wanted(source, recorded) && row < rows->count;
-             row++) {
-            for (uint32_t index = 0; index < recorded->count; index++) {
-                struct value value = value_get(source->recorded, rows, row, recorded, index);
-                if (!check_value(inputs, source, &source->actual->fields[i], value, error))
-                    return false;
-            }
+    const struct field *recorded = source->converter.fields[place].source;
+    const struct field *field = &source->actual->fields[place];
+    for (uint32_t row = 0; recorded && row < rows->count; row++) {
+        for (uint32_t index = 0; index < recorded->count && index < field->count; index++) {
+            struct value value = value_get(source->recorded, rows, row, recorded, index);
+            if (check_value(inputs, source, field, value, error))
+                continue;
+            if (is_wanted(source, recorded))
+                return false;
+            value_put(&source->taken,
+                      source->taken.data.data + (size_t)row * source->actual->row_size, field,
+                      index, (struct value){0});
         }
     }
+    return true;
+}
+
+static bool convert_rows(struct recorded_inputs *inputs, struct source *source, struct rows rows,
+                         struct rows *converted, struct error *error)
+{
+    bool too_many = rows.count > source->actual->max_rows;
+    if (too_many && selection_has_channel(&source->selection))
+        return fail(error, "it has %u rows, but now takes %u", rows.count,
+                    source->actual->max_rows);
+
+    if (too_many)
+        rows.count = source->actual->max_rows;
+    *converted = converter_run(&source->converter, &rows);
+    if (!source->must_check && !too_many)
+        return true;
+
+    table_set(&source->taken, source->actual, converted);
+    for (uint32_t i = 0; i < source->actual->field_count; i++) {
+        if (!check_field(inputs, source, i, &rows, error))
+            return false;
+    }
+    table_tidy(&source->taken, source->actual);
+    *converted = table_rows(&source->taken);
+    converted->fresh = true;
     return true;
 }
 
@@ -176,11 +203,10 @@ bool recorded_inputs_feed(void *context, uint64_t frame, const struct rows **giv
         converted->fresh = rows.fresh || source->recorded->held != source->actual->held;
         if (!converted->fresh)
             continue;
-        if (!check_rows(inputs, source, &rows, error))
+        if (!convert_rows(inputs, source, rows, converted, error))
             return fail_as(error, VERDICT_INCOMPATIBLE,
                            "the game no longer takes the input %s of frame %" PRIu64 ": %s",
                            source->recorded->name, frame, error->message);
-        *converted = converter_run(&source->converter, &rows);
     }
     return true;
 }

@@ -12,6 +12,7 @@ struct reader {
     rtk_table *table;
     const struct schema *schema;
     int frame_column;
+    int channel_column; /* which a dump has, or RTK_NO_COLUMN */
     int column_count;
     struct path *paths; /* for each column; without a channel for those that are no input */
     struct buffer bytes;
@@ -112,12 +113,12 @@ static bool read_header(struct reader *reader)
         return false;
 
     reader->frame_column = rtk_table_column(table, "frame");
+    reader->channel_column = rtk_table_column(table, "channel");
     reader->column_count = rtk_table_column_count(table);
     reader->paths = allocate((size_t)reader->column_count, sizeof *reader->paths);
     for (int column = 0; column < reader->column_count; column++) {
-        /* dump writes a channel column. It says nothing that the others do not. */
         const char *heading = rtk_table_heading(table, column);
-        if (column == reader->frame_column || !heading[0] || rtk_same_name(heading, "channel"))
+        if (column == reader->frame_column || !heading[0] || column == reader->channel_column)
             continue;
 
         struct error error;
@@ -237,6 +238,20 @@ static bool read_cell(struct reader *reader, int column, struct script_line *lin
     return true;
 }
 
+/* CSV can neither take a row away nor give back the text that a dump made safe for spreadsheets. */
+static bool check_dumped(struct reader *reader)
+{
+    const struct channel *channel =
+        schema_channel(reader->schema, rtk_table_cell(reader->table, reader->channel_column));
+    bool lossy = channel && channel->held && channel->max_rows > 1;
+    for (uint32_t i = 0; channel && i < channel->field_count; i++)
+        lossy |= channel->fields[i].type == RTK_TEXT;
+    return !lossy ||
+           rtk_table_fail(reader->table, reader->channel_column,
+                          "%s does not come back whole from CSV; dump it with --format jsonl",
+                          channel->name);
+}
+
 static bool read_line(struct reader *reader, struct script_line *line)
 {
     int64_t frame;
@@ -248,6 +263,8 @@ static bool read_line(struct reader *reader, struct script_line *line)
                               "frame is %lld, but must be between 0 and 2^53", (long long)frame);
 
     line->frame = (uint64_t)frame;
+    if (reader->channel_column != RTK_NO_COLUMN && !check_dumped(reader))
+        return false;
     for (int column = 0; column < reader->column_count; column++) {
         if (!read_cell(reader, column, line))
             return false;

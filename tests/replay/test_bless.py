@@ -47,7 +47,7 @@ def test_repilot_lets_the_pilot_drive_under_the_recorded_overrides(retick, toy):
 
     bless(retick, trace, toy(TIMID))
     assert steering() == [(1, 0.5), (20, -0.5), (25, 1), (30, -0.5)]
-    bless(retick, trace, toy(TIMID), "--repilot")
+    assert "controls" in bless(retick, trace, toy(TIMID), "--repilot")["channels"]
     assert steering() == [(1, 0.5), (20, -0.25), (25, 1), (30, -0.25)]
 
 

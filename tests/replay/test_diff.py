@@ -56,3 +56,15 @@ def test_a_cut_trace_or_another_game_cannot_be_judged(retick, toy):
     assert diff(retick, code=2)["verdict"] == "truncated"
     retick.record("race", "--frames", 1, "--force", name="b.rtk")
     assert diff(retick, code=2)["verdict"] == "incompatible"
+
+
+def test_digests_of_channels_declared_differently_settle_nothing(retick, toy):
+    retick.record(toy(), "--frames", 50, "--lean", name="a.rtk")
+    retick.record(
+        toy(("wall_fields, 2), .flags = RTK_HELD", "wall_fields, 2)")),
+        "--frames",
+        50,
+        "--lean",
+        name="b.rtk",
+    )
+    assert diff(retick, code=2)["verdict"] == "error"

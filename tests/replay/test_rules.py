@@ -207,3 +207,39 @@ def test_retick_json_may_have_rules_for_other_traces_beside_it(retick, toy, full
     retick.record("race", "--frames", 1, name="race.rtk")
     retick.write("retick.json", '{"ignore": ["car.speed"]}')
     retick.verify(full, "--game", toy())
+
+
+def test_other_keys_diverge_even_if_only_another_field_is_compared(retick, toy, trace):
+    game = toy(on_publish="balls[2].id += frame == 9;")
+    retick.verify(trace, "--game", game, "--only", "ball.alive", code=1)
+
+
+def test_a_number_that_comes_to_mean_another_label_diverges(retick, toy):
+    before = toy(("rolling|flying|resting", "rolling|flying"))
+    after = toy(
+        ("rolling|flying|resting", "rolling|spinning|flying"),
+        on_publish="for (int i = 0; i < 3; i++) if (balls[i].state) balls[i].state = 2;",
+    )
+    for kind in ([], ["--lean"]):
+        retick.verify(retick.record(before, "--frames", 199, "--force", *kind), "--game", after)
+        retick.verify(
+            retick.record(before, "--frames", 200, "--force", *kind), "--game", after, code=1
+        )
+
+
+def test_a_removed_field_differs_in_every_frame(retick, toy, full):
+    ball = retick.verify(full, "--game", toy((SPEED, "")), code=1)["channels"]["ball"]
+    assert (ball["first_frame"], ball["last_frame"], ball["frames"]) == (0, 400, 401)
+
+
+def test_what_is_ignored_and_no_longer_taken_never_reaches_the_game(retick, toy):
+    script = "frame,amount,packet\n1,80,01\n2,5,02\n2,6,03\n"
+    trace = retick.record(toy(), "--frames", 3, "--inputs", "-", input=script)
+    game = toy(
+        (".min = 0, .max = 100", ".min = 0, .max = 50"), ("command_fields, 4", "command_fields, 1")
+    )
+    retick("bless", trace, "--game", game, "--ignore", "command")
+    assert [(row["amount"], row["packet"]) for row in retick.rows(trace, "command")] == [
+        (0, "01"),
+        (5, "02"),
+    ]

@@ -81,3 +81,9 @@ def test_a_crashed_trace_goes_on_from_its_last_complete_frame(retick, toy):
     )
     result = retick("record", toy(), "--from", "run.rtk@20", "-o", "x.rtk", code=2)
     assert "the last is 19" in result.stderr
+
+
+def test_going_on_from_a_crash_says_that_its_inputs_are_left_behind(retick, toy):
+    retick.record(toy(on_step="if (frame == 20) abort();"), code=1)
+    result = retick("record", toy(), "--from", "run.rtk", "--frames", 30, "-o", "on.rtk")
+    assert "goes on from frame 19" in result.stderr

@@ -57,6 +57,7 @@ def test_a_script_as_people_save_it_gives_the_same_trace(retick, toy, script):
         ("frame,steer,controls.steer\n", "is there twice"),
         ("frame,note\n1,far too long\n", "note has 12 bytes, but can hold 8"),
         ("frame,stick[0]\n1,5\n", "pad has many rows, so stick needs its id"),
+        ("frame,channel,id\n1,pad,\n", "dump it with --format jsonl"),
         ("frame,amount\n" + "1,1\n" * 5, "in.txt:6:2: command takes at most 4 rows a frame"),
         ('{"frame":1,"channel":"controls","steer":2}', "in.txt:1:33: steer is 2"),
         ('{"frame":1}\n{"frame":2,"channel":"contrls"}', "in.txt:2:12: there is no channel contrls"),
