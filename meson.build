@@ -67,3 +67,6 @@ check = dependency('check', required: get_option('tests'))
 if get_option('tools') and check.found()
     subdir('tests')
 endif
+if get_option('tools')
+    subdir('tests/fuzz')
+endif
