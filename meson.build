@@ -43,7 +43,7 @@ probe = executable('retick-probe', worker_sources, link_whole: probe_library,
 if get_option('tools')
     subdir('replay')
     subdir('tools/cli')
-    subdir('tools/bench')
+    subdir('tools/benchmarks')
     retick = executable('retick', cli_sources, dependencies: [options, replay, rpc], install: true)
     retickd = executable('retickd', daemon_sources, dependencies: daemon_dependencies,
                          install: true)

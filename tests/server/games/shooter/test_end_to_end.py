@@ -15,7 +15,7 @@ def variants(build):
 
 
 def sweep(root, program, *arguments):
-    command = [root / "tools/bench/shooter_sweep.py", "--retick", program, *arguments]
+    command = [root / "tools/benchmarks/shooter_sweep.py", "--retick", program, *arguments]
     return subprocess.run(command, capture_output=True, text=True, check=False)
 
 

@@ -1,4 +1,4 @@
-/* What docs/shooter.md claims, on a few seeds. tools/bench/shooter_sweep.py runs a hundred. */
+/* What docs/shooter.md claims, on a few seeds. tools/benchmarks/shooter_sweep.py runs a hundred. */
 #include "scene.h"
 #include "survey.h"
 #include "test.h"

@@ -1,12 +1,9 @@
-#!/usr/bin/python3
 """Measures retickd beside redis-server: one client, a Unix socket, one request at a time.
 
 The same small C client drives both. Each round measures Redis's GET, then `get` of one field, then
 `step` of one frame of the race with its pilot on. The result is the median of the rounds' ratios.
-It needs redis-server, and exits with 1 if a goal is missed.
 """
 
-import argparse
 import os
 import statistics
 import subprocess
@@ -19,14 +16,14 @@ from pathlib import Path
 from typing import Any
 
 import msgpack  # type: ignore
+from measure import Bench, Figure
 
-ROOT = Path(__file__).resolve().parents[2]
-sys.path.insert(0, str(ROOT / "tools/python"))
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "python"))
 
 import retick  # noqa: E402
 
 GOALS = {"get": 1.0, "step": 0.5}
-CLIENT = "tools/bench/round-trips"
+SECONDS = 0.5  # of each measurement
 FIELD = "car[0].speed"
 ANSWER_WITHOUT_ERROR = b"\x94\x01\x01\xc0"
 
@@ -77,34 +74,12 @@ def measure_round(client: Path, redis: str, sim: retick.Client, seconds: float) 
     return rates
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--build", type=Path, default=ROOT / "build", help="the build folder")
-    parser.add_argument("--rounds", type=int, default=9)
-    parser.add_argument("--seconds", type=float, default=0.5, help="of each measurement")
-    options = parser.parse_args()
-
-    targets = [CLIENT, "retickd", "retick-worker", "server/games/race.so"]
-    subprocess.run(["ninja", "--quiet", "-C", options.build, *targets], check=True)
-    client = options.build / CLIENT
-
-    rounds = []
-    print(f"{'Redis GET':>10} {'get':>10} {'step':>10}   a second")
-    with redis_server() as redis, retick.serve(program=options.build / "retickd") as sim:
+def against_redis(bench: Bench) -> Iterator[Figure]:
+    client = bench.helper("round-trips")
+    with redis_server() as redis, retick.serve(program=bench.build / "retickd") as sim:
         rate(client, redis, 0, redis_command("SET", FIELD, "27.2"), b"+OK")
-        for _ in range(options.rounds):
-            rounds.append(measure_round(client, redis, sim, options.seconds))
-            print(" ".join(f"{value:10,.0f}" for value in rounds[-1].values()), flush=True)
+        rounds = [measure_round(client, redis, sim, SECONDS) for _ in range(2 * bench.repeats - 1)]
 
-    missed = False
     for method, goal in GOALS.items():
-        ratios = [rates[method] / rates["redis"] for rates in rounds]
-        median = statistics.median(ratios)
-        missed |= median < goal
-        spread = f"{min(ratios):.2f} to {max(ratios):.2f}"
-        print(f"{method}: {median:.2f} times Redis ({spread}); the goal is {goal}")
-    return int(missed)
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+        ratio = statistics.median(rates[method] / rates["redis"] for rates in rounds)
+        yield Figure(f"socket: the rate of {method}, over that of Redis's GET", ratio, at_least=goal)

@@ -1,5 +1,5 @@
-/* bare MODULE FRAMES: a game and its pilot in a plain loop, under a host that does nothing but
- * hand the pilot's proposals to step(). It is what the other speeds are measured against. */
+/* bare MODULE FRAMES [NAME=VALUE]...: a game and its pilot in a plain loop, under a host that does
+ * nothing but hand the pilot's proposals to step(). The other speeds are measured against it. */
 #include <dlfcn.h>
 #include <retick/game.h>
 #include <stdio.h>
@@ -19,12 +19,19 @@ struct input {
 struct bare {
     rtk_host host;
     const rtk_game *game;
+    char **assignments; /* up to a NULL */
     struct input inputs[MOST_CHANNELS];
     bool over;
 };
 
 static const char *text(rtk_host *host, const char *name)
 {
+    size_t length = strlen(name);
+    for (char **given = ((struct bare *)host)->assignments; *given; given++) {
+        if (strncmp(*given, name, length) == 0 && (*given)[length] == '=')
+            return *given + length + 1;
+    }
+
     const rtk_game *game = ((struct bare *)host)->game;
     for (uint32_t i = 0; i < game->setting_count; i++) {
         if (strcmp(game->settings[i].name, name) == 0 && game->settings[i].fallback)
@@ -102,7 +109,7 @@ _Noreturn static void give_up(rtk_host *host, const char *message)
 
 int main(int argc, char **argv)
 {
-    void *module = argc == 3 ? dlopen(argv[1], RTLD_NOW) : NULL;
+    void *module = argc >= 3 ? dlopen(argv[1], RTLD_NOW) : NULL;
     void *entry = module ? dlsym(module, "retick_game") : NULL;
     if (!entry)
         give_up(NULL, "give a game's module and a number of frames");
@@ -113,6 +120,7 @@ int main(int argc, char **argv)
     };
     const rtk_game *game = ((const rtk_game *(*)(void))entry)();
     bare.game = game;
+    bare.assignments = argv + 3;
     void *state = game->create(&bare.host);
     for (uint64_t last = strtoull(argv[2], NULL, 10); bare.host.frame < last && !bare.over;) {
         bare.host.frame++;

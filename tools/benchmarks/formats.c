@@ -1,6 +1,6 @@
-/* formats TRACE SCRATCH: takes a full trace's frames into memory, and times writing and reading
- * them as a trace, and as one msgpack map a frame under zstd 3; and XXH3 and zstd 1 over their
- * bytes. It prints sizes and CPU seconds as JSON. */
+/* formats TRACE SCRATCH STEP...: takes a full trace's frames into memory, and times steps on them:
+ * writing and then reading them as a trace, or as one msgpack map a frame under zstd 3; and XXH3 or
+ * zstd 1 over their bytes. It prints sizes and CPU seconds as JSON. */
 #include <stdio.h>
 #include <time.h>
 
@@ -204,7 +204,7 @@ static bool compress_rows(struct bench *bench)
     return true;
 }
 
-static bool measure(struct bench *bench, struct json_writer *json)
+static bool measure(struct bench *bench, const char *name, struct json_writer *json)
 {
     static const struct {
         const char *name;
@@ -220,20 +220,24 @@ static bool measure(struct bench *bench, struct json_writer *json)
     };
 
     for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        if (strcmp(steps[i].name, name) != 0)
+            continue;
+
         double start = cpu_seconds();
         if (!steps[i].run(bench))
             return false;
         write_double(json, steps[i].name, cpu_seconds() - start);
         if (steps[i].size)
             write_natural(json, steps[i].size, bench->sink);
+        return true;
     }
-    return true;
+    return fail(&bench->error, "there is no step %s", name);
 }
 
 int main(int argc, char **argv)
 {
-    struct bench bench = {.error.message = "give a trace, and a path to write another to"};
-    struct trace *trace = argc == 3 ? trace_open(argv[1], &bench.error) : NULL;
+    struct bench bench = {.error.message = "give a trace, a path to write another to, and steps"};
+    struct trace *trace = argc > 3 ? trace_open(argv[1], &bench.error) : NULL;
     struct buffer out = {0};
     struct json_writer json = {.out = &out};
     bool done = trace != NULL;
@@ -245,7 +249,9 @@ int main(int argc, char **argv)
         bench.rows = allocate(bench.schema->count, sizeof *bench.rows);
 
         write_object(&json, NULL);
-        done = load(&bench) && measure(&bench, &json);
+        done = load(&bench);
+        for (int i = 3; done && i < argc; i++)
+            done = measure(&bench, argv[i], &json);
         write_end(&json);
         series_free_all(bench.series, bench.schema->count);
         remove(bench.scratch);

@@ -1,0 +1,46 @@
+"""The games: under retick against bare, and their instructions a frame."""
+
+import re
+import sys
+from collections.abc import Iterator
+
+from measure import OUTPUT, Bench, Figure
+from workloads import WORKLOADS, Workload
+
+COUNTED_FRAMES = 18_000
+
+
+def against_bare(bench: Bench) -> Iterator[Figure]:
+    for load in WORKLOADS:
+        module = bench.build / f"games/{load.game}.so"
+        plain_loop = [bench.helper("bare"), module, load.frames, *load.settings]
+        if bench.record("game.rtk", *load.piloted())["frames"] != int(bench.run(plain_loop)):
+            sys.exit(f"{load.game} ran another number of frames bare than when recorded")
+
+        bare, verify, record = bench.least(
+            plain_loop,
+            bench.retick("verify", "game.rtk"),
+            bench.retick("record", *load.piloted(), "-o", OUTPUT),
+        )
+        share = "share of bare speed"
+        yield Figure(f"{load.game}: verify, {share}", bare.seconds / verify.seconds, at_least=0.9)
+        yield Figure(f"{load.game}: record, {share}", bare.seconds / record.seconds, at_least=0.8)
+
+
+def count(bench: Bench, load: Workload, frames: int) -> tuple[int, int]:
+    """The frames that were made, and the instructions of the whole worker."""
+    runner = "valgrind --quiet --tool=callgrind --callgrind-out-file=counts"
+    made = bench.record("game.rtk", *load.piloted(frames), "--runner", runner)["frames"]
+    total = re.search(r"^summary: (\d+)", (bench.folder / "counts").read_text(), re.MULTILINE)
+    if not total:
+        sys.exit("callgrind wrote no total")
+    return made, int(total[1])
+
+
+def instructions(bench: Bench) -> Iterator[Figure]:
+    for load in WORKLOADS:
+        _, at_start = count(bench, load, 1)
+        frames, at_end = count(bench, load, 1 + COUNTED_FRAMES)
+        mean = (at_end - at_start) / (frames - 1) / load.bodies
+        each = "a frame" if load.bodies == 1 else f"a frame, for each of {load.bodies}"
+        yield Figure(f"{load.game}: instructions {each}", mean, at_most=load.budget)

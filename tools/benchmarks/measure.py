@@ -1,0 +1,89 @@
+"""Runs commands side by side, and tells what each cost."""
+
+from __future__ import annotations
+
+import json
+import resource
+import subprocess
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+Command = Sequence[object]
+
+# A command that writes a trace gives it this name. To replace a file would wait for the disk, so it
+# is deleted before each run.
+OUTPUT = "output.rtk"
+
+
+@dataclass
+class Cost:
+    seconds: float
+    cpu: float  # of all its processes
+
+
+@dataclass
+class Figure:
+    what: str
+    value: float
+    at_least: float | None = None
+    at_most: float | None = None
+
+    def holds(self) -> bool:
+        too_low = self.at_least is not None and self.value < self.at_least
+        too_high = self.at_most is not None and self.value > self.at_most
+        return not (too_low or too_high)
+
+    def __str__(self) -> str:
+        goal = f"at least {self.at_least:,}" if self.at_least else f"at most {self.at_most:,}"
+        value = f"{self.value:,.0f}" if self.value >= 1000 else f"{self.value:.2f}"
+        return f"{self.what:<58}{value:>8}   {goal}{'' if self.holds() else ', missed'}"
+
+
+def cpu_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+@dataclass
+class Bench:
+    build: Path
+    folder: Path  # in which commands run
+    repeats: int
+
+    def retick(self, *arguments: object) -> Command:
+        return [self.build / "retick", *arguments]
+
+    def helper(self, name: str) -> Path:
+        return self.build / "tools/benchmarks" / name
+
+    def run(self, command: Command, output: int = subprocess.PIPE) -> str:
+        words = [str(word) for word in command]
+        return subprocess.run(words, cwd=self.folder, stdout=output, check=True, text=True).stdout
+
+    def record(self, name: str, game: object, *arguments: object) -> Any:
+        """Returns what `retick info` says of the new trace."""
+        (self.folder / name).unlink(missing_ok=True)
+        self.run(self.retick("record", game, "-o", name, *arguments))
+        return json.loads(self.run(self.retick("info", name, "--json")))
+
+    def cost(self, command: Command) -> Cost:
+        (self.folder / OUTPUT).unlink(missing_ok=True)
+        start, cpu = time.perf_counter(), cpu_seconds()
+        self.run(command, subprocess.DEVNULL)
+        return Cost(time.perf_counter() - start, cpu_seconds() - cpu)
+
+    def least(self, *commands: Command) -> list[Cost]:
+        """They take turns, so that a slow spell of the machine falls on all alike."""
+        rounds = [[self.cost(command) for command in commands] for _ in range(self.repeats)]
+        return [
+            Cost(min(cost.seconds for cost in costs), min(cost.cpu for cost in costs))
+            for costs in zip(*rounds, strict=True)
+        ]
+
+    def peak_memory(self, command: Command) -> int:
+        """Of its largest process, in KiB. A child of Python's own would count Python too."""
+        self.cost(["/usr/bin/time", "-f", "%M", "-o", "memory.txt", *command])
+        return int((self.folder / "memory.txt").read_text())
