@@ -49,6 +49,7 @@ has_dispatch = cc.has_function('XXH3_64bits_withSeed_dispatch', dependencies: xx
 trace = declare_dependency(
     link_with: static_library(
         'trace',
+        'trace/bundle.c',
         'trace/chunk.c',
         'trace/columns.c',
         'trace/cursor.c',
@@ -57,11 +58,11 @@ trace = declare_dependency(
         'trace/identify.c',
         'trace/index.c',
         'trace/planes.c',
-        'trace/quad.c',
         'trace/record.c',
         'trace/series.c',
         'trace/staged_file.c',
         'trace/trace.c',
+        'trace/tracks.c',
         'trace/writer.c',
         # At -O2, gcc 12 leaves the loops over byte planes scalar.
         override_options: get_option('optimization') == '2' ? ['optimization=3'] : [],

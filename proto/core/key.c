@@ -54,6 +54,7 @@ static inline bool plain_keys_ascend(const uint8_t *at, size_t row_size, uint32_
                                      size_t width)
 {
     int64_t previous = -1;
+#pragma GCC unroll 4
     for (; count > 0; count--, at += row_size) {
         int64_t key = 0;
         memcpy(&key, at, width);

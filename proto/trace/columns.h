@@ -3,15 +3,14 @@
 #define TRACE_COLUMNS_H
 
 #include "planes.h"
-#include "series.h"
+#include "tracks.h"
 
 /* Memory that is kept between calls. Zeroed is ready. */
 struct columns_scratch {
     struct planes_scratch planes;
     struct buffer columns;
-    struct buffer tracks;
-    struct buffer track_ends;
-    struct buffer starts;
+    struct buffer entry_starts;
+    struct tracks tracks;
 };
 
 void columns_encode(struct buffer *out, const struct series *series, const struct channel *channel,

@@ -73,7 +73,8 @@ static bool load(struct chunk *chunk, const struct trace *trace, uint64_t frame,
     bool is_last = place == &chunks->items[chunks->count - 1];
     uint64_t last = is_last ? trace->last_frame : place[1].number - 1;
 
-    bool read = record_read(&chunk->record, trace->file, place->offset, error);
+    uint64_t next_offset = is_last ? trace->size : place[1].offset;
+    bool read = record_read_before(&chunk->record, trace->file, place->offset, next_offset, error);
     chunk->loaded = read && chunk_unpack_span(&chunk->span, &chunk->record) &&
                     chunk->span.first == place->number && chunk->span.last == last &&
                     chunk_unpack_parts(chunk->parts, &trace->header, &chunk->record);
@@ -156,29 +157,43 @@ static bool recall_held_rows(struct cursor *cursor, const struct channel *channe
     return true;
 }
 
+static bool make_ready(struct cursor *cursor, const struct channel *channel, struct error *error)
+{
+    bool ready = (!channel->held || recall_held_rows(cursor, channel, error)) &&
+                 decode(cursor, &cursor->chunk, channel, error);
+    cursor->channels[channel->index].ready = ready;
+    return ready;
+}
+
+static inline bool look(struct cursor *cursor, uint64_t frame, const struct channel *channel,
+                        struct rows *rows, struct error *error)
+{
+    struct decoded *decoded = &cursor->channels[channel->index];
+    if (!decoded->ready && !make_ready(cursor, channel, error))
+        return false;
+
+    if (channel->held || series_length(&decoded->series) > 0)
+        series_look(&decoded->series, channel, frame, rows);
+    else
+        *rows = (struct rows){0};
+    return true;
+}
+
 bool cursor_rows(struct cursor *cursor, uint64_t frame, const struct channel *channel,
                  struct rows *rows, struct error *error)
 {
-    if (!cursor_seek(cursor, frame, error))
-        return false;
-
-    struct decoded *decoded = &cursor->channels[channel->index];
-    if (!decoded->ready) {
-        if (channel->held && !recall_held_rows(cursor, channel, error))
-            return false;
-        if (!decode(cursor, &cursor->chunk, channel, error))
-            return false;
-        decoded->ready = true;
-    }
-    *rows = series_rows(&decoded->series, channel, frame);
-    return true;
+    return (holds(&cursor->chunk, frame) || cursor_seek(cursor, frame, error)) &&
+           look(cursor, frame, channel, rows, error);
 }
 
 bool cursor_frame(struct cursor *cursor, uint64_t number, struct frame *frame, struct error *error)
 {
+    if (!cursor_seek(cursor, number, error))
+        return false;
+
     const struct schema *schema = &cursor->trace->header.schema;
     for (uint32_t i = 0; i < schema->count; i++) {
-        if (!cursor_rows(cursor, number, &schema->channels[i], &cursor->frame_rows[i], error))
+        if (!look(cursor, number, &schema->channels[i], &cursor->frame_rows[i], error))
             return false;
     }
     *frame = (struct frame){number, cursor->frame_rows};

@@ -1,6 +1,6 @@
 #include "planes.h"
 
-#include "quad.h"
+#include "bundle.h"
 
 /* A column's descriptor byte: how many planes it has, and whether it is differenced twice. A
  * constant column has no planes, only its first value. */
@@ -9,196 +9,147 @@ enum {
     SECOND_ORDER = 0x10,
 };
 
-/* How many rows are looked at to choose between the two. */
-#define SAMPLES 64
+enum {
+    SAMPLES = 32,       /* rows that are looked at to choose between the two orders */
+    BATCH_COLUMNS = 64, /* that share one pass over the rows */
+    PLANE_PADDING = 64, /* room for the last square; and it keeps planes apart in the cache */
+};
 
-static uint64_t *values_for(const struct matrix *matrix, struct planes_scratch *scratch)
+struct batch {
+    struct bundle bundles[BATCH_COLUMNS]; /* only `count` of them are set */
+    size_t count;
+    struct bundle *open[LANE_KINDS];
+};
+
+static void batch_begin(struct batch *batch)
 {
-    scratch->values.size = 0;
-    return (uint64_t *)buffer_extend(&scratch->values, matrix->row_count * sizeof(uint64_t));
+    batch->count = 0;
+    memset(batch->open, 0, sizeof batch->open);
 }
 
-/* Inlined with a constant width, these are one load or store a row. */
-static inline void gather_as(uint64_t *restrict values, const struct matrix *matrix,
-                             uint32_t offset, size_t width)
+static struct bundle *bundle_for(struct batch *batch, struct column column, bool constant)
 {
-    const uint8_t *data = matrix->data + offset;
-    const uint32_t *starts = matrix->starts;
-    for (size_t i = 0, count = matrix->row_count; i < count; i++) {
-        uint64_t value = 0;
-        memcpy(&value, data + starts[i], width);
-        values[i] = value;
+    enum lanes lanes = column.width == sizeof(uint64_t) ? LANES_OF_8 : LANES_OF_4;
+    if (constant)
+        lanes = LANES_CONSTANT;
+
+    if (!batch->open[lanes] || !bundle_has_room(batch->open[lanes], column)) {
+        batch->open[lanes] = &batch->bundles[batch->count++];
+        *batch->open[lanes] = (struct bundle){.lanes = lanes};
+    }
+    return batch->open[lanes];
+}
+
+static void batch_run(struct batch *batch, const struct matrix *matrix,
+                      void (*run)(struct bundle *bundle, const struct matrix *matrix, size_t row))
+{
+    for (size_t row = 0; row < matrix->row_count; row += BUNDLE_BLOCK_ROWS) {
+        for (size_t i = 0; i < batch->count; i++)
+            run(&batch->bundles[i], matrix, row);
     }
 }
 
-static inline void scatter_as(const uint64_t *values, const struct matrix *matrix, uint32_t offset,
-                              size_t width)
+/* The same rows, with as many columns from this one on as make a batch. */
+static struct matrix batch_of(const struct matrix *matrix, size_t first)
 {
-    uint8_t *data = matrix->data + offset;
-    const uint32_t *starts = matrix->starts;
-    for (size_t i = 0, count = matrix->row_count; i < count; i++)
-        memcpy(data + starts[i], &values[i], width);
+    size_t left = matrix->column_count - first;
+    return (struct matrix){matrix->data, matrix->starts, matrix->row_count, matrix->columns + first,
+                           left < BATCH_COLUMNS ? left : BATCH_COLUMNS};
 }
 
-static void gather(uint64_t *values, const struct matrix *matrix, struct column column)
+/* How many bits a difference takes once it is zigzagged, and a constant more. */
+static inline int cost_of(uint64_t difference, size_t width)
 {
-    if (column.width == 4)
-        gather_as(values, matrix, column.offset, 4);
-    else if (column.width == 1)
-        gather_as(values, matrix, column.offset, 1);
-    else if (column.width == 2)
-        gather_as(values, matrix, column.offset, 2);
-    else
-        gather_as(values, matrix, column.offset, 8);
+    uint64_t top = difference << (64 - 8 * width);
+    uint64_t residual = ((top << 1) ^ (0 - (top >> 63))) >> (64 - 8 * width);
+    return -__builtin_clzll(width < sizeof residual ? 2 * residual + 1 : residual | 1);
 }
 
-static void scatter(const uint64_t *values, const struct matrix *matrix, struct column column)
+static inline int second_order_gain(const struct matrix *matrix, uint32_t offset, size_t width)
 {
-    if (column.width == 4)
-        scatter_as(values, matrix, column.offset, 4);
-    else if (column.width == 1)
-        scatter_as(values, matrix, column.offset, 1);
-    else if (column.width == 2)
-        scatter_as(values, matrix, column.offset, 2);
-    else
-        scatter_as(values, matrix, column.offset, 8);
-}
-
-/* Small differences of either sign become small numbers. `unused` is the bits above the width. */
-static inline uint64_t zigzag(uint64_t difference, unsigned unused)
-{
-    uint64_t top = difference << unused;
-    return ((top << 1) ^ (0 - (top >> 63))) >> unused;
-}
-
-static inline uint64_t unzigzag(uint64_t residual)
-{
-    return (residual >> 1) ^ (0 - (residual & 1));
-}
-
-static int bit_length(uint64_t number)
-{
-    return number ? 64 - __builtin_clzll(number) : 0;
-}
-
-static uint64_t value_at(const struct matrix *matrix, struct column column, size_t row)
-{
-    const uint8_t *at = matrix->data + matrix->starts[row] + column.offset;
-    uint64_t value = 0;
-    if (column.width == 4)
-        memcpy(&value, at, 4);
-    else
-        memcpy(&value, at, column.width);
-    return value;
-}
-
-static unsigned unused_bits(struct column column)
-{
-    return (64 - 8 * column.width) % 64;
+    const uint8_t *data = matrix->data + offset;
+    int gain = 0;
+    for (size_t i = 2; i < matrix->row_count; i += matrix->row_count / SAMPLES | 1) {
+        uint64_t first = 0;
+        uint64_t second = 0;
+        uint64_t third = 0;
+        memcpy(&first, data + matrix->starts[i - 2], width);
+        memcpy(&second, data + matrix->starts[i - 1], width);
+        memcpy(&third, data + matrix->starts[i], width);
+        gain += cost_of(third - second, width) - cost_of(third - 2 * second + first, width);
+    }
+    return gain;
 }
 
 static bool second_order_is_shorter(const struct matrix *matrix, struct column column)
 {
-    unsigned unused = unused_bits(column);
-    int gain = 0;
-    for (size_t i = 2; i < matrix->row_count; i += matrix->row_count / SAMPLES | 1) {
-        uint64_t middle = value_at(matrix, column, i - 1);
-        uint64_t step = value_at(matrix, column, i) - middle;
-        uint64_t earlier_step = middle - value_at(matrix, column, i - 2);
-        gain += bit_length(zigzag(step, unused)) - bit_length(zigzag(step - earlier_step, unused));
+    switch (column.width) {
+    case 1:
+        return second_order_gain(matrix, column.offset, 1) > 0;
+    case 2:
+        return second_order_gain(matrix, column.offset, 2) > 0;
+    case 4:
+        return second_order_gain(matrix, column.offset, 4) > 0;
+    default:
+        return second_order_gain(matrix, column.offset, 8) > 0;
     }
-    return gain > 0;
 }
 
-static uint8_t describe(uint64_t all_bits, bool second_order)
+static const uint8_t *first_value(const struct matrix *matrix, struct column column)
 {
-    return (uint8_t)((bit_length(all_bits) + 7) / 8 | (second_order ? SECOND_ORDER : 0));
+    return matrix->data + matrix->starts[0] + column.offset;
 }
 
-static bool is_constant(const uint64_t *values, size_t count)
+static size_t total_width(const struct matrix *matrix)
 {
-    return memcmp(values, values + 1, (count - 1) * sizeof *values) == 0;
+    size_t width = 0;
+    for (size_t i = 0; i < matrix->column_count; i++)
+        width += matrix->columns[i].width;
+    return width;
 }
 
-/* Turns values into residuals, and returns the column's descriptor. */
-static uint8_t difference(uint64_t *values, size_t count, unsigned unused, bool second_order)
+/* Where a column is being encoded. */
+struct lane {
+    const struct bundle *bundle;
+    size_t place;
+};
+
+/* Adds the planes that the column needs to those in the scratch, and returns its descriptor. */
+static uint8_t keep_planes(struct lane lane, struct column column, size_t row_count,
+                           struct planes_scratch *scratch)
 {
-    uint64_t carry = second_order ? UINT64_MAX : 0;
-    uint64_t previous = values[0];
-    uint64_t expected_step = 0;
-    uint64_t all_bits = 0;
+    uint32_t count = column.width;
+    while (count > 0 && lane.bundle->all_bits[lane.place + count - 1] == 0)
+        count--;
+    for (uint32_t i = 0; i < count; i++)
+        buffer_add(&scratch->planes[i], lane.bundle->targets[lane.place + i], row_count);
+    return (uint8_t)(count | (lane.bundle->carry[lane.place] & SECOND_ORDER));
+}
+
+static void encode_batch(const struct matrix *matrix, uint8_t *descriptors,
+                         struct planes_scratch *scratch)
+{
+    size_t stride = matrix->row_count + PLANE_PADDING;
+    scratch->unsorted.size = 0;
+    uint8_t *room = buffer_extend(&scratch->unsorted, total_width(matrix) * stride);
+
+    struct batch batch;
+    struct lane lanes[BATCH_COLUMNS];
+    size_t count = matrix->column_count;
+    batch_begin(&batch);
     for (size_t i = 0; i < count; i++) {
-        uint64_t step = values[i] - previous;
-        previous = values[i];
-        values[i] = zigzag(step - expected_step, unused);
-        expected_step = step & carry;
-        all_bits |= values[i];
+        struct column column = matrix->columns[i];
+        struct bundle *bundle = bundle_for(&batch, column, false);
+        size_t place = bundle_add_to_encode(bundle, column, first_value(matrix, column),
+                                            second_order_is_shorter(matrix, column));
+        for (size_t plane = 0; plane < column.width; plane++, room += stride)
+            bundle->targets[place + plane] = room;
+        lanes[i] = (struct lane){bundle, place};
     }
-    return describe(all_bits, second_order);
-}
 
-static void accumulate(uint64_t *values, size_t count, uint64_t first, uint8_t descriptor)
-{
-    uint64_t carry = descriptor & SECOND_ORDER ? UINT64_MAX : 0;
-    uint64_t value = first;
-    uint64_t step = 0;
-    for (size_t i = 0; i < count; i++) {
-        step = (step & carry) + unzigzag(values[i]);
-        value += step;
-        values[i] = value;
-    }
-}
-
-static void split_plane(uint8_t *restrict plane, const uint64_t *values, size_t count, int place)
-{
+    batch_run(&batch, matrix, bundle_encode);
     for (size_t i = 0; i < count; i++)
-        plane[i] = (uint8_t)(values[i] >> 8 * place);
-}
-
-static void join_plane(uint64_t *restrict values, const uint8_t *plane, size_t count, int place)
-{
-    for (size_t i = 0; i < count; i++)
-        values[i] |= (uint64_t)plane[i] << 8 * place;
-}
-
-/* Both of these add the planes to those in the scratch, and set the descriptors. */
-static void encode_one(const struct matrix *matrix, struct column column, uint8_t *descriptor,
-                       struct planes_scratch *scratch)
-{
-    size_t count = matrix->row_count;
-    uint64_t *values = values_for(matrix, scratch);
-    gather(values, matrix, column);
-
-    *descriptor = 0;
-    if (!is_constant(values, count))
-        *descriptor =
-            difference(values, count, unused_bits(column), second_order_is_shorter(matrix, column));
-    for (int place = 0; place < (*descriptor & PLANE_COUNT_MASK); place++)
-        split_plane(buffer_extend(&scratch->planes[place], count), values, count, place);
-}
-
-static void encode_four(const struct matrix *matrix, const struct column *columns,
-                        uint8_t *descriptors, struct planes_scratch *scratch)
-{
-    struct quad quad = {.offset = columns[0].offset};
-    for (size_t i = 0; i < QUAD_COLUMNS; i++) {
-        quad.firsts[i] = (uint32_t)value_at(matrix, columns[i], 0);
-        quad.carries[i] = second_order_is_shorter(matrix, columns[i]) ? UINT32_MAX : 0;
-    }
-
-    /* Room for the last square; and it keeps the planes out of each other's sets in the cache. */
-    size_t stride = matrix->row_count + 4 * QUAD_BYTES;
-    scratch->values.size = 0;
-    uint8_t *planes[QUAD_BYTES] = {buffer_extend(&scratch->values, QUAD_BYTES * stride)};
-    for (size_t i = 1; i < QUAD_BYTES; i++)
-        planes[i] = planes[i - 1] + stride;
-    quad_encode(&quad, matrix, planes);
-
-    for (size_t i = 0; i < QUAD_COLUMNS; i++) {
-        descriptors[i] = describe(quad.all_bits[i], quad.carries[i]);
-        for (int place = 0; place < (descriptors[i] & PLANE_COUNT_MASK); place++)
-            buffer_add(&scratch->planes[place], planes[i * QUAD_WIDTH + place], matrix->row_count);
-    }
+        descriptors[i] = keep_planes(lanes[i], matrix->columns[i], matrix->row_count, scratch);
 }
 
 void planes_encode(struct buffer *out, const struct matrix *matrix, struct planes_scratch *scratch)
@@ -209,22 +160,17 @@ void planes_encode(struct buffer *out, const struct matrix *matrix, struct plane
     size_t descriptors = out->size;
     buffer_extend(out, matrix->column_count);
     for (size_t i = 0; i < matrix->column_count; i++)
-        buffer_add(out, matrix->data + matrix->starts[0] + matrix->columns[i].offset,
-                   matrix->columns[i].width);
+        buffer_add(out, first_value(matrix, matrix->columns[i]), matrix->columns[i].width);
 
-    for (size_t i = 0; i < matrix->column_count;) {
-        bool four = quad_begins_at(matrix, i);
-        if (four)
-            encode_four(matrix, &matrix->columns[i], out->data + descriptors + i, scratch);
-        else
-            encode_one(matrix, matrix->columns[i], out->data + descriptors + i, scratch);
-        i += four ? QUAD_COLUMNS : 1;
+    for (size_t first = 0; first < matrix->column_count; first += BATCH_COLUMNS) {
+        struct matrix batch = batch_of(matrix, first);
+        encode_batch(&batch, out->data + descriptors + first, scratch);
     }
 
     /* Noisy low bytes and quiet high ones stay apart, so that zstd codes each in its own way. */
-    for (int place = 0; place < PLANES_MOST; place++) {
-        buffer_add(out, scratch->planes[place].data, scratch->planes[place].size);
-        scratch->planes[place].size = 0;
+    for (size_t i = 0; i < PLANES_MOST; i++) {
+        buffer_add(out, scratch->planes[i].data, scratch->planes[i].size);
+        scratch->planes[i].size = 0;
     }
 }
 
@@ -267,37 +213,25 @@ static const uint8_t *take(const uint8_t **at, size_t size)
     return *at - size;
 }
 
-static void decode_one(struct encoded *encoded, const struct matrix *matrix, struct column column,
-                       struct planes_scratch *scratch)
+static void decode_batch(struct encoded *encoded, const struct matrix *matrix)
 {
-    size_t count = matrix->row_count;
-    uint64_t *values = memset(values_for(matrix, scratch), 0, count * sizeof *values);
-    uint8_t descriptor = *encoded->descriptors++;
-    uint64_t first = 0;
-    memcpy(&first, take(&encoded->firsts, column.width), column.width);
-
-    for (int place = 0; place < (descriptor & PLANE_COUNT_MASK); place++)
-        join_plane(values, take(&encoded->planes[place], count), count, place);
-    accumulate(values, count, first, descriptor);
-    scatter(values, matrix, column);
-}
-
-static void decode_four(struct encoded *encoded, const struct matrix *matrix, uint32_t offset)
-{
-    struct quad quad = {.offset = offset};
-    const uint8_t *planes[QUAD_BYTES] = {0};
-    memcpy(quad.firsts, take(&encoded->firsts, QUAD_BYTES), QUAD_BYTES);
-    for (size_t i = 0; i < QUAD_COLUMNS; i++) {
+    struct batch batch;
+    batch_begin(&batch);
+    for (size_t i = 0; i < matrix->column_count; i++) {
+        struct column column = matrix->columns[i];
         uint8_t descriptor = *encoded->descriptors++;
-        quad.carries[i] = descriptor & SECOND_ORDER ? UINT32_MAX : 0;
-        for (int place = 0; place < (descriptor & PLANE_COUNT_MASK); place++)
-            planes[i * QUAD_WIDTH + place] = take(&encoded->planes[place], matrix->row_count);
+        size_t planes = descriptor & PLANE_COUNT_MASK;
+
+        struct bundle *bundle = bundle_for(&batch, column, planes == 0);
+        size_t place = bundle_add_to_decode(bundle, column, take(&encoded->firsts, column.width),
+                                            descriptor & SECOND_ORDER);
+        for (size_t plane = 0; plane < planes; plane++)
+            bundle->sources[place + plane] = take(&encoded->planes[plane], matrix->row_count);
     }
-    quad_decode(&quad, matrix, planes);
+    batch_run(&batch, matrix, bundle_decode);
 }
 
-bool planes_decode(const uint8_t **at, const uint8_t *end, const struct matrix *matrix,
-                   struct planes_scratch *scratch)
+bool planes_decode(const uint8_t **at, const uint8_t *end, const struct matrix *matrix)
 {
     struct encoded encoded;
     if (matrix->row_count == 0)
@@ -305,13 +239,9 @@ bool planes_decode(const uint8_t **at, const uint8_t *end, const struct matrix *
     if (!locate(&encoded, *at, (size_t)(end - *at), matrix))
         return false;
 
-    for (size_t i = 0; i < matrix->column_count;) {
-        bool four = quad_begins_at(matrix, i);
-        if (four)
-            decode_four(&encoded, matrix, matrix->columns[i].offset);
-        else
-            decode_one(&encoded, matrix, matrix->columns[i], scratch);
-        i += four ? QUAD_COLUMNS : 1;
+    for (size_t first = 0; first < matrix->column_count; first += BATCH_COLUMNS) {
+        struct matrix batch = batch_of(matrix, first);
+        decode_batch(&encoded, &batch);
     }
     *at = encoded.planes[PLANES_MOST];
     return true;
@@ -319,7 +249,7 @@ bool planes_decode(const uint8_t **at, const uint8_t *end, const struct matrix *
 
 void planes_scratch_free(struct planes_scratch *scratch)
 {
-    buffer_free(&scratch->values);
+    buffer_free(&scratch->unsorted);
     for (int place = 0; place < PLANES_MOST; place++)
         buffer_free(&scratch->planes[place]);
 }

@@ -10,6 +10,7 @@
 enum {
     FIRST_BLOCK = 4096, /* most records of a lean trace are smaller */
     OUTPUT_STEP = 64 * 1024,
+    LARGEST_BLOCK = 2 << 20,
 };
 
 int64_t read_at(int file, uint64_t offset, void *data, size_t size)
@@ -46,15 +47,23 @@ static bool next_block(struct record *record, int file, size_t size, ZSTD_inBuff
     return true;
 }
 
-/* The size that a frame declares may be a lie, so the content grows only as it really comes. */
-static bool decompress(struct record *record, int file, uint64_t offset, struct error *error)
+/* zstd saves two copies if it is given a whole frame, and room for all of it, at once. But the size
+ * that a frame declares may be a lie, so past a point the content grows only as it really comes. */
+static bool decompress(struct record *record, int file, uint64_t offset, size_t first_block,
+                       struct error *error)
 {
     ZSTD_DCtx_reset(record->zstd, ZSTD_reset_session_only);
     struct buffer *content = &record->content;
     content->size = 0;
     record->end = offset;
 
-    ZSTD_inBuffer in = {0};
+    ZSTD_inBuffer in;
+    if (!next_block(record, file, first_block, &in, error))
+        return false;
+    unsigned long long declared = ZSTD_getFrameContentSize(in.src, in.size);
+    if (declared <= LARGEST_BLOCK)
+        buffer_reserve(content, declared);
+
     bool output_waits = false;
     for (size_t wanted = FIRST_BLOCK; wanted != 0;) {
         size_t size = wanted > ZSTD_DStreamInSize() ? ZSTD_DStreamInSize() : wanted;
@@ -79,6 +88,12 @@ static bool decompress(struct record *record, int file, uint64_t offset, struct 
 
 bool record_read(struct record *record, int file, uint64_t offset, struct error *error)
 {
+    return record_read_before(record, file, offset, offset + FIRST_BLOCK, error);
+}
+
+bool record_read_before(struct record *record, int file, uint64_t offset, uint64_t end,
+                        struct error *error)
+{
     if (!record->zstd)
         record->zstd = ZSTD_createDCtx();
     if (!record->zone)
@@ -87,7 +102,8 @@ bool record_read(struct record *record, int file, uint64_t offset, struct error 
         return fail(error, "out of memory");
 
     record->map = (msgpack_object){.type = MSGPACK_OBJECT_NIL};
-    if (!decompress(record, file, offset, error))
+    size_t first_block = end > offset && end - offset <= LARGEST_BLOCK ? end - offset : FIRST_BLOCK;
+    if (!decompress(record, file, offset, first_block, error))
         return false;
     if (record->content.size == 0)
         return true;

@@ -22,6 +22,10 @@ struct record {
  * are wrong, and as VERDICT_ERROR if they cannot be read. */
 bool record_read(struct record *record, int file, uint64_t offset, struct error *error);
 
+/* The same, and faster, for a record that is likely to fill most of the file up to `end`. */
+bool record_read_before(struct record *record, int file, uint64_t offset, uint64_t end,
+                        struct error *error);
+
 bool record_is(const struct record *record, const char *kind);
 void record_free(struct record *record);
 

@@ -23,15 +23,16 @@ struct rows series_latest(const struct series *series, const struct channel *cha
                        series->blob.size);
 }
 
-void series_add(struct series *series, const struct channel *channel, uint64_t frame,
-                const struct rows *rows)
+void series_add_fresh(struct series *series, const struct channel *channel, uint64_t frame,
+                      const struct rows *rows)
 {
-    if (!rows->fresh)
+    if (channel->held) {
+        struct rows latest = series_latest(series, channel);
+        if (rows_equal(channel, rows, &latest))
+            return;
+    } else if (rows->count == 0) {
         return;
-
-    struct rows unchanged = channel->held ? series_latest(series, channel) : (struct rows){0};
-    if (rows_equal(channel, rows, &unchanged))
-        return;
+    }
 
     struct series_entry entry = {frame, rows->count, rows->blob_size};
     buffer_add(&series->entries, &entry, sizeof entry);
@@ -46,30 +47,29 @@ static void rewind_series(struct series *series)
     series->blob_passed = 0;
 }
 
-struct rows series_rows(struct series *series, const struct channel *channel, uint64_t frame)
+void series_look(struct series *series, const struct channel *channel, uint64_t frame,
+                 struct rows *rows)
 {
     const struct series_entry *entries = series_entries(series);
     if (series->passed > 0 && entries[series->passed - 1].frame > frame)
         rewind_series(series);
 
-    for (; series->passed < series_length(series); series->passed++) {
-        const struct series_entry *next = &entries[series->passed];
-        if (next->frame > frame)
-            break;
-        series->data_passed += (size_t)next->count * channel->row_size;
-        series->blob_passed += next->blob_size;
+    size_t passed = series->passed;
+    for (; passed < series_length(series) && entries[passed].frame <= frame; passed++) {
+        series->data_passed += (size_t)entries[passed].count * channel->row_size;
+        series->blob_passed += entries[passed].blob_size;
     }
+    series->passed = passed;
 
-    const struct series_entry *last = series->passed ? &entries[series->passed - 1] : NULL;
+    const struct series_entry *last = passed ? &entries[passed - 1] : NULL;
     bool fresh = last && last->frame == frame;
     if (!fresh && !channel->held)
-        return (struct rows){0};
-
-    struct rows rows =
-        last ? rows_before(series, channel, last, series->data_passed, series->blob_passed)
-             : table_rows(&series->before);
-    rows.fresh = fresh;
-    return rows;
+        *rows = (struct rows){0};
+    else if (last)
+        *rows = rows_before(series, channel, last, series->data_passed, series->blob_passed);
+    else
+        *rows = table_rows(&series->before);
+    rows->fresh = fresh;
 }
 
 void series_clear(struct series *series)

@@ -34,12 +34,28 @@ static inline const struct series_entry *series_entries(const struct series *ser
     return (const struct series_entry *)series->entries.data;
 }
 
+void series_add_fresh(struct series *series, const struct channel *channel, uint64_t frame,
+                      const struct rows *rows);
+
 /* Frames come in order. Rows that are not fresh are passed over. */
-void series_add(struct series *series, const struct channel *channel, uint64_t frame,
-                const struct rows *rows);
+static inline void series_add(struct series *series, const struct channel *channel, uint64_t frame,
+                              const struct rows *rows)
+{
+    if (rows->fresh)
+        series_add_fresh(series, channel, frame, rows);
+}
 
 /* The rows of a frame, until the series changes. It is fastest going forward. */
-struct rows series_rows(struct series *series, const struct channel *channel, uint64_t frame);
+void series_look(struct series *series, const struct channel *channel, uint64_t frame,
+                 struct rows *rows);
+
+static inline struct rows series_rows(struct series *series, const struct channel *channel,
+                                      uint64_t frame)
+{
+    struct rows rows;
+    series_look(series, channel, frame, &rows);
+    return rows;
+}
 
 /* The rows in force after the last entry of a held channel. */
 struct rows series_latest(const struct series *series, const struct channel *channel);

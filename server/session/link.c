@@ -22,16 +22,11 @@ bool link_open(struct link *link, const struct launch *launch, struct error *err
     return true;
 }
 
-void link_send_bytes(struct link *link, const void *data, size_t size)
+void link_send_in_pieces(struct link *link, const void *data, size_t size)
 {
     size_t written = link_backlog(link) ? 0 : ring_write(&link->requests, data, size);
     if (written < size)
         buffer_add(&link->outbox, (const uint8_t *)data + written, size - written);
-}
-
-void link_send(struct link *link, struct message message)
-{
-    link_send_bytes(link, &message, sizeof message);
 }
 
 void link_flush(struct link *link)
@@ -50,7 +45,7 @@ void link_flush(struct link *link)
     }
 }
 
-static void release_replies(struct link *link)
+void link_release(struct link *link)
 {
     link->released = link->replies.position;
     ring_commit(&link->replies);
@@ -65,9 +60,6 @@ bool link_receive(struct link *link, struct buffer *buffer, size_t size)
         const uint8_t *at = ring_next(ring);
         buffer_add(buffer, at, ring_claim(ring, size - buffer->size));
     }
-
-    if (link->replies.position - link->released >= WIRE_REPLY_BYTES / 4)
-        release_replies(link);
     return buffer->size >= size;
 }
 
@@ -165,7 +157,9 @@ bool link_quit(struct link *link, double patience, struct error *error)
     struct buffer unwanted = {0};
     while (link->fate == FATE_ALIVE) {
         unwanted.size = 0;
-        if (!link_receive(link, &unwanted, WIRE_REQUEST_BYTES))
+        bool more = link_receive(link, &unwanted, WIRE_REQUEST_BYTES);
+        link_release(link);
+        if (!more)
             link_wait(link);
     }
     buffer_free(&unwanted);

@@ -41,10 +41,6 @@ struct link {
 
 bool link_open(struct link *link, const struct launch *launch, struct error *error);
 
-/* Queues a message's head, and then its payload in any pieces. */
-void link_send(struct link *link, struct message message);
-void link_send_bytes(struct link *link, const void *data, size_t size);
-
 /* Lets the worker have what is queued, as far as there is room. */
 void link_flush(struct link *link);
 
@@ -53,8 +49,40 @@ static inline size_t link_backlog(const struct link *link)
     return link->outbox.size - link->outbox_sent;
 }
 
+void link_send_in_pieces(struct link *link, const void *data, size_t size);
+
+static inline void link_send_bytes(struct link *link, const void *data, size_t size)
+{
+    if (link_backlog(link) || size > ring_piece(&link->requests))
+        link_send_in_pieces(link, data, size);
+    else if (size)
+        memcpy(ring_take(&link->requests, size), data, size);
+}
+
+/* Queues a message's head. Its payload follows with link_send_bytes(), in any pieces. */
+static inline void link_send(struct link *link, struct message message)
+{
+    link_send_bytes(link, &message, sizeof message);
+}
+
 /* Adds what has come to the buffer, up to that size in all. True once it has that size. */
 bool link_receive(struct link *link, struct buffer *buffer, size_t size);
+
+/* Takes that many bytes where they lie, if they have all come in one piece; else NULL. They last
+ * until link_release(). The worker can still write to them, so whatever is checked must be copied.
+ */
+static inline const uint8_t *link_borrow(struct link *link, size_t size)
+{
+    return size <= ring_piece(&link->replies) ? ring_take(&link->replies, size) : NULL;
+}
+
+/* Lets the worker write over what has been received. It must be called whenever that is due. */
+void link_release(struct link *link);
+
+static inline bool link_release_is_due(const struct link *link)
+{
+    return link->replies.position - link->released >= WIRE_REPLY_BYTES / 4;
+}
 
 /* Starts or stops the watch for a hang. */
 void link_expect(struct link *link, double patience);

@@ -111,11 +111,7 @@ static bool receive_schema(struct session *session, bool pilot, struct error *er
         !wire_get_schema(&payload, &header->schema, pilot, error))
         return false;
 
-    session->rows = allocate(header->schema.count, sizeof *session->rows);
-    session->current = allocate(header->schema.count, sizeof *session->current);
-    session->incoming = allocate(header->schema.count, sizeof *session->incoming);
-    session->arrived = allocate(header->schema.count, sizeof *session->arrived);
-    session->frame.channels = session->rows;
+    replies_open(session);
     return true;
 }
 
@@ -160,9 +156,8 @@ bool session_restore(struct session *session, const struct frame *frame,
     for (uint32_t i = 0; i < schema->count; i++) {
         if (schema->channels[i].held)
             send_rows(session, &schema->channels[i], &frame->channels[i]);
-        table_set(&session->current[i], &schema->channels[i], &frame->channels[i]);
-        session->rows[i] = table_rows(&session->current[i]);
     }
+    replies_set_frame(session, frame);
     session->submitted = session->frame.number = frame->number;
 
     link_send(&session->link,
@@ -279,10 +274,7 @@ enum progress session_next(struct session *session, const struct feed *feed, str
 
 static void forget_game(struct session *session)
 {
-    tables_free(session->current, session->header.schema.count);
-    tables_free(session->incoming, session->header.schema.count);
-    free(session->rows);
-    free(session->arrived);
+    replies_close(session);
     header_free(&session->header);
 }
 
@@ -296,9 +288,6 @@ void session_reset(struct session *session)
     forget_game(session);
 
     session->header = (struct header){.platform = platform};
-    session->current = session->incoming = NULL;
-    session->rows = NULL;
-    session->arrived = NULL;
     session->frame = (struct frame){0};
     session->submitted = 0;
     session->end = END_NONE;
@@ -321,7 +310,7 @@ void session_close(struct session *session)
     forget_game(session);
     description_free(&session->description);
     buffer_free(&session->snapshot);
-    buffer_free(&session->head);
+    buffer_free(&session->partial_head);
     buffer_free(&session->payload);
     buffer_free(&session->incoming_snapshot);
     free(session);

@@ -13,7 +13,7 @@ struct session {
     /* For callers to read. */
     struct description description;
     struct header header;   /* once created. Its `lean` and `keyframe_interval` are the caller's */
-    struct frame frame;     /* the latest. It lasts until the next comes */
+    struct frame frame;     /* the latest. Its rows may move at each poll */
     struct buffer snapshot; /* taken after that frame, or empty */
     enum end end;           /* why there will be no more; a fault leaves that frame unfinished */
     struct error fault;
@@ -24,11 +24,11 @@ struct session {
     uint32_t ticket;
     double timeout;
     struct rows *rows;
-    struct table *current;
-    struct table *incoming;
-    bool *arrived;
+    struct inbox *inboxes; /* for each channel */
     size_t incoming_bytes;
-    struct buffer head;
+    struct message head; /* of the message that is coming in, if `has_head` */
+    bool has_head;
+    struct buffer partial_head;
     struct buffer payload;
     struct buffer incoming_snapshot;
 };

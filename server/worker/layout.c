@@ -137,6 +137,14 @@ static inline void copy_ends(uint8_t *to, const uint8_t *from, size_t size, size
 static inline void copy_column_by(uint8_t *to, size_t to_stride, const uint8_t *from,
                                   size_t from_stride, size_t size, uint32_t count, size_t move)
 {
+    if (size == move) {
+#pragma GCC unroll 4
+        for (; count > 0; count--, to += to_stride, from += from_stride)
+            memcpy(to, from, move);
+        return;
+    }
+
+#pragma GCC unroll 2
     for (; count > 0; count--, to += to_stride, from += from_stride)
         copy_ends(to, from, size, move);
 }

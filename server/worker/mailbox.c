@@ -95,12 +95,6 @@ void mailbox_read_in_pieces(struct mailbox *mailbox, void *data, size_t size)
     }
 }
 
-void mailbox_read_into(struct mailbox *mailbox, struct buffer *buffer, size_t size)
-{
-    buffer->size = 0;
-    mailbox_read(mailbox, buffer_extend(buffer, size), size);
-}
-
 static void write_all(struct mailbox *mailbox, const void *data, size_t size)
 {
     for (size_t done = 0; done < size;) {
@@ -113,14 +107,13 @@ static void write_all(struct mailbox *mailbox, const void *data, size_t size)
 static inline void write_message(struct mailbox *mailbox, struct message message, const void *data,
                                  size_t size)
 {
-    uint8_t *at = ring_next(&mailbox->replies);
     if (sizeof message + size > ring_piece(&mailbox->replies)) {
         write_all(mailbox, &message, sizeof message);
         write_all(mailbox, data, size);
         return;
     }
 
-    ring_claim(&mailbox->replies, sizeof message + size);
+    uint8_t *at = ring_take(&mailbox->replies, sizeof message + size);
     memcpy(at, &message, sizeof message);
     if (size)
         memcpy(at + sizeof message, data, size);

@@ -22,15 +22,19 @@ void mailbox_read_in_pieces(struct mailbox *mailbox, void *data, size_t size);
 
 static inline void mailbox_read(struct mailbox *mailbox, void *data, size_t size)
 {
-    const uint8_t *at = ring_next(&mailbox->requests);
     if (size <= ring_piece(&mailbox->requests))
-        memcpy(data, at, ring_claim(&mailbox->requests, size));
+        memcpy(data, ring_take(&mailbox->requests, size), size);
     else
         mailbox_read_in_pieces(mailbox, data, size);
 }
 
 /* Replaces what is in the buffer. */
-void mailbox_read_into(struct mailbox *mailbox, struct buffer *buffer, size_t size);
+static inline void mailbox_read_into(struct mailbox *mailbox, struct buffer *buffer, size_t size)
+{
+    buffer->size = 0;
+    if (size || !buffer->data)
+        mailbox_read(mailbox, buffer_extend(buffer, size), size);
+}
 
 void mailbox_send(struct mailbox *mailbox, enum message_kind kind, uint32_t count, const void *data,
                   size_t size);

@@ -45,13 +45,21 @@ static inline size_t ring_piece(const struct ring *ring)
     return ring->usable < before_wrap ? ring->usable : before_wrap;
 }
 
-/* Moves past that many of them, or as many as there are, and returns how many. */
+/* Moves past that many of them, which must be there, and returns them. */
+static inline uint8_t *ring_take(struct ring *ring, size_t size)
+{
+    uint8_t *at = ring_next(ring);
+    ring->position += size;
+    ring->usable -= size;
+    return at;
+}
+
+/* Moves past that many, or as many as there are, and returns how many. */
 static inline size_t ring_claim(struct ring *ring, size_t size)
 {
     if (size > ring_piece(ring))
         size = ring_piece(ring);
-    ring->position += size;
-    ring->usable -= size;
+    ring_take(ring, size);
     return size;
 }
 

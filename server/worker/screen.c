@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/types.h"
+#include "core/vectors.h"
 
 /* The pattern is repeated to about this length, so that short rows do not mean short loops. */
 #define SHORTEST_PERIOD 1024
@@ -10,12 +11,13 @@
 /* The highest byte of a NaN, of either width, has all its bits set but perhaps the sign. */
 enum {
     EXPONENT_BITS = 0x7f,
-    HIGHEST_ORDINARY = 0x7e,
+    SUSPECT = 0x80,
 };
 
-typedef uint8_t lanes __attribute__((vector_size(SCREEN_STEP)));
+typedef uint8_t lanes __attribute__((vector_size(SCREEN_STEP), aligned(1), may_alias));
+typedef uint64_t words __attribute__((vector_size(SCREEN_STEP)));
 
-static bool mark_row(uint8_t *masks, uint8_t *limits, const struct channel *channel)
+static bool mark_row(uint8_t *masks, uint8_t *biases, const struct channel *channel)
 {
     bool any = false;
     for (const struct field *field = channel->fields;
@@ -24,7 +26,7 @@ static bool mark_row(uint8_t *masks, uint8_t *limits, const struct channel *chan
         for (uint32_t i = 0; (is_float || field->type == RTK_BOOL) && i < field->count; i++) {
             size_t highest = field->offset + (size_t)(i + 1) * field->width - 1;
             masks[highest] = is_float ? EXPONENT_BITS : UINT8_MAX;
-            limits[highest] = is_float ? HIGHEST_ORDINARY : true;
+            biases[highest] = SUSPECT - (is_float ? EXPONENT_BITS : true + 1);
             any = true;
         }
     }
@@ -37,7 +39,7 @@ void screen_init(struct screen *screen, const struct channel *channel)
     *screen =
         (struct screen){allocate(period + SCREEN_STEP, 1), allocate(period + SCREEN_STEP, 1), 0};
     for (size_t at = 0; at < period; at += channel->row_size) {
-        if (mark_row(screen->masks + at, screen->limits + at, channel))
+        if (mark_row(screen->masks + at, screen->biases + at, channel))
             screen->period = period;
     }
 }
@@ -45,28 +47,23 @@ void screen_init(struct screen *screen, const struct channel *channel)
 void screen_free(struct screen *screen)
 {
     free(screen->masks);
-    free(screen->limits);
+    free(screen->biases);
 }
 
-static inline lanes load(const uint8_t *at)
+ALSO_FOR_AVX2 bool screen_finds_anything(const struct screen *screen, uint8_t *rows, size_t size)
 {
-    lanes loaded;
-    memcpy(&loaded, at, sizeof loaded);
-    return loaded;
-}
-
-bool screen_finds_anything(const struct screen *screen, uint8_t *rows, size_t size)
-{
-    memset(rows + size, 0, SCREEN_STEP);
-    lanes ordinary = ~(lanes){0};
+    lanes found = {0};
+    memcpy(rows + size, &found, sizeof found);
     for (size_t start = 0; screen->period && start < size; start += screen->period) {
         size_t length = size - start < screen->period ? size - start : screen->period;
-        for (size_t at = 0; at < length; at += SCREEN_STEP)
-            ordinary &= (lanes)((load(rows + start + at) & load(screen->masks + at)) <=
-                                load(screen->limits + at));
+#pragma GCC unroll 2
+        for (size_t at = 0; at < length; at += SCREEN_STEP) {
+            lanes masked =
+                *(const lanes *)(rows + start + at) & *(const lanes *)(screen->masks + at);
+            found |= masked | (masked + *(const lanes *)(screen->biases + at));
+        }
     }
 
-    uint64_t halves[2];
-    memcpy(halves, &ordinary, sizeof halves);
-    return (halves[0] & halves[1]) != UINT64_MAX;
+    words suspect = (words)(found & SUSPECT);
+    return (suspect[0] | suspect[1] | suspect[2] | suspect[3]) != 0;
 }

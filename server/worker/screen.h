@@ -1,16 +1,17 @@
-/* Tells, 16 bytes at a time, whether packed rows may hold a NaN, or a bool other than 0 and 1.
+/* Tells, 32 bytes at a time, whether packed rows may hold a NaN, or a bool other than 0 and 1.
  * Nearly all hold neither, and then need not be looked at value by value. */
 #ifndef WORKER_SCREEN_H
 #define WORKER_SCREEN_H
 
 #include "core/schema.h"
 
-#define SCREEN_STEP 16
+#define SCREEN_STEP 32
 
-/* A byte is suspect if it is above its limit once masked. Both cover a whole number of rows. */
+/* A byte is suspect if, once masked, it or its sum with its bias reaches 128. Both cover a whole
+ * number of rows. */
 struct screen {
     uint8_t *masks;
-    uint8_t *limits;
+    uint8_t *biases;
     size_t period; /* 0 if no field can be suspect */
 };
 
