@@ -100,7 +100,7 @@ SPECIALIZED bytes unzigzag(bytes a, enum lanes lanes)
                                : (bytes)(((eights)a >> 1) ^ -((eights)a & 1));
 }
 
-static inline void riffle(bytes *restrict out, const bytes *restrict in)
+SPECIALIZED void riffle(bytes *restrict out, const bytes *restrict in)
 {
 #pragma GCC unroll 8
     for (size_t i = 0; i < SIDE / 2; i++) {
@@ -189,7 +189,8 @@ SPECIALIZED void difference(struct bundle *bundle, bytes *rows, size_t count, en
     store(bundle->all_bits, all_bits);
 }
 
-void bundle_encode(struct bundle *bundle, const struct matrix *matrix, size_t first_row)
+ALSO_FOR_AVX2 void bundle_encode(struct bundle *bundle, const struct matrix *matrix,
+                                 size_t first_row)
 {
     bytes rows[BUNDLE_BLOCK_ROWS];
     struct block block = block_at(matrix, first_row, rows);
@@ -241,7 +242,8 @@ SPECIALIZED void accumulate(struct bundle *bundle, const uint8_t *const sources[
     store(bundle->step, step);
 }
 
-static void decode_planes(struct bundle *bundle, size_t first_row, bytes *rows, size_t count)
+ALSO_FOR_AVX2 static void decode_planes(struct bundle *bundle, size_t first_row, bytes *rows,
+                                        size_t count)
 {
     static const uint8_t zeros[BUNDLE_BLOCK_ROWS];
     uint8_t padded[SIDE][BUNDLE_BLOCK_ROWS + SIDE];

@@ -2,5 +2,6 @@ suites += {
     'core': [files('core/test_float_text.c', 'core/test_paths.c', 'core/test_values.c'), [core, kit]],
     'text': [files('text/test_escape.c'), text],
     'pack': [files('pack/test_measure.c'), [pack, kit]],
-    'trace': [files('trace/sample.c', 'trace/test_damage.c', 'trace/test_round_trip.c'), [trace, kit]],
+    'trace': [files('trace/sample.c', 'trace/test_damage.c', 'trace/test_planes.c',
+                    'trace/test_round_trip.c'), [trace, kit]],
 }

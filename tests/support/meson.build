@@ -4,5 +4,6 @@ test_support = declare_dependency(
     include_directories: '.',
     dependencies: [check, public_headers])
 
-# The end-to-end tests compile their own. This one is for the warnings, and for trying things out.
+# The end-to-end tests compile their own. These are for the warnings, and for trying things out.
 shared_module('toy', 'toy.c', name_prefix: '', dependencies: public_headers)
+shared_module('sized', 'sized.c', name_prefix: '', dependencies: public_headers)
