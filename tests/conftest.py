@@ -91,6 +91,17 @@ def build():
 
 
 @pytest.fixture(scope="session")
+def is_sanitized():
+    return b"__asan_init" in (BUILD / "retick").read_bytes()
+
+
+@pytest.fixture
+def plain_build(is_sanitized):
+    if is_sanitized:
+        pytest.skip("a sanitizer keeps freed memory, so its use cannot be measured")
+
+
+@pytest.fixture(scope="session")
 def shared_data():
     if not SHARED_DATA.is_dir():
         pytest.skip("the circuits and levels of ../shared/data are not here")

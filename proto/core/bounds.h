@@ -7,6 +7,7 @@
 enum {
     MAX_NAME_LENGTH = 63,
     MAX_TEXT_LENGTH = 64 * 1024, /* of a setting, a summary, a list of labels */
+    MAX_PATH_LENGTH = 512,       /* of a field path or a pattern */
     MAX_SETTINGS = 256,
     MAX_CHANNELS = 256,
     MAX_FIELDS = 1024, /* in a channel */

@@ -14,10 +14,17 @@ enum {
 
 void buffer_reserve(struct buffer *buffer, size_t more)
 {
+    buffer_reserve_within(buffer, more, SIZE_MAX);
+}
+
+void buffer_reserve_within(struct buffer *buffer, size_t more, size_t ceiling)
+{
     if (buffer->data && more <= buffer->capacity - buffer->size)
         return;
 
     size_t capacity = buffer->capacity ? buffer->capacity * 2 : FIRST_CAPACITY;
+    if (capacity > ceiling)
+        capacity = ceiling;
     if (capacity < buffer->size + more)
         capacity = buffer->size + more;
     buffer->data = reallocate(buffer->data, capacity, 1);

@@ -18,6 +18,9 @@ struct buffer {
 /* Makes room for that many more bytes. */
 void buffer_reserve(struct buffer *buffer, size_t more);
 
+/* The same, but it takes no spare room above that capacity. */
+void buffer_reserve_within(struct buffer *buffer, size_t more, size_t ceiling);
+
 /* Adds bytes for the caller to fill. They stay in place until the buffer next grows. */
 static inline uint8_t *buffer_extend(struct buffer *buffer, size_t size)
 {

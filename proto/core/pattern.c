@@ -5,8 +5,6 @@
 
 #include "value.h"
 
-#define LONGEST_PATH 512
-
 static bool glob(const char *pattern, size_t length, const char *text)
 {
     const char *end = pattern + length;
@@ -63,8 +61,12 @@ static const char *parse_part(struct pattern_part *part, const char *text)
 
 bool pattern_parse(struct pattern *pattern, const char *text, struct error *error)
 {
-    *pattern = (struct pattern){.text = copy_text(text)};
-    const char *at = strlen(text) <= LONGEST_PATH ? text : NULL;
+    *pattern = (struct pattern){0};
+    if (strlen(text) > MAX_PATH_LENGTH)
+        return fail(error, "a field path may have at most %d bytes", MAX_PATH_LENGTH);
+
+    pattern->text = copy_text(text);
+    const char *at = text;
     while (at && pattern->count < COUNT_OF(pattern->parts)) {
         at = parse_part(&pattern->parts[pattern->count++], at);
         if (at && *at == '\0')

@@ -70,7 +70,7 @@ static bool decompress(struct record *record, int file, uint64_t offset, size_t 
         if (in.pos == in.size && !output_waits && !next_block(record, file, size, &in, error))
             return false;
 
-        buffer_reserve(content, OUTPUT_STEP);
+        buffer_reserve_within(content, OUTPUT_STEP, MAX_RECORD_BYTES);
         ZSTD_outBuffer out = {content->data, content->capacity, content->size};
         size_t before = in.pos;
         wanted = ZSTD_decompressStream(record->zstd, &out, &in);

@@ -2,16 +2,13 @@
 
 #include "rpc/message.h"
 
-enum {
-    MOST_PATHS = 1024,
-    LONGEST_PATH = 1024,
-};
+#define MOST_PATHS 1024
 
 static bool add_path(struct paths *paths, const struct schema *schema, const msgpack_object *text,
                      struct error *error)
 {
-    if (text->via.str.size > LONGEST_PATH)
-        return fail(error, "a path may have %d bytes", LONGEST_PATH);
+    if (text->via.str.size > MAX_PATH_LENGTH)
+        return fail(error, "a field path may have at most %d bytes", MAX_PATH_LENGTH);
 
     /* Each is a key of the result, which must not have one twice. */
     for (size_t i = 0; i < paths->count; i++) {

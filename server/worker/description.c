@@ -84,8 +84,10 @@ bool description_check(const struct description *description, struct error *erro
     for (uint32_t i = 0; i < description->setting_count; i++) {
         const rtk_setting *setting = &description->settings[i];
         if (!setting->name || !is_identifier(setting->name))
-            return fail(error, "setting %u, \"%.80s\", must be named like a C identifier", i,
-                        setting->name ? setting->name : "");
+            return fail(
+                error,
+                "setting %u, \"%.80s\", must be named like a C identifier, in at most %d letters",
+                i, setting->name ? setting->name : "", MAX_NAME_LENGTH);
         if (description_find(description, setting->name) != (int)i)
             return fail(error, "setting %s is declared twice", setting->name);
         if (!is_setting_type(setting->type))

@@ -135,6 +135,10 @@ static void explain(const struct query *query, const char *text, struct error *e
         *error = query->source.error;
     else if (sqlite3_errcode(query->database) == SQLITE_AUTH)
         error_set(error, VERDICT_ERROR, READ_ONLY);
+    else if (sqlite3_errcode(query->database) == SQLITE_TOOBIG)
+        error_set(error, VERDICT_ERROR,
+                  "a query's text may have %d MiB, and a text or a BLOB %d MiB",
+                  MAX_QUERY_BYTES >> 20, MAX_VALUE_BYTES >> 20);
     else
         error_set(error, VERDICT_ERROR, "%.500s", message);
 

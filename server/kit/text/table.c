@@ -156,11 +156,20 @@ static const char *behind_hash(const char *text)
     return text + strspn(text, "# ");
 }
 
+static bool refuse_width(rtk_table *table)
+{
+    return rtk_table_fail(table, RTK_NO_COLUMN, "a row may have at most %d cells",
+                          RTK_TABLE_MOST_COLUMNS);
+}
+
 /* How many columns this line has as the header, or 0 if it is not the header. */
 static int split_header(rtk_table *table, char delimiter, const char *column)
 {
     rtk_cells *header = &table->header;
-    if (rtk_cells_split(header, behind_hash(table->text), delimiter) != RTK_SPLIT_DONE)
+    rtk_split split = rtk_cells_split(header, behind_hash(table->text), delimiter);
+    if (split == RTK_SPLIT_TOO_WIDE)
+        refuse_width(table);
+    if (split != RTK_SPLIT_DONE)
         return 0;
 
     /* In a spreadsheet the '#' is part of a cell, and moves with its column. */
@@ -238,8 +247,7 @@ static bool split_row(rtk_table *table)
         if (split == RTK_SPLIT_DONE)
             return true;
         if (split == RTK_SPLIT_TOO_WIDE)
-            return rtk_table_fail(table, RTK_NO_COLUMN, "a row may have at most %d cells",
-                                  RTK_TABLE_MOST_COLUMNS);
+            return refuse_width(table);
 
         table->text[table->length++] = '\n';
         if (!append_line(table))

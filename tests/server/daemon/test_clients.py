@@ -10,12 +10,6 @@ from daemons import wait_until
 ENDLESS = "with recursive n(i) as (select 1 union all select i + 1 from n) select count(*) from n"
 
 
-@pytest.fixture
-def plain_build(build):
-    if b"__asan_init" in (build / "retickd").read_bytes():
-        pytest.skip("a sanitizer keeps freed memory, so its use cannot be measured")
-
-
 def test_a_request_split_at_any_offset_is_answered(daemon, peer):
     other = daemon.connect()
     request = peer.request("get", session=other.create(), paths=["ball[1].id"])

@@ -1,0 +1,69 @@
+"""What a game declares and publishes."""
+
+import os
+
+import pytest
+
+MIB = 1 << 20
+
+
+@pytest.fixture
+def game(compile_game, root):
+    return compile_game((root / "tests/support/sized.c").read_text())
+
+
+def sized(sizes):
+    return {"env": {**os.environ, **{name: str(size) for name, size in sizes.items()}}}
+
+
+# The variables of sized.c at the limit; which of them to raise, and by how much; the refusal.
+LIMITS = {
+    "name": ({"NAME": 63}, "NAME", 1, "63"),
+    "settings": ({"SETTINGS": 256}, "SETTINGS", 1, "256"),
+    "channels": ({"CHANNELS": 256}, "CHANNELS", 1, "256"),
+    "fields": ({"FIELDS": 1024}, "FIELDS", 1, "1024"),
+    "keys": ({"FIELDS": 5, "KEYS": 4}, "KEYS", 1, "4"),
+    "labels": ({"LABELS": 4096}, "LABELS", 1, "4096"),
+    "text of labels": ({"LABELS": 4096, "LABEL": 15}, "LABEL", 1, "65536"),
+    "max_rows": ({"MAX_ROWS": 1 << 24}, "MAX_ROWS", 1, "16777216"),
+    "row": ({"FIELD_BYTES": 16 * MIB}, "FIELD_BYTES", 4, "16 MiB"),
+    "frame": ({"FIELD_BYTES": 1024, "ROWS": 64 * 1024}, "ROWS", 1, "64 MiB"),
+    "frame of small rows": ({"FIELDS": 2, "ROWS": 8 * MIB}, "ROWS", 1, "64 MiB"),
+}
+
+
+@pytest.mark.parametrize("name", LIMITS)
+def test_a_game_at_a_limit_is_recorded_and_verified(retick, game, cap, name):
+    options = {**sized(LIMITS[name][0]), **cap(large=True)}
+    trace = retick.record(game, "--frames", 1, **options)
+    assert retick.verify(trace, "--game", game, **options)["frames"] == 1
+    assert retick("dump", trace, "--frames", 0, **options).stdout == ""
+
+
+@pytest.mark.parametrize("name", LIMITS)
+def test_a_game_past_a_limit_is_told_which(refusal, game, name):
+    sizes, variable, more, words = LIMITS[name]
+    past = sized({**sizes, variable: sizes[variable] + more})
+    code = 1 if name.startswith("frame") else 2
+    assert words in refusal("record", game, "--frames", 1, "-o", "run.rtk", code=code, **past)
+
+
+@pytest.mark.parametrize(("size", "keyframes"), [(128 * MIB, 1), (128 * MIB + 1, 0)])
+def test_a_snapshot_past_the_limit_is_not_taken(retick, game, cap, size, keyframes):
+    options = {**sized({"SNAPSHOT": size}), **cap(large=True)}
+    trace = retick.record(game, "--frames", 3, "--keyframes", 2, **options)
+    assert retick.json("info", trace, **options)["keyframes"] == keyframes
+
+    arguments = ("--from", trace, "--frames", 4, "--keyframes", 0)
+    longer = retick.record(game, *arguments, name="longer.rtk", **options)
+    assert retick.verify(longer, "--game", game, **options)["frames"] == 4
+
+
+def test_a_forecast_too_far_ahead_is_refused_by_audit(retick, toy, refusal):
+    def audit(ahead, code):
+        game = toy(on_forecast=f"if (ahead == HORIZON) row.ahead = {ahead};")
+        trace = retick.record(game, "--pilot", "--frames", 20, "--force")
+        return refusal("audit", trace, code=code)
+
+    audit(65535, code=0)
+    assert "65535" in audit(65536, code=2)

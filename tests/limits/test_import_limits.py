@@ -1,0 +1,99 @@
+"""Maps and animations. tests/tools/import has the limits on a level's extent and a take's length."""
+
+import copy
+import json
+
+import levels
+import motion
+import pytest
+
+MIB = 1 << 20
+
+
+@pytest.fixture
+def importer(retick, build):
+    tool = copy.copy(retick)
+    tool.program = build / "retick-import"
+    if not tool.program.exists():
+        pytest.skip("retick-import was not built")
+    return tool
+
+
+def named(count, value):
+    return {f"n{number}": value for number in range(count)}
+
+
+def nested(depth):
+    names = ["kick", *(f"n{level}" for level in range(depth - 1))]
+    pairs = zip(names[1:], names)
+    return {name: {"type": "select", "parameters": ["a"], "children": [of]} for name, of in pairs}
+
+
+def choice(children):
+    return {"n": {"type": "select", "parameters": ["a"], "children": ["kick"] * children}}
+
+
+def state(**parts):
+    return {"states": {"n0": {"behaviors": [PLAY], **parts}}}
+
+
+PLAY = {"do": "play", "tree": "kick"}
+LEAVE = {"to": "n0", "when": ["a > 1"]}
+
+# Each gives the part of a graph that has so many.
+GRAPH_LIMITS = {
+    "clips": (512, lambda n: {"clips": {"kick": {}, **named(n - 1, {})}}),
+    "attributes": (32, lambda n: {"clips": {"kick": {"attributes": named(n, [[0, 0]])}}}),
+    "parameters": (32, lambda n: {"parameters": list(named(n, None))}),
+    "trees": (256, lambda n: {"trees": named(n, {"type": "clip", "clip": "kick"})}),
+    "children": (256, lambda n: {"trees": choice(n)}),
+    "levels": (8, lambda n: {"trees": nested(n)}),
+    "states": (256, lambda n: {"states": named(n, {"behaviors": [PLAY]})}),
+    "behaviors": (32, lambda n: state(behaviors=[PLAY] * n)),
+    "transitions": (64, lambda n: state(transitions=[LEAVE] * n)),
+    "conditions": (8, lambda n: state(transitions=[{**LEAVE, "when": ["a > 1"] * n}])),
+    "name": (63, lambda n: {"parameters": ["a" * n]}),
+    "number": (1_000_000, lambda n: {"clips": {"kick": {"attributes": {"b": [[0, n]]}}}}),
+}
+
+
+@pytest.mark.parametrize("name", GRAPH_LIMITS)
+def test_a_graph(retick, importer, refusal, tmp_path, name):
+    most, part = GRAPH_LIMITS[name]
+    rig = motion.write_rig(tmp_path / "rig.gltf")
+
+    def attempt(count, code):
+        graph = {"parameters": ["a"], "clips": {"kick": {}}, "start": "n0", **state()}
+        retick.write("graph.json", json.dumps({**graph, **part(count)}))
+        arguments = ("clips", rig, "--graph", "graph.json", "-o", f"{count}.rtanim")
+        return refusal(*arguments, tool=importer, code=code)
+
+    attempt(most, code=0)
+    assert str(most) in attempt(most + 1, code=2).replace(",", "")
+
+
+def test_the_joints_of_a_skeleton(retick, importer, refusal):
+    joint = "JOINT j{} {{ OFFSET 0 1 0 CHANNELS 3 Zrotation Xrotation Yrotation\n"
+    root = "HIERARCHY ROOT hips { OFFSET 0 0 0 CHANNELS 3 Zrotation Xrotation Yrotation\n"
+    frames = "MOTION\nFrames: 1\nFrame Time: 0.1\n" + "0 " * 3 * 257
+    chain = root + "".join(map(joint.format, range(256))) + "}\n" * 257 + frames
+    arguments = ("clips", retick.write("chain.bvh", chain), "-o", "set.rtanim")
+    assert "256 joints" in refusal(*arguments, tool=importer)
+
+
+def test_the_files_of_an_animation(importer, refusal, sparse_file, tmp_path):
+    rig = motion.write_rig(tmp_path / "rig.gltf")
+    graph = sparse_file("graph.json", MIB + 1)
+    assert "1 MiB" in refusal("clips", rig, "--graph", graph, "-o", "set.rtanim", tool=importer)
+
+    importer("clips", rig, "-o", "set.rtanim")
+    with open(tmp_path / "set.rtanim", "r+b") as file:
+        file.truncate(256 * MIB + 1)
+    arguments = ("record", "skate", "--set", "animation=set.rtanim", "-o", "run.rtk")
+    assert str(256 * MIB) in refusal(*arguments, code=1, large=True)
+
+
+def test_the_locations_of_a_map(retick, importer, refusal):
+    spots = [{"name": f"spawn{n}", "translation": [0, 1, 0]} for n in range(65536)]
+    level = retick.write("level.glb", levels.glb({"faces": levels.floor(-9, -9, 9, 9)}, *spots))
+    assert "65535" in refusal("map", level, "-o", "level.rtmap", tool=importer, large=True)
