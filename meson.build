@@ -44,6 +44,7 @@ if get_option('tools')
     subdir('replay')
     subdir('tools/cli')
     subdir('tools/benchmarks')
+    subdir('tools/variants')
     retick = executable('retick', cli_sources, dependencies: [options, replay, rpc], install: true)
     retickd = executable('retickd', daemon_sources, dependencies: daemon_dependencies,
                          install: true)

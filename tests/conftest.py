@@ -147,6 +147,21 @@ def toy(compile_game):
 
 
 @pytest.fixture
+def game_with_commas(toy, tmp_path_factory, monkeypatch):
+    """As it is loaded, it sets a locale with a decimal comma. In each frame, it prints a half."""
+    folder = tmp_path_factory.mktemp("locales")
+    definition = 'LC_NUMERIC\ndecimal_point ","\nthousands_sep "."\ngrouping 3\nEND LC_NUMERIC\n'
+    command = ["localedef", "--force", "--quiet", folder / "comma"]
+    subprocess.run(command, input=definition.encode(), capture_output=True)
+    monkeypatch.setenv("LOCPATH", str(folder))
+    monkeypatch.setenv("LSAN_OPTIONS", "detect_leaks=0")  # glibc keeps its copy of LOCPATH
+    return toy(
+        at_top='__attribute__((constructor)) static void f() { setlocale(LC_NUMERIC, "comma"); }',
+        on_step='printf("{%.1f\\n", 0.5); fesetround(FE_UPWARD);',
+    )
+
+
+@pytest.fixture
 def start_daemon(tmp_path):
     """Starts retickd with these arguments. It must still be well when the test ends."""
     daemons = []

@@ -3,6 +3,7 @@
 subdir('support')
 
 suites = {}
+subdir('frozen')
 subdir('proto')
 subdir('server')
 subdir('tools/template')

@@ -20,7 +20,7 @@ from measure import Bench, Figure
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "python"))
 
-import retick  # noqa: E402
+import retick
 
 GOALS = {"get": 1.0, "step": 0.5}
 SECONDS = 0.5  # of each measurement
@@ -82,4 +82,6 @@ def against_redis(bench: Bench) -> Iterator[Figure]:
 
     for method, goal in GOALS.items():
         ratio = statistics.median(rates[method] / rates["redis"] for rates in rounds)
-        yield Figure(f"socket: the rate of {method}, over that of Redis's GET", ratio, at_least=goal)
+        yield Figure(
+            f"socket: the rate of {method}, over that of Redis's GET", ratio, at_least=goal
+        )

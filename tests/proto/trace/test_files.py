@@ -4,10 +4,10 @@ import os
 import resource
 import signal
 import subprocess
-import time
 
 import pytest
 import trace_reader
+from daemons import wait_until
 
 
 def test_zstd_checks_it_and_msgpack_reads_it(retick, toy):
@@ -131,13 +131,6 @@ def test_a_trace_cannot_name_code_or_a_file(retick, toy):
     assert retick.verify(trace, "--game", toy(), code=2)["verdict"] == "incompatible"
 
 
-def wait_until(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-
-
 def frames_in(retick, name):
     return retick.json("info", name, code=None).get("frames", -1)
 
@@ -226,3 +219,34 @@ def test_memory_does_not_grow_with_the_length_of_a_session(retick, toy):
 
     for short, long in zip(peaks(10_000), peaks(100_000)):
         assert long < 1.2 * short
+
+
+def without_the_rights_of_root():
+    """Root writes to any folder, unless it gives that up."""
+    if os.geteuid() != 0:
+        return []
+    return ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override"]
+
+
+def test_a_read_only_folder_is_an_error_and_bless_leaves_the_old_trace_whole(retick, toy):
+    def run(*arguments):
+        command = [*without_the_rights_of_root(), *map(str, arguments)]
+        return subprocess.run(command, cwd=retick.folder, capture_output=True, text=True)
+
+    folder = retick.folder / "kept"
+    folder.mkdir()
+    trace = retick.record(toy(), "--frames", 10, name="kept/run.rtk")
+    before = trace.read_bytes()
+    folder.chmod(0o555)
+    if run("test", "!", "-w", folder).returncode != 0:
+        pytest.skip("no folder can be made read-only here")
+
+    changed = toy(on_publish="balls[0].speed++;")
+    for arguments in (("record", toy(), "-o", "kept/new.rtk"), ("bless", trace, "--game", changed)):
+        result = run(retick.program, *arguments)
+        assert result.returncode == 2
+        assert "kept" in result.stdout + result.stderr
+        assert "Permission denied" in result.stdout + result.stderr
+    assert trace.read_bytes() == before
+    assert run(retick.program, "verify", folder, "--game", toy()).returncode == 0
+    folder.chmod(0o755)

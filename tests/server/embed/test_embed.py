@@ -170,3 +170,11 @@ def test_the_library_exports_only_its_own_names(build):
     names = [line.split()[-1] for line in listing.splitlines()]
     assert "rtk_session_open" in names
     assert [name for name in names if not name.startswith("rtk_session_")] == []
+
+
+def test_a_locale_with_decimal_commas_does_not_reach_the_trace(retick, play, game_with_commas):
+    status, output = play(game_with_commas, "none", "gravity=0.25", frames=2)
+    assert (status, output.count("{0,5")) == (0, 2)
+    assert retick.rows("run.rtk", "ball[0]", frames=2)[0]["position"][1] == -0.5
+    assert "gravity=0.25" in retick("info", "run.rtk").stdout
+    retick.verify("run.rtk", "--game", game_with_commas)

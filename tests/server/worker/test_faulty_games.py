@@ -1,5 +1,7 @@
 """Games that crash, hang, print, or break the rules of game.h."""
 
+import json
+
 import pytest
 
 SCRIPT = "frame,amount\n300,13\n"
@@ -78,11 +80,12 @@ def test_a_game_that_does_not_start_leaves_no_trace(retick, toy):
     assert not list(retick.folder.iterdir())
 
 
-def test_what_a_game_prints_goes_to_stderr(retick, toy):
-    game = toy(on_step='setlocale(LC_ALL, ""); printf("{noise\\n"); fesetround(FE_UPWARD);')
-    result = retick("record", game, "-o", "run.rtk", "--frames", 2, "--json")
-    assert result.stderr == "{noise\n" * 2
-    assert "noise" not in result.stdout
+def test_what_a_game_prints_goes_to_stderr_and_its_locale_is_its_own(retick, game_with_commas):
+    arguments = ("-o", "run.rtk", "--frames", 2, "--set", "gravity=0.25", "--json")
+    result = retick("record", game_with_commas, *arguments)
+    assert result.stderr == "{0,5\n" * 2
+    assert json.loads(result.stdout)["frames"] == 2
+    assert retick.rows("run.rtk", "ball[0]", frames=2)[0]["position"][1] == -0.5
 
 
 @pytest.mark.parametrize(

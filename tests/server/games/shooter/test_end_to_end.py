@@ -10,8 +10,7 @@ FIRST_BOSS = ["--pilot", "--seed", 2, "--set", "stage=first_boss"]
 
 @pytest.fixture
 def variants(build):
-    """The altered builds that meson.build makes."""
-    return build / "tests/server/games/shooter"
+    return build / "tools/variants"
 
 
 def sweep(root, program, *arguments):

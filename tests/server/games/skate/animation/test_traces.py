@@ -10,7 +10,7 @@ def golden(root):
 
 @pytest.fixture
 def other_min_blend(build):
-    return build / "tests/server/games/skate/animation/other-min-blend.so"
+    return build / "tools/variants/other-min-blend.so"
 
 
 def test_the_golden_trace_has_a_bump_in_each_stance_and_a_recovery(retick, golden):
