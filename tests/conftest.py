@@ -20,9 +20,9 @@ TIMEOUT = 240
 class Retick:
     """Runs build/retick in a test's own folder. `code` is the exit code that it must give."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, program="retick"):
         self.folder = folder
-        self.program = BUILD / "retick"
+        self.program = BUILD / program
 
     def __call__(self, *arguments, code=0, **options):
         options.setdefault("cwd", self.folder)
@@ -78,6 +78,13 @@ def private_environment(tmp_path_factory, monkeypatch):
 @pytest.fixture
 def retick(tmp_path):
     return Retick(tmp_path)
+
+
+@pytest.fixture
+def retick_import(tmp_path):
+    if not (BUILD / "retick-import").exists():
+        pytest.skip("retick-import was not built: it needs assimp")
+    return Retick(tmp_path, "retick-import")
 
 
 @pytest.fixture(scope="session")

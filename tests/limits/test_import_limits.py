@@ -1,6 +1,5 @@
 """Maps and animations. tests/tools/import has the limits on a level's extent and a take's length."""
 
-import copy
 import json
 
 import levels
@@ -8,15 +7,6 @@ import motion
 import pytest
 
 MIB = 1 << 20
-
-
-@pytest.fixture
-def importer(retick, build):
-    tool = copy.copy(retick)
-    tool.program = build / "retick-import"
-    if not tool.program.exists():
-        pytest.skip("retick-import was not built")
-    return tool
 
 
 def named(count, value):
@@ -58,7 +48,7 @@ GRAPH_LIMITS = {
 
 
 @pytest.mark.parametrize("name", GRAPH_LIMITS)
-def test_a_graph(retick, importer, refusal, tmp_path, name):
+def test_a_graph(retick, retick_import, refusal, tmp_path, name):
     most, part = GRAPH_LIMITS[name]
     rig = motion.write_rig(tmp_path / "rig.gltf")
 
@@ -66,34 +56,36 @@ def test_a_graph(retick, importer, refusal, tmp_path, name):
         graph = {"parameters": ["a"], "clips": {"kick": {}}, "start": "n0", **state()}
         retick.write("graph.json", json.dumps({**graph, **part(count)}))
         arguments = ("clips", rig, "--graph", "graph.json", "-o", f"{count}.rtanim")
-        return refusal(*arguments, tool=importer, code=code)
+        return refusal(*arguments, tool=retick_import, code=code)
 
     attempt(most, code=0)
     assert str(most) in attempt(most + 1, code=2).replace(",", "")
 
 
-def test_the_joints_of_a_skeleton(retick, importer, refusal):
+def test_the_joints_of_a_skeleton(retick, retick_import, refusal):
     joint = "JOINT j{} {{ OFFSET 0 1 0 CHANNELS 3 Zrotation Xrotation Yrotation\n"
     root = "HIERARCHY ROOT hips { OFFSET 0 0 0 CHANNELS 3 Zrotation Xrotation Yrotation\n"
     frames = "MOTION\nFrames: 1\nFrame Time: 0.1\n" + "0 " * 3 * 257
     chain = root + "".join(map(joint.format, range(256))) + "}\n" * 257 + frames
     arguments = ("clips", retick.write("chain.bvh", chain), "-o", "set.rtanim")
-    assert "256 joints" in refusal(*arguments, tool=importer)
+    assert "256 joints" in refusal(*arguments, tool=retick_import)
 
 
-def test_the_files_of_an_animation(importer, refusal, sparse_file, tmp_path):
+def test_the_files_of_an_animation(retick_import, refusal, sparse_file, tmp_path):
     rig = motion.write_rig(tmp_path / "rig.gltf")
     graph = sparse_file("graph.json", MIB + 1)
-    assert "1 MiB" in refusal("clips", rig, "--graph", graph, "-o", "set.rtanim", tool=importer)
+    assert "1 MiB" in refusal(
+        "clips", rig, "--graph", graph, "-o", "set.rtanim", tool=retick_import
+    )
 
-    importer("clips", rig, "-o", "set.rtanim")
+    retick_import("clips", rig, "-o", "set.rtanim")
     with open(tmp_path / "set.rtanim", "r+b") as file:
         file.truncate(256 * MIB + 1)
     arguments = ("record", "skate", "--set", "animation=set.rtanim", "-o", "run.rtk")
     assert str(256 * MIB) in refusal(*arguments, code=1, large=True)
 
 
-def test_the_locations_of_a_map(retick, importer, refusal):
+def test_the_locations_of_a_map(retick, retick_import, refusal):
     spots = [{"name": f"spawn{n}", "translation": [0, 1, 0]} for n in range(65536)]
     level = retick.write("level.glb", levels.glb({"faces": levels.floor(-9, -9, 9, 9)}, *spots))
-    assert "65535" in refusal("map", level, "-o", "level.rtmap", tool=importer, large=True)
+    assert "65535" in refusal("map", level, "-o", "level.rtmap", tool=retick_import, large=True)

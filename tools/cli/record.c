@@ -14,11 +14,7 @@
 #include "trace/format.h"
 
 static const struct option_spec options[] = {
-    {.name = "output",
-     .letter = 'o',
-     .argument = "TRACE",
-     .required = true,
-     .help = "The trace to write."},
+    OUTPUT_TRACE_OPTION,
     {.name = "frames",
      .argument = "N",
      .help = "Make frames 0 to N, unless the game finishes first. By default 3600 new ones, or as "

@@ -17,6 +17,12 @@ extern const struct option_spec comparing_options[];
         .help = "Run this module for the traces of its game, instead of the installed one." \
     }
 
+#define OUTPUT_TRACE_OPTION                                                     \
+    {                                                                           \
+        .name = "output", .letter = 'o', .argument = "TRACE", .required = true, \
+        .help = "The trace to write."                                           \
+    }
+
 #define FIRST_OPTION                                                        \
     {                                                                       \
         .name = "first", .help = "Stop each trace at its first difference." \

@@ -11,11 +11,7 @@
 #define DEFAULT_RUNS 10000
 
 static const struct option_spec options[] = {
-    {.name = "output",
-     .letter = 'o',
-     .argument = "TRACE",
-     .required = true,
-     .help = "The trace to write."},
+    OUTPUT_TRACE_OPTION,
     GAME_OPTION,
     {.name = "baseline",
      .argument = "MODULE",

@@ -1,6 +1,5 @@
 """retick-import clips, and what the skate game makes of its files."""
 
-import copy
 import json
 import re
 
@@ -39,15 +38,6 @@ GRAPH = {
 
 
 @pytest.fixture
-def importer(retick, build):
-    tool = copy.copy(retick)
-    tool.program = build / "retick-import"
-    if not tool.program.exists():
-        pytest.skip("retick-import was not built")
-    return tool
-
-
-@pytest.fixture
 def rig(tmp_path):
     return motion.write_rig(tmp_path / "rig.gltf")
 
@@ -70,9 +60,9 @@ def joints_at(retick, trace, frame):
 
 
 @needs_mocap
-def test_motion_capture_agrees_with_an_independent_computation(retick, importer):
+def test_motion_capture_agrees_with_an_independent_computation(retick, retick_import):
     scale = 0.056
-    report = importer.json("clips", motion.MOCAP, "--scale", scale, "-o", "set.rtanim")
+    report = retick_import.json("clips", motion.MOCAP, "--scale", scale, "-o", "set.rtanim")
     bvh = motion.Bvh(motion.MOCAP)
     assert report["joints"] == bvh.names
     assert [clip["keyframes"] for clip in report["clips"]] == [len(bvh.frames)]
@@ -92,9 +82,9 @@ def test_motion_capture_agrees_with_an_independent_computation(retick, importer)
 
 
 def test_a_gltf_rig_with_turned_frames_and_sparse_keys_keeps_its_joints_in_place(
-    retick, importer, rig
+    retick, retick_import, rig
 ):
-    report = importer.json("clips", rig, "-o", "set.rtanim")
+    report = retick_import.json("clips", rig, "-o", "set.rtanim")
     assert report["joints"] == [joint[0] for joint in motion.RIG[1:]]
     assert report["clips"][0]["name"] == "Armature_kick"
 
@@ -104,30 +94,32 @@ def test_a_gltf_rig_with_turned_frames_and_sparse_keys_keeps_its_joints_in_place
         assert np.allclose(found, motion.rig_positions(frame / 60), atol=1e-4)
 
 
-def test_scale_and_up_axis_apply_to_every_joint(retick, importer, rig):
-    importer("clips", rig, "--scale", 2, "--up", "z", "-o", "set.rtanim")
+def test_scale_and_up_axis_apply_to_every_joint(retick, retick_import, rig):
+    retick_import("clips", rig, "--scale", 2, "--up", "z", "-o", "set.rtanim")
     found = list(joints_at(retick, play(retick, frames=30), 30).values())
     expected = 2 * motion.rig_positions(0.5) @ motion.about([1, 0, 0], -90).T
     assert np.allclose(found, expected, atol=2e-4)
 
 
 @pytest.mark.parametrize("mirror, kicking", [([], "shin.R"), ([["thigh.L", "thigh.L"]], "shin.L")])
-def test_in_the_other_stance_the_joint_that_is_paired_kicks(retick, importer, rig, mirror, kicking):
+def test_in_the_other_stance_the_joint_that_is_paired_kicks(
+    retick, retick_import, rig, mirror, kicking
+):
     states = {"go": {"behaviors": [{"do": "play", "tree": "Armature_kick"}]}}
     graph = retick.write("graph.json", json.dumps({"mirror": mirror, "states": states}))
-    importer("clips", rig, "--graph", graph, "-o", "set.rtanim")
+    retick_import("clips", rig, "--graph", graph, "-o", "set.rtanim")
 
     found = joints_at(retick, play(retick, "--set", "stance=goofy", frames=90), 90)
     raised = [name for name in ("shin.L", "shin.R") if found[name][1] > found["hips"][1]]
     assert raised == [kicking]
 
 
-def test_a_clip_is_cut_turned_and_given_its_attributes(retick, importer, rig):
+def test_a_clip_is_cut_turned_and_given_its_attributes(retick, retick_import, rig):
     clip = {"from": 0.5, "to": 1.4, "turn": 90, "loop": False}
     clip["attributes"] = {"effort": [[0, 0], [0.9, 9]], "grip": 2}
     states = {"go": {"behaviors": [{"do": "play", "tree": "part"}]}}
     graph = retick.write("graph.json", json.dumps({"clips": {"part": clip}, "states": states}))
-    importer("clips", rig, "--graph", graph, "-o", "set.rtanim")
+    retick_import("clips", rig, "--graph", graph, "-o", "set.rtanim")
     trace = play(retick, frames=80)
 
     (row,) = retick.rows(trace, "graph", frames=30)
@@ -137,10 +129,10 @@ def test_a_clip_is_cut_turned_and_given_its_attributes(retick, importer, rig):
 
 
 @needs_mocap
-def test_the_manuals_graph_rides_jumps_bails_and_comes_back(retick, importer, root):
+def test_the_manuals_graph_rides_jumps_bails_and_comes_back(retick, retick_import, root):
     manual = (root / "docs/animation-import.md").read_text()
     graph = retick.write("graph.json", re.search(r"```json\n(.*?)```", manual, re.DOTALL)[1])
-    importer("clips", motion.MOCAP, "--scale", 0.056, "--graph", graph, "-o", "set.rtanim")
+    retick_import("clips", motion.MOCAP, "--scale", 0.056, "--graph", graph, "-o", "set.rtanim")
 
     script = "frame,push,ollie,action\n1,1,0,\n30,0,1,\n45,0,0,\n120,,,bail\n"
     trace = play(retick, "--inputs", retick.write("inputs.csv", script), frames=400)
@@ -186,9 +178,9 @@ def spoil(retick, old, new):
         ('"kick": {}', '"kick": {"take": "x"}', 'clips.kick: unknown take "x"; there is Armature_'),
     ],
 )
-def test_a_bad_graph_is_refused_with_its_place(retick, importer, rig, old, new, message):
+def test_a_bad_graph_is_refused_with_its_place(retick, retick_import, rig, old, new, message):
     line = spoil(retick, old, new)
-    result = importer("clips", rig, "--graph", "graph.json", "-o", "set.rtanim", code=2)
+    result = retick_import("clips", rig, "--graph", "graph.json", "-o", "set.rtanim", code=2)
     assert f"graph.json:{line}: {message}" in result.stderr
     assert not (retick.folder / "set.rtanim").exists()
 
@@ -201,17 +193,19 @@ def test_a_bad_graph_is_refused_with_its_place(retick, importer, rig, old, new, 
         ("speed > 1", "sped > 1", 'transitions[0].when[0]: unknown parameter or input "sped"'),
     ],
 )
-def test_what_only_the_game_knows_is_refused_as_it_starts(retick, importer, rig, old, new, message):
+def test_what_only_the_game_knows_is_refused_as_it_starts(
+    retick, retick_import, rig, old, new, message
+):
     line = spoil(retick, old, new)
-    importer("clips", rig, "--graph", "graph.json", "-o", "set.rtanim")
+    retick_import("clips", rig, "--graph", "graph.json", "-o", "set.rtanim")
     result = retick("record", "skate", "--set", "animation=set.rtanim", "-o", "x.rtk", code=None)
     assert result.returncode != 0
     assert f"graph.json:{line}: states.unreached.{message}" in result.stderr
 
 
-def test_bad_json_is_refused_with_its_line_and_column(retick, importer, rig):
+def test_bad_json_is_refused_with_its_line_and_column(retick, retick_import, rig):
     retick.write("graph.json", '{\n  "states": {},\n  "states": {}\n}')
-    result = importer("clips", rig, "--graph", "graph.json", "-o", "set.rtanim", code=2)
+    result = retick_import("clips", rig, "--graph", "graph.json", "-o", "set.rtanim", code=2)
     assert "graph.json:3:10: duplicate object key" in result.stderr
 
 
@@ -233,35 +227,37 @@ Frame Time: 0.5
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_files_as_windows_saves_them_give_the_same_bytes(retick, importer, encoding):
+def test_files_as_windows_saves_them_give_the_same_bytes(retick, retick_import, encoding):
     graph = json.dumps({"states": {"é": {"behaviors": [{"do": "play", "tree": "wave"}]}}}, indent=1)
     results = []
     for folder, codec, ending in [("plain", "utf-8", "\n"), ("windows", encoding, "\r\n")]:
         bvh = retick.write(f"{folder}/wave.bvh", WAVE.replace("\n", ending).encode(codec))
         saved = retick.write(f"{folder}/graph.json", graph.replace("\n", ending).encode(codec))
-        importer("clips", bvh, "--graph", saved, "-o", f"{folder}/set.rtanim")
+        retick_import("clips", bvh, "--graph", saved, "-o", f"{folder}/set.rtanim")
         results.append((retick.folder / folder / "set.rtanim").read_bytes())
     assert results[0] == results[1]
 
 
-def test_further_files_add_takes_of_the_same_joints(retick, importer, rig):
+def test_further_files_add_takes_of_the_same_joints(retick, retick_import, rig):
     files = [retick.write(name, WAVE) for name in ("wave.bvh", "again/wave.bvh")]
-    report = importer.json("clips", *files, "-o", "set.rtanim")
+    report = retick_import.json("clips", *files, "-o", "set.rtanim")
     assert [clip["name"] for clip in report["clips"]] == ["wave", "wave_2"]
-    assert "moves no joint" in importer("clips", files[0], rig, "-o", "x.rtanim", code=2).stderr
+    assert (
+        "moves no joint" in retick_import("clips", files[0], rig, "-o", "x.rtanim", code=2).stderr
+    )
 
 
-def test_no_input_is_written_over(retick, importer, rig):
+def test_no_input_is_written_over(retick, retick_import, rig):
     graph = retick.write("graph.json", json.dumps(GRAPH))
-    importer("clips", rig, "--graph", graph, "-o", graph, code=2)
+    retick_import("clips", rig, "--graph", graph, "-o", graph, code=2)
     assert json.loads(graph.read_text()) == GRAPH
 
 
-def test_a_skeleton_in_other_units_gets_a_warning(importer, rig):
-    (warning,) = importer.json("clips", rig, "--scale", 100, "-o", "set.rtanim")["warnings"]
+def test_a_skeleton_in_other_units_gets_a_warning(retick_import, rig):
+    (warning,) = retick_import.json("clips", rig, "--scale", 100, "-o", "set.rtanim")["warnings"]
     assert "try --scale" in warning
 
 
-def test_a_take_too_long_to_hold_is_refused(retick, importer):
+def test_a_take_too_long_to_hold_is_refused(retick, retick_import):
     endless = retick.write("wave.bvh", WAVE.replace("Time: 0.5", "Time: 1e9"))
-    assert "more than 5000000" in importer("clips", endless, "-o", "x.rtanim", code=2).stderr
+    assert "more than 5000000" in retick_import("clips", endless, "-o", "x.rtanim", code=2).stderr
