@@ -27,7 +27,7 @@ if not get_option('tools')
 endif
 
 text = declare_dependency(
-    link_with: static_library('text', 'text/escape.c', 'text/json_writer.c', dependencies: core),
+    link_with: static_library('text', 'text/escape.c', 'text/json_writer.c', 'text/message.c', dependencies: core),
     dependencies: core)
 
 options = declare_dependency(
@@ -58,6 +58,7 @@ trace = declare_dependency(
         'trace/identify.c',
         'trace/index.c',
         'trace/planes.c',
+        'trace/read_at.c',
         'trace/record.c',
         'trace/series.c',
         'trace/staged_file.c',

@@ -4,8 +4,6 @@
 #include <time.h>
 #include <unistd.h>
 
-/* Of a staggered pair, the earlier runs this many frames before the later starts. */
-#define HEAD_START 256
 #define CLOCK_POLL_MICROSECONDS 10000
 
 struct pairing {
@@ -171,14 +169,8 @@ static void judge_failed_start(struct error *earlier, const struct error *later,
 /* A game that seeds itself from time() behaves alike in two runs that start together. */
 static bool give_head_start(struct playback *playback, struct error *error)
 {
-    const struct feed *feed = &playback->feed;
-    for (uint64_t frame = 1; frame <= feed->last_frame && frame <= HEAD_START; frame++) {
-        const struct rows *given = NULL;
-        if (!feed->inputs(feed->context, frame, &given, error))
-            return false;
-        session_submit(playback->session, given, feed->pilot_drives);
-    }
-    link_flush(&playback->session->link);
+    if (!session_send_ahead(playback->session, &playback->feed, error))
+        return false;
 
     for (time_t second = time(NULL); time(NULL) == second;)
         usleep(CLOCK_POLL_MICROSECONDS);

@@ -3,7 +3,7 @@
 #ifndef REPLAY_BASELINE_H
 #define REPLAY_BASELINE_H
 
-#include "suite.h"
+#include "job.h"
 
 /* Zeroed treats the earlier build as verify treats a recording. */
 struct side_by_side {

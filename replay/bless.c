@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "usage.h"
 #include "verify.h"
 
 /* A pilot that drives again may take this many times as long to finish. */
@@ -186,5 +187,5 @@ void bless_suite(struct suite *suite, const struct bless_options *options, struc
                            : BLESSING_REFUSED;
         job_close(&job);
     }
-    check_suite_usage(suite, results);
+    results_note_unused(results, suite, NULL);
 }

@@ -6,8 +6,8 @@
 
 #include "core/float_text.h"
 #include "core/nearest.h"
-#include "text/decode.h"
-#include "text/number.h"
+#include "parse/decode.h"
+#include "parse/number.h"
 
 #define CONFIG_NAME "retick.json"
 #define MAX_CONFIG_BYTES (1 << 20)

@@ -67,17 +67,12 @@ static void build_runner(struct buffer *runner, const char *debugger, const char
     buffer_add_text(runner, " --args");
 }
 
-static void ask_for_stop(struct session *session)
-{
-    link_send(&session->link, (struct message){.kind = MESSAGE_BREAK});
-}
-
 static bool feed_until_stop(void *context, uint64_t frame, const struct rows **given,
                             struct error *error)
 {
     struct stop *stop = context;
     if (frame == stop->frame)
-        ask_for_stop(stop->playback->session);
+        session_break(stop->playback->session);
     return stop->feed.inputs(stop->feed.context, frame, given, error);
 }
 
@@ -86,7 +81,7 @@ static bool feed_until_stop(void *context, uint64_t frame, const struct rows **g
 static bool play(struct playback *playback, uint64_t frame, struct error *error)
 {
     if (frame == 0)
-        ask_for_stop(playback->session);
+        session_break(playback->session);
     if (!playback_create(playback, false, error))
         return frame == 0 && verdict_exit_code(error->verdict) == 1;
 
@@ -126,7 +121,7 @@ bool debug_job(struct job *job, const struct debug_options *options, struct erro
     bool loaded = playback_load(&playback, job->trace, &playback_options, error);
     bool played = loaded && play(&playback, options->frame, error);
     if (played)
-        link_quit(&playback.session->link, 0, &(struct error){0});
+        session_dismiss(playback.session);
     else if (!playback.session && !error->no_module)
         error_append(error, "; is %s installed, and may it trace processes here?",
                      options->debugger);

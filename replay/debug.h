@@ -2,7 +2,7 @@
 #ifndef REPLAY_DEBUG_H
 #define REPLAY_DEBUG_H
 
-#include "suite.h"
+#include "job.h"
 
 struct debug_options {
     uint64_t frame;

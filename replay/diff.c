@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "usage.h"
 #include "verify.h"
 
 struct side {
@@ -278,5 +279,5 @@ void diff_suite(struct suite *suite, bool stop_at_difference, struct results *re
     }
     trace_close(after);
     job_close(&job);
-    check_suite_usage(suite, results);
+    results_note_unused(results, suite, NULL);
 }

@@ -7,17 +7,12 @@
 
 #define FLUSH_BYTES (64 * 1024)
 
-static bool is_key(const struct field *field)
-{
-    return field->role == RTK_KEY || field->role == RTK_AHEAD;
-}
-
 static void choose_cells(struct dump_channel *dumped)
 {
     for (uint32_t i = 0; i < dumped->channel->field_count; i++) {
         const struct field *field = &dumped->channel->fields[i];
         for (uint32_t index = 0; index < field->count; index++) {
-            if (is_key(field) || selection_has_index(&dumped->selection, field, index))
+            if (field_is_key(field) || selection_has_index(&dumped->selection, field, index))
                 *APPEND(dumped->cells, dumped->cell_count) = (struct dump_cell){field, index, 0};
         }
     }

@@ -1,4 +1,4 @@
-#include "suite.h"
+#include "job.h"
 
 #include "trace/format.h"
 

@@ -9,7 +9,6 @@
 
 enum {
     DEFAULT_FRAMES = 3600,
-    DEFAULT_FRAMES_UNTIL = 1000000,
 };
 
 struct run {

@@ -73,40 +73,4 @@ static inline bool suite_is_stopped(const struct suite *suite)
 /* Adds the path of each trace that suite_add() would take. */
 bool find_traces(struct texts *paths, const char *path, struct error *error);
 
-/* After the work: these fail if a pattern or a setting was given in vain. Patterns about
- * certain rows are judged only if every frame has been seen. */
-bool suite_check_patterns(const struct suite *suite, bool saw_every_frame, struct error *error);
-bool suite_check_assignments(const struct suite *suite, struct error *error);
-
-/* Both of those, and whether each module was needed, those of the baseline too if it is not NULL.
- * What is meant for a trace that was set aside is not given in vain. */
-bool suite_check_usage(struct suite *suite, const struct modules *baseline, bool saw_every_frame,
-                       struct error *error);
-
-/* One trace of a suite, open, with the rules that hold for it. */
-struct job {
-    struct suite *suite;
-    const struct suite_entry *entry;
-    struct trace *trace;
-    struct rules rules;
-    struct texts assignments;
-    double reported; /* its part of the suite's progress */
-};
-
-/* Describes the trace in the outcome, or says there why it does not open. Close it in any case. */
-bool job_open(struct job *job, struct suite *suite, const struct suite_entry *entry,
-              struct outcome *outcome);
-void job_close(struct job *job);
-
-/* Opens a playback of the job's trace, or of another that is to stand in for it, on the module that
- * `modules` has for its game. Close the playback in any case. */
-bool job_play(struct job *job, const struct trace *trace, const struct modules *modules,
-              struct playback *playback, struct error *error);
-
-/* Tells the suite that the job has got to a frame. */
-void job_progress(struct job *job, uint64_t frame);
-
-/* The same as a playback's `watch`, with the job for its context. */
-bool job_watch(void *context, const struct session *session, bool new_frame);
-
 #endif

@@ -1,10 +1,9 @@
-/* Finds what was given to a suite in vain. A mistyped pattern or a module of the wrong game would
- * otherwise let a run pass that tested something else than was meant. */
-#include "suite.h"
+#include "usage.h"
 
 #include <libgen.h>
 
 #include "core/path.h"
+#include "job.h"
 
 static const struct rule *first_in_vain(const struct rules *rules, bool judge_rows)
 {
@@ -133,4 +132,19 @@ bool suite_check_usage(struct suite *suite, const struct modules *baseline, bool
 
     note_aside(suite, baseline);
     return all_is_used(suite, baseline, false, error);
+}
+
+void results_note_unused(struct results *results, struct suite *suite,
+                         const struct modules *baseline)
+{
+    /* A trace that could not be run may be just the one that something was meant for. */
+    for (size_t i = 0; i < results->count; i++) {
+        if (!results->outcomes[i].game)
+            return;
+    }
+
+    struct error error;
+    bool saw_every_frame = results_verdict(results) == VERDICT_MATCH;
+    if (!suite_check_usage(suite, baseline, saw_every_frame, &error))
+        results_fail(results, &error);
 }

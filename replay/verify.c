@@ -4,6 +4,7 @@
 #include "parallel.h"
 #include "schedule.h"
 #include "session/clock.h"
+#include "usage.h"
 
 static void compare_with_recording(struct job *job, const struct modules *modules, bool first,
                                    struct outcome *outcome)
@@ -84,29 +85,9 @@ void verify_traces(struct suite *suite, const struct verify_options *options,
     free(run.order);
 }
 
-static void check_usage(struct suite *suite, const struct modules *baseline,
-                        struct results *results)
-{
-    /* A trace that could not be run may be just the one that something was meant for. */
-    for (size_t i = 0; i < results->count; i++) {
-        if (!results->outcomes[i].game)
-            return;
-    }
-
-    struct error error;
-    bool saw_every_frame = results_verdict(results) == VERDICT_MATCH;
-    if (!suite_check_usage(suite, baseline, saw_every_frame, &error))
-        results_fail(results, &error);
-}
-
-void check_suite_usage(struct suite *suite, struct results *results)
-{
-    check_usage(suite, NULL, results);
-}
-
 void verify_suite(struct suite *suite, const struct verify_options *options,
                   struct results *results)
 {
     verify_traces(suite, options, results);
-    check_usage(suite, options->baseline, results);
+    results_note_unused(results, suite, options->baseline);
 }

@@ -2,8 +2,8 @@
 #ifndef REPLAY_VERIFY_H
 #define REPLAY_VERIFY_H
 
+#include "job.h"
 #include "results.h"
-#include "suite.h"
 
 /* Zeroed compares the suite's modules with the recordings, one trace after another. */
 struct verify_options {
@@ -19,7 +19,7 @@ struct verify_options {
 void verify_traces(struct suite *suite, const struct verify_options *options,
                    struct results *results);
 
-/* That, and then check_suite_usage(). */
+/* That, and then results_note_unused(). */
 void verify_suite(struct suite *suite, const struct verify_options *options,
                   struct results *results);
 
@@ -27,8 +27,5 @@ void verify_suite(struct suite *suite, const struct verify_options *options,
 void verify_entry(struct suite *suite, const struct suite_entry *entry,
                   const struct verify_options *options, struct outcome *outcome);
 void verify_job(struct job *job, const struct verify_options *options, struct outcome *outcome);
-
-/* Puts into the results whatever was given to the suite in vain. */
-void check_suite_usage(struct suite *suite, struct results *results);
 
 #endif

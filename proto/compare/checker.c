@@ -100,8 +100,7 @@ static bool compare_rows(struct checker *checker, struct pair *pair, struct erro
 static enum extent extent_of(const struct pair *pair, const struct field *field)
 {
     const struct channel *channel = pair->recorded;
-    bool is_key =
-        channel_is_sorted(channel) && (field->role == RTK_KEY || field->role == RTK_AHEAD);
+    bool is_key = channel_is_sorted(channel) && field_is_key(field);
     enum extent widest = selection_of_field(&pair->selection, field);
     for (uint32_t i = 0; is_key && i < channel->field_count; i++) {
         enum extent extent = selection_of_field(&pair->selection, &channel->fields[i]);

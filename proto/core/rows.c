@@ -28,6 +28,12 @@ bool rows_equal(const struct channel *channel, const struct rows *a, const struc
     return !a->blob_size || memcmp(a->blob, b->blob, a->blob_size) == 0;
 }
 
+bool refuse_frame_size(const struct channel *channel, struct error *error)
+{
+    return fail(error, "%s takes the frame past its limit of %d MiB", channel->name,
+                MAX_FRAME_BYTES >> 20);
+}
+
 bool rows_are_sound(const struct channel *channel, const struct rows *rows)
 {
     uint64_t used = 0;

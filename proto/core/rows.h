@@ -53,6 +53,9 @@ static inline size_t rows_size(const struct channel *channel, const struct rows 
 
 bool rows_equal(const struct channel *channel, const struct rows *a, const struct rows *b);
 
+/* Says that rows of this channel would take a frame past MAX_FRAME_BYTES. Always false. */
+bool refuse_frame_size(const struct channel *channel, struct error *error);
+
 /* For rows from a worker or a file: whether every bytes field lies within the blob. */
 bool rows_are_sound(const struct channel *channel, const struct rows *rows);
 
@@ -74,6 +77,11 @@ static inline struct rows table_rows(const struct table *table)
 {
     return (struct rows){table->data.data, table->blob.data, table->count,
                          (uint32_t)table->blob.size, table->count > 0};
+}
+
+static inline size_t table_size(const struct table *table)
+{
+    return table->data.size + table->blob.size;
 }
 
 static inline void table_clear(struct table *table)

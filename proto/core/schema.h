@@ -89,6 +89,11 @@ const struct channel *schema_require(const struct schema *schema, const char *na
 const struct field *channel_require(const struct channel *channel, const char *name,
                                     struct error *error);
 
+static inline bool field_is_key(const struct field *field)
+{
+    return field->role == RTK_KEY || field->role == RTK_AHEAD;
+}
+
 /* Whether rows are kept in key order and matched by key. Inputs keep the order given. */
 static inline bool channel_is_sorted(const struct channel *channel)
 {

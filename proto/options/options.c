@@ -8,8 +8,8 @@
 #include "core/nearest.h"
 #include "help.h"
 #include "manual.h"
-#include "text/escape.h"
 #include "text/json_writer.h"
+#include "text/message.h"
 
 static const struct option_spec everywhere[] = {
     {.name = "json", .help = "Print the result as JSON."},

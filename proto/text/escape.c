@@ -128,8 +128,8 @@ void escape_csv(struct buffer *out, const char *text, size_t size)
         buffer_add_char(out, '"');
 }
 
-__attribute__((format(printf, 2, 0))) static void print_list(struct buffer *out, const char *format,
-                                                             va_list arguments)
+__attribute__((format(printf, 2, 0))) void print_plain_list(struct buffer *out, const char *format,
+                                                            va_list arguments)
 {
     char *text;
     int length = vasprintf(&text, format, arguments);
@@ -143,18 +143,6 @@ void print_plain(struct buffer *out, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    print_list(out, format, arguments);
+    print_plain_list(out, format, arguments);
     va_end(arguments);
-}
-
-void print_message(const char *format, ...)
-{
-    struct buffer line = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    print_list(&line, format, arguments);
-    va_end(arguments);
-
-    fprintf(stderr, "%s\n", buffer_text(&line));
-    buffer_free(&line);
 }

@@ -3,6 +3,8 @@
 #ifndef TEXT_ESCAPE_H
 #define TEXT_ESCAPE_H
 
+#include <stdarg.h>
+
 #include "core/buffer.h"
 
 /* The length of the UTF-8 character at the start of the span, or 0 if there is none. */
@@ -25,8 +27,6 @@ void escape_csv(struct buffer *out, const char *text, size_t size);
 
 /* Like buffer_print, through escape_terminal. Line breaks are escaped too. */
 PRINTF_LIKE(2) void print_plain(struct buffer *out, const char *format, ...);
-
-/* Writes one such line to stderr. For a program's main, and for its commands. */
-PRINTF_LIKE(1) void print_message(const char *format, ...);
+void print_plain_list(struct buffer *out, const char *format, va_list arguments);
 
 #endif

@@ -57,7 +57,8 @@ size_t bundle_add_to_encode(struct bundle *bundle, struct column column, const u
 size_t bundle_add_to_decode(struct bundle *bundle, struct column column, const uint8_t *first,
                             bool second_order);
 
-/* Each does the block that begins with that row. Blocks come in order. */
+/* Each does the block that begins with that row. Blocks come in order, and all but the last are
+ * full. */
 void bundle_encode(struct bundle *bundle, const struct matrix *matrix, size_t first_row);
 void bundle_decode(struct bundle *bundle, const struct matrix *matrix, size_t first_row);
 

@@ -23,7 +23,7 @@ static struct matrix entry_matrix(const struct series *series, struct columns_sc
 
 static bool is_key(const struct channel *channel, const struct field *field)
 {
-    return channel_is_sorted(channel) && (field->role == RTK_KEY || field->role == RTK_AHEAD);
+    return channel_is_sorted(channel) && field_is_key(field);
 }
 
 static void list_columns(struct buffer *out, const struct channel *channel, bool keys)

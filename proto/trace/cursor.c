@@ -130,6 +130,13 @@ static bool decode(struct cursor *cursor, struct chunk *chunk, const struct chan
                    channel->name, chunk->span.first, chunk->span.last);
 }
 
+static bool refuse_since(const struct cursor *cursor, const struct channel *channel,
+                         struct error *error)
+{
+    return fail_as(error, VERDICT_DAMAGED, "%s is damaged at frame %" PRIu64, channel->name,
+                   cursor->chunk.span.first);
+}
+
 static bool recall_held_rows(struct cursor *cursor, const struct channel *channel,
                              struct error *error)
 {
@@ -143,14 +150,17 @@ static bool recall_held_rows(struct cursor *cursor, const struct channel *channe
     if (since == NEVER)
         return true;
     if (since >= cursor->chunk.span.first)
-        return fail_as(error, VERDICT_DAMAGED, "%s is damaged at frame %" PRIu64, channel->name,
-                       cursor->chunk.span.first);
+        return refuse_since(cursor, channel, error);
 
     struct chunk *earlier = &cursor->earlier;
     if (!holds(earlier, since) && !load(earlier, cursor->trace, since, error))
         return false;
     if (!decode(cursor, earlier, channel, error))
         return false;
+
+    size_t length = series_length(&decoded->series);
+    if (length == 0 || series_entries(&decoded->series)[length - 1].frame != since)
+        return refuse_since(cursor, channel, error);
 
     series_go_on(&decoded->series, channel);
     decoded->before_frame = since;

@@ -1,9 +1,11 @@
 #include "identify.h"
 
 #include <errno.h>
+#include <string.h>
+#include <zstd.h>
 
 #include "core/memory.h"
-#include "record.h"
+#include "read_at.h"
 
 static const struct {
     const char *opening;

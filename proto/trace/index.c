@@ -1,8 +1,10 @@
 #include "index.h"
 
+#include <zstd.h>
+
 #include "core/memory.h"
 #include "digest.h"
-#include "record.h"
+#include "read_at.h"
 
 /* One of the sixteen that zstd sets aside for skippable frames. */
 #define INDEX_MAGIC (ZSTD_MAGIC_SKIPPABLE_START + 2)

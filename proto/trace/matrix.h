@@ -10,6 +10,7 @@ struct column {
     uint32_t width;  /* 1, 2, 4 or 8 */
 };
 
+/* Every column of every row lies within `data`. */
 struct matrix {
     uint8_t *data;
     const uint32_t *starts; /* the offset in `data` of each row, in that order */

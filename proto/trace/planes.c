@@ -112,6 +112,7 @@ static size_t total_width(const struct matrix *matrix)
 struct lane {
     const struct bundle *bundle;
     size_t place;
+    bool second_order;
 };
 
 /* Adds the planes that the column needs to those in the scratch, and returns its descriptor. */
@@ -123,7 +124,7 @@ static uint8_t keep_planes(struct lane lane, struct column column, size_t row_co
         count--;
     for (uint32_t i = 0; i < count; i++)
         buffer_add(&scratch->planes[i], lane.bundle->targets[lane.place + i], row_count);
-    return (uint8_t)(count | (lane.bundle->carry[lane.place] & SECOND_ORDER));
+    return (uint8_t)(count | (lane.second_order ? SECOND_ORDER : 0));
 }
 
 static void encode_batch(const struct matrix *matrix, uint8_t *descriptors,
@@ -139,12 +140,13 @@ static void encode_batch(const struct matrix *matrix, uint8_t *descriptors,
     batch_begin(&batch);
     for (size_t i = 0; i < count; i++) {
         struct column column = matrix->columns[i];
+        bool second_order = second_order_is_shorter(matrix, column);
         struct bundle *bundle = bundle_for(&batch, column, false);
-        size_t place = bundle_add_to_encode(bundle, column, first_value(matrix, column),
-                                            second_order_is_shorter(matrix, column));
+        size_t place =
+            bundle_add_to_encode(bundle, column, first_value(matrix, column), second_order);
         for (size_t plane = 0; plane < column.width; plane++, room += stride)
             bundle->targets[place + plane] = room;
-        lanes[i] = (struct lane){bundle, place};
+        lanes[i] = (struct lane){bundle, place, second_order};
     }
 
     batch_run(&batch, matrix, bundle_encode);

@@ -2,30 +2,16 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <unistd.h>
 
 #include "format.h"
 #include "pack/unpack.h"
+#include "read_at.h"
 
 enum {
     FIRST_BLOCK = 4096, /* most records of a lean trace are smaller */
     OUTPUT_STEP = 64 * 1024,
     LARGEST_BLOCK = 2 << 20,
 };
-
-int64_t read_at(int file, uint64_t offset, void *data, size_t size)
-{
-    size_t done = 0;
-    while (done < size) {
-        ssize_t got = pread(file, (char *)data + done, size - done, (off_t)(offset + done));
-        if (got == 0)
-            break;
-        if (got < 0 && errno != EINTR)
-            return -1;
-        done += got > 0 ? (size_t)got : 0;
-    }
-    return (int64_t)done;
-}
 
 static bool damaged(uint64_t offset, const char *cause, struct error *error)
 {

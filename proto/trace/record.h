@@ -1,4 +1,4 @@
-/* Reads one record of a trace: a zstd frame, with a checksum, that holds one msgpack map. */
+/* Reads one record of a trace: a zstd frame that holds one msgpack map. */
 #ifndef TRACE_RECORD_H
 #define TRACE_RECORD_H
 
@@ -28,8 +28,5 @@ bool record_read_before(struct record *record, int file, uint64_t offset, uint64
 
 bool record_is(const struct record *record, const char *kind);
 void record_free(struct record *record);
-
-/* Reads what there is, up to the size. Returns how much that was, or -1 with errno. */
-int64_t read_at(int file, uint64_t offset, void *data, size_t size);
 
 #endif

@@ -14,7 +14,8 @@ static struct rows rows_before(const struct series *series, const struct channel
     return rows;
 }
 
-struct rows series_latest(const struct series *series, const struct channel *channel)
+/* The rows in force after the last entry of a held channel. */
+static struct rows series_latest(const struct series *series, const struct channel *channel)
 {
     size_t length = series_length(series);
     if (length == 0)

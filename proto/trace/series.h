@@ -57,9 +57,6 @@ static inline struct rows series_rows(struct series *series, const struct channe
     return rows;
 }
 
-/* The rows in force after the last entry of a held channel. */
-struct rows series_latest(const struct series *series, const struct channel *channel);
-
 /* Drops the entries. series_go_on() first keeps the rows in force, for the next run of frames. */
 void series_clear(struct series *series);
 void series_go_on(struct series *series, const struct channel *channel);

@@ -11,6 +11,7 @@
 #include "digest.h"
 #include "identify.h"
 #include "pack/unpack.h"
+#include "read_at.h"
 
 /* An end record is never longer than this. */
 #define TAIL_BYTES 4096

@@ -5,6 +5,7 @@
 #include "format.h"
 #include "index.h"
 #include "pack/pack.h"
+#include "read_at.h"
 #include "staged_file.h"
 
 /* A large chunk is mostly columns that are compressed already. This level hardly tries again. */

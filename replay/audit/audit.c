@@ -2,7 +2,8 @@
 
 #include <inttypes.h>
 
-#include "../verify.h"
+#include "replay/usage.h"
+#include "replay/verify.h"
 #include "trace/cursor.h"
 #include "trace/format.h"
 
@@ -146,7 +147,7 @@ void audit_suite(struct suite *suite, struct results *results, struct audit *aud
             audit_job(&job, &results->outcomes[i], &audits[i]);
         job_close(&job);
     }
-    check_suite_usage(suite, results);
+    results_note_unused(results, suite, NULL);
 }
 
 void audit_free(struct audit *audit)

@@ -2,9 +2,9 @@
 #ifndef REPLAY_AUDIT_AUDIT_H
 #define REPLAY_AUDIT_AUDIT_H
 
-#include "../report.h"
-#include "../suite.h"
 #include "forecast.h"
+#include "replay/report.h"
+#include "replay/suite.h"
 
 /* Of one trace, beside its outcome. */
 struct audit {

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "replay/usage.h"
 #include "session/installation.h"
 #include "trial.h"
 

@@ -3,8 +3,8 @@
 #ifndef CHECK_CHECK_H
 #define CHECK_CHECK_H
 
-#include "../report.h"
-#include "../suite.h"
+#include "replay/report.h"
+#include "replay/suite.h"
 
 /* In the order of a report. */
 enum cause {

@@ -59,7 +59,7 @@ static bool run_earlier_session(struct run *run)
     enum progress progress;
     while ((progress = advance(playback, &ignored)) == PROGRESS_FRAME)
         continue;
-    bool lives = progress == PROGRESS_DONE && playback->session->link.fate == FATE_ALIVE;
+    bool lives = progress == PROGRESS_DONE && session_is_alive(playback->session);
     if (lives)
         session_reset(playback->session);
     return lives;
@@ -119,7 +119,7 @@ static bool restore_varied(struct run *run)
     struct session *varied = run->varied.session;
     if (session_restore(varied, &control->frame, &control->snapshot))
         return true;
-    differ_by_message(run, varied->link.fate == FATE_ALIVE
+    differ_by_message(run, session_is_alive(varied)
                                ? "in a new process, load() refused what save() had written"
                                : varied->fault.message);
     return false;
@@ -187,7 +187,7 @@ static void note_control(struct run *run)
     result->has_snapshots = control->description.has_snapshots;
     result->has_pilot = control->description.has_pilot;
 
-    result->seen = control->link.process.wire->observations;
+    result->seen = session_observations(control);
     if (end_is_fault(control->end)) {
         result->fault_verdict = end_verdict(control->end);
         result->fault = (struct difference){

@@ -3,7 +3,7 @@
 #ifndef CHECK_TRIAL_H
 #define CHECK_TRIAL_H
 
-#include "../suite.h"
+#include "replay/job.h"
 
 /* What all the trials of a trace share. It borrows the first three. */
 struct bench {

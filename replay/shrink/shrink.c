@@ -4,6 +4,7 @@
 #include "replay/baseline.h"
 #include "replay/nan.h"
 #include "replay/summary.h"
+#include "replay/usage.h"
 #include "trace/staged_file.h"
 
 struct shrinking {

@@ -4,7 +4,7 @@
 #define VIEW_EXHIBIT_H
 
 #include "excerpt.h"
-#include "replay/suite.h"
+#include "replay/job.h"
 
 /* It borrows all of these. */
 struct exhibit {

@@ -24,10 +24,4 @@ void driver_submit(struct driver *driver, struct recording *recording);
 /* The seconds until the clock makes another frame due. 0 if it is not the clock that holds it. */
 double driver_delay(const struct driver *driver, const struct session *session);
 
-/* How many frames have been asked for, and are still to come. */
-static inline uint64_t frames_in_flight(const struct session *session)
-{
-    return session->end == END_NONE ? session->submitted - session->frame.number : 0;
-}
-
 #endif

@@ -8,7 +8,8 @@ enum {
     FULL_BYTES = 4 << 20,
 };
 
-/* With a tick before a frame is seen and another after this, it is written within a second. */
+/* As in recorder.c, less a little for the hand-over to another thread: a frame is written within a
+ * second. */
 #define LONGEST_WAIT 0.6
 
 /* In a batch, a frame is this, its snapshot, and for each fresh channel a part and its rows. */

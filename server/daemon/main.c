@@ -6,6 +6,7 @@
 #include "options/options.h"
 #include "text/escape.h"
 #include "text/json_writer.h"
+#include "text/message.h"
 #include "trace/sql/query.h"
 
 enum {
@@ -16,7 +17,6 @@ enum {
 };
 
 #define DEFAULT_QUERY_SECONDS 10.0
-#define LONGEST_TIMEOUT 1e6
 
 static const struct option_spec options[] = {
     {.name = "socket",

@@ -4,7 +4,6 @@
 #include "session/condition.h"
 #include "simulation.h"
 
-#define DEFAULT_FRAMES_UNTIL 1000000
 #define SLOWEST_SPEED 1e-6
 #define FASTEST_SPEED 1e6
 

@@ -72,11 +72,9 @@ static void add_fresh_rows(struct dictation *dictation, const struct host_state 
         if (channel->kind != kind || !rows->fresh)
             continue;
 
-        size_t size = rows_size(channel, rows);
-        struct message message = {MESSAGE_ROWS, channel->index, rows->count,
-                                  size + rows->blob_size};
+        struct message message = rows_message(channel, rows);
         buffer_add(&dictation->outbox, &message, sizeof message);
-        buffer_add(&dictation->outbox, rows->data, size);
+        buffer_add(&dictation->outbox, rows->data, rows_size(channel, rows));
         buffer_add(&dictation->outbox, rows->blob, rows->blob_size);
     }
 }

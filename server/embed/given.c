@@ -55,8 +55,7 @@ static bool check_call(const struct given *given, uint32_t index, const void *ro
         return fail(error, "too many rows in %s: %llu, but its max_rows is %u", channel->name,
                     (unsigned long long)total, channel->max_rows);
     if (total * channel->row_size > MAX_FRAME_BYTES)
-        return fail(error, "%s takes the frame past its limit of %d MiB", channel->name,
-                    MAX_FRAME_BYTES >> 20);
+        return refuse_frame_size(channel, error);
     return true;
 }
 

@@ -40,7 +40,8 @@ static bool receive_rows(struct transcript *transcript, const struct message *me
     struct table *table = &transcript->tables[channel->index];
     size_t size = (size_t)message->count * channel->row_size;
     transcript->rows[channel->index].fresh = false;
-    if (message->count > channel->max_rows || !receive_into(transcript, &table->data, size) ||
+    if (!rows_message_fits(message, channel, MAX_FRAME_BYTES) ||
+        !receive_into(transcript, &table->data, size) ||
         !receive_into(transcript, &table->blob, message->size - size))
         return false;
 

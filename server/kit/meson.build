@@ -31,10 +31,10 @@ kit_sources = math_sources + files(
     'map/surface.c',
     'physics/body.c',
     'physics/ragdoll.c',
-    'text/cells.c',
-    'text/decode.c',
-    'text/number.c',
-    'text/table.c',
+    'parse/cells.c',
+    'parse/decode.c',
+    'parse/number.c',
+    'parse/table.c',
 )
 
 kit = declare_dependency(

@@ -1,11 +1,12 @@
 #include "build_id.h"
 
 #include <fcntl.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "core/memory.h"
 #include "trace/digest.h"
-#include "trace/record.h"
+#include "trace/read_at.h"
 
 #define BLOCK_BYTES (64 * 1024)
 

@@ -5,6 +5,9 @@
 #include "core/path.h"
 #include "core/value.h"
 
+/* How many frames a condition is waited for, unless the user says otherwise. */
+#define DEFAULT_FRAMES_UNTIL 1000000
+
 struct condition {
     struct path path;  /* without a key, any row will do */
     unsigned accepted; /* the orderings that satisfy it */

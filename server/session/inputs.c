@@ -15,7 +15,7 @@ struct input {
 };
 
 struct inputs {
-    const struct schema *session;
+    const struct schema *session_schema;
     struct schema schema; /* the same, with the pilot's channels in any case */
     struct input *channels;
     struct rows *given;
@@ -24,7 +24,7 @@ struct inputs {
 struct inputs *inputs_open(const struct schema *schema)
 {
     struct inputs *inputs = allocate(1, sizeof *inputs);
-    inputs->session = schema;
+    inputs->session_schema = schema;
     schema_copy(&inputs->schema, schema, true);
     inputs->channels = allocate(schema->declared_count, sizeof *inputs->channels);
     inputs->given = allocate(inputs->schema.count, sizeof *inputs->given);
@@ -76,7 +76,7 @@ void inputs_assign(struct inputs *copy, const struct inputs *inputs)
 
 struct inputs *inputs_copy(const struct inputs *inputs)
 {
-    struct inputs *copy = inputs_open(inputs->session);
+    struct inputs *copy = inputs_open(inputs->session_schema);
     inputs_assign(copy, inputs);
     return copy;
 }
@@ -114,7 +114,7 @@ void inputs_inherit(struct inputs *inputs, const struct frame *frame)
             continue;
 
         table_clear(target.table);
-        if (inputs->session->pilot)
+        if (inputs->session_schema->pilot)
             table_set(target.table, target.override, &frame->channels[target.override->index]);
         else
             inherit_rows(target, &frame->channels[i]);
@@ -279,7 +279,7 @@ static struct rows take_changes(struct target target, bool pilot)
 
 const struct rows *inputs_take(struct inputs *inputs)
 {
-    bool pilot = inputs->session->pilot;
+    bool pilot = inputs->session_schema->pilot;
     for (uint32_t i = 0; i < inputs->schema.declared_count; i++) {
         if (inputs->schema.channels[i].kind != CHANNEL_INPUT)
             continue;

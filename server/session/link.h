@@ -1,5 +1,6 @@
-/* The supervisor's end of the wire, and its watch on the worker. Only link_wait() and link_close()
- * ever wait. An event loop can do what link_wait() does:
+/* The supervisor's end of the wire, and its watch on the worker. Only link_wait(), link_quit() and
+ * link_close() wait; and link_attend(), for a runner that has hung up, until it exits. An event
+ * loop can do what link_wait() does:
  *
  *     if (link_prepare_to_sleep(link))
  *         wait for link->process.doorbell to be readable, or for LINK_TICK;

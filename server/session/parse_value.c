@@ -4,9 +4,10 @@
 #include <strings.h>
 
 #include "core/types.h"
-#include "text/table.h"
+#include "parse/table.h"
 
-bool parse_bool(const char *text, bool *truth)
+/* on, off, true, false, yes, no, 1 or 0, in any case. */
+static bool parse_bool(const char *text, bool *truth)
 {
     static const char *const words[] = {"false", "true", "off", "on", "no", "yes", "0", "1"};
     for (size_t i = 0; i < COUNT_OF(words); i++) {

@@ -3,10 +3,7 @@
 #define SESSION_PARSE_VALUE_H
 
 #include "core/value.h"
-#include "text/number.h"
-
-/* on, off, true, false, yes, no, 1 or 0, in any case. */
-bool parse_bool(const char *text, bool *truth);
+#include "parse/number.h"
 
 /* Takes a label in any case, a number, nan or inf, a bool, a text, or hex for bytes. It does not
  * check the field's range. The value borrows from the text, the field or the buffer. The notation

@@ -7,9 +7,11 @@
 #include "core/error.h"
 #include "worker/wire.h"
 
+/* In seconds. */
 #define DEFAULT_TIMEOUT 10.0
+#define LONGEST_TIMEOUT 1e6
 
-/* Loading a module, create() and load() may take this many times as long as a frame. */
+/* Loading a module, create(), load() and destroy() may take this many times as long as a frame. */
 #define SETUP_PATIENCE 30
 
 /* How to run a game. It borrows its texts. */
@@ -45,7 +47,7 @@ bool process_has_ended(struct process *process);
 void process_kill(struct process *process);
 void process_wait(struct process *process);
 
-/* How a reaped one ended: "Segmentation fault", "it exited with status 3". The caller frees it. */
+/* How a reaped one ended: "Aborted (SIGABRT)", "it exited with status 3". The caller frees it. */
 char *process_describe_end(const struct process *process);
 
 /* Kills it if need be. */

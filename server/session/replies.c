@@ -48,10 +48,8 @@ static bool is_possible(const struct session *session, const struct message *mes
         session->inboxes[message->channel].arrived.fresh)
         return false;
 
-    const struct channel *channel = &schema->channels[message->channel];
-    return message->count <= channel->max_rows &&
-           message->size >= (uint64_t)message->count * channel->row_size &&
-           message->size <= MAX_FRAME_BYTES - session->incoming_bytes;
+    return rows_message_fits(message, &schema->channels[message->channel],
+                             MAX_FRAME_BYTES - session->incoming_bytes);
 }
 
 static enum reply copy_rows(struct link *link, const struct message *message,

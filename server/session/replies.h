@@ -1,4 +1,4 @@
-/* Reads what a worker sends, and believes none of it unchecked. It is part of session.c. */
+/* Reads what a worker sends, and believes none of it unchecked. It is private to session.c. */
 #ifndef SESSION_REPLIES_H
 #define SESSION_REPLIES_H
 

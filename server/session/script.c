@@ -4,8 +4,8 @@
 #include <inttypes.h>
 #include <sys/stat.h>
 
+#include "parse/decode.h"
 #include "script_line.h"
-#include "text/decode.h"
 
 /* Of a script that has to be sorted. */
 #define MAX_SORTED_LINES (4 << 20)
@@ -36,7 +36,7 @@ void script_line_add(struct script_line *line, const struct edit *edit, size_t c
     placed->edit.value = value_copy(&edit->value);
 }
 
-void script_line_free(struct script_line *line)
+static void script_line_free(struct script_line *line)
 {
     for (size_t i = 0; i < line->count; i++)
         value_free(&line->edits[i].edit.value);

@@ -2,9 +2,9 @@
 #include <strings.h>
 
 #include "core/nearest.h"
+#include "parse/table.h"
 #include "parse_value.h"
 #include "script_line.h"
-#include "text/table.h"
 
 #define RELEASE_WORD "pilot"
 

@@ -3,9 +3,9 @@
 #include <inttypes.h>
 #include <jansson.h>
 
+#include "parse/decode.h"
 #include "parse_value.h"
 #include "script_line.h"
-#include "text/decode.h"
 
 #define MAX_LINE_BYTES (32 << 20)
 

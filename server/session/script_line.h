@@ -19,7 +19,6 @@ struct script_line {
 
 /* Copies the edit's value. */
 void script_line_add(struct script_line *line, const struct edit *edit, size_t column);
-void script_line_free(struct script_line *line);
 
 /* Whether a column or a key that is no input is one that people keep their remarks in. Any other
  * name is refused, as it may be an input that was mistyped. */

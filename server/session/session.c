@@ -142,10 +142,8 @@ bool session_create(struct session *session, uint64_t seed, struct settings *set
 static void send_rows(struct session *session, const struct channel *channel,
                       const struct rows *rows)
 {
-    size_t size = rows_size(channel, rows);
-    link_send(&session->link,
-              (struct message){MESSAGE_ROWS, channel->index, rows->count, size + rows->blob_size});
-    link_send_bytes(&session->link, rows->data, size);
+    link_send(&session->link, rows_message(channel, rows));
+    link_send_bytes(&session->link, rows->data, rows_size(channel, rows));
     link_send_bytes(&session->link, rows->blob, rows->blob_size);
 }
 
@@ -242,7 +240,7 @@ bool session_poll(struct session *session)
     return true;
 }
 
-static bool send_ahead(struct session *session, const struct feed *feed, struct error *error)
+bool session_send_ahead(struct session *session, const struct feed *feed, struct error *error)
 {
     while (session->submitted < feed->last_frame &&
            session->submitted - session->frame.number < FRAMES_AHEAD &&
@@ -263,7 +261,7 @@ enum progress session_next(struct session *session, const struct feed *feed, str
 
     bool running_low = session->submitted < feed->last_frame &&
                        session->submitted - session->frame.number <= FRAMES_AHEAD * 3 / 4;
-    if (running_low && !send_ahead(session, feed, error))
+    if (running_low && !session_send_ahead(session, feed, error))
         return PROGRESS_ERROR;
 
     if (session_poll(session))
@@ -289,16 +287,25 @@ void session_reset(struct session *session)
 
     session->header = (struct header){.platform = platform};
     session->frame = (struct frame){0};
-    session->submitted = 0;
+    session->submitted = session->last_given = 0;
     session->end = END_NONE;
 }
 
 bool session_quit(struct session *session, struct error *error)
 {
-    bool busy = session->end == END_NONE && session->submitted > session->frame.number;
-    if (busy || session->link.fate != FATE_ALIVE)
+    if (frames_in_flight(session) > 0 || !session_is_alive(session))
         return true;
     return link_quit(&session->link, session->timeout * SETUP_PATIENCE, error);
+}
+
+void session_break(struct session *session)
+{
+    link_send(&session->link, (struct message){.kind = MESSAGE_BREAK});
+}
+
+void session_dismiss(struct session *session)
+{
+    link_quit(&session->link, 0, &(struct error){0});
 }
 
 void session_close(struct session *session)

@@ -2,7 +2,11 @@
  *
  *     session_open, session_create (which brings frame 0), then session_next until it is done
  *
- * An event loop uses session_submit, session_poll and the link instead of session_next. */
+ * An event loop uses session_submit, session_poll and the link instead of session_next.
+ *
+ * The rows of `frame` may lie in the worker's ring. A pointer to them lasts only until the next
+ * call here, even a poll that brings nothing. Copy rows to keep them, or to hand them to a thread.
+ */
 #ifndef SESSION_SESSION_H
 #define SESSION_SESSION_H
 
@@ -13,7 +17,7 @@ struct session {
     /* For callers to read. */
     struct description description;
     struct header header;   /* once created. Its `lean` and `keyframe_interval` are the caller's */
-    struct frame frame;     /* the latest. Its rows may move at each poll */
+    struct frame frame;     /* the latest */
     struct buffer snapshot; /* taken after that frame, or empty */
     enum end end;           /* why there will be no more; a fault leaves that frame unfinished */
     struct error fault;
@@ -53,6 +57,23 @@ void session_submit(struct session *session, const struct rows *given, bool pilo
  * the frame `last_given` has come, so that no input is lost. */
 void session_withdraw(struct session *session);
 
+/* How many frames have been asked for, and are still to come. */
+static inline uint64_t frames_in_flight(const struct session *session)
+{
+    return session->end == END_NONE ? session->submitted - session->frame.number : 0;
+}
+
+static inline bool session_is_alive(const struct session *session)
+{
+    return session->link.fate == FATE_ALIVE;
+}
+
+/* What a worker that is a retick-probe has seen the game do. */
+static inline struct observations session_observations(const struct session *session)
+{
+    return session->link.process.wire->observations;
+}
+
 /* True if the next frame has come. It never waits. */
 bool session_poll(struct session *session);
 
@@ -72,14 +93,23 @@ enum progress {
     PROGRESS_ERROR,   /* of the feed */
 };
 
+/* Asks for as many of the feed's frames as may be on their way at once. */
+bool session_send_ahead(struct session *session, const struct feed *feed, struct error *error);
+
 /* Keeps the worker busy, and waits a little for the next frame. */
 enum progress session_next(struct session *session, const struct feed *feed, struct error *error);
 
 /* Destroys the game of an idle worker. The session is then as if just opened, in a used process. */
 void session_reset(struct session *session);
 
-/* Lets an idle worker run destroy() and exit. False if it crashed or hung in that. */
+/* Lets an idle worker run destroy() and exit. False if it crashed or hung in that. A worker with
+ * frames in flight is left to be killed. Either way, the rows of `frame` are gone. */
 bool session_quit(struct session *session, struct error *error);
+
+/* For a worker under a debugger: has it stop as the next frame that is asked for begins; and asks
+ * it to quit, and waits for as long as the user takes. */
+void session_break(struct session *session);
+void session_dismiss(struct session *session);
 
 /* Kills the worker if it is still there. Takes NULL. */
 void session_close(struct session *session);

@@ -10,7 +10,8 @@ void adopt_item(void *item, size_t size, const void *table, size_t stride, size_
     memcpy(item, (const char *)table + place * stride, stride < size ? stride : size);
 }
 
-const char *description_keep(struct description *description, const char *text)
+/* Copies a text, or NULL, to live as long as the description. */
+static const char *description_keep(struct description *description, const char *text)
 {
     if (!text)
         return NULL;

@@ -22,9 +22,6 @@ struct description {
 bool description_adopt(struct description *description, rtk_game *game, const rtk_game *exported,
                        struct error *error);
 
-/* Copies a text, or NULL, to live as long as the description. */
-const char *description_keep(struct description *description, const char *text);
-
 bool description_check(const struct description *description, struct error *error);
 
 /* The setting's place, or -1. */

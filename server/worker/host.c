@@ -42,6 +42,20 @@ static void put_in_key_order(struct host *host, const struct channel *channel, s
         report_repeated_key(host, channel, &rows);
 }
 
+static bool take_room(struct host *host, const struct channel *channel, size_t size)
+{
+    if (size <= host->room) {
+        host->room -= size;
+        return true;
+    }
+
+    struct error error;
+    refuse_frame_size(channel, &error);
+    error.verdict = VERDICT_FAILED;
+    host_fail(host, &error);
+    return false;
+}
+
 /* Makes what was published or given the channel's rows in this frame. */
 static void settle(struct host *host, const struct channel *channel)
 {
@@ -53,7 +67,8 @@ static void settle(struct host *host, const struct channel *channel)
         put_in_key_order(host, channel, &state->next);
 
     struct rows next = table_rows(&state->next);
-    if (next.count != rows->count || !rows_equal(channel, &next, rows)) {
+    bool changed = next.count != rows->count || !rows_equal(channel, &next, rows);
+    if (changed && take_room(host, channel, table_size(&state->next))) {
         struct channel_list *fresh = &host->state.fresh[channel->kind];
         if (!rows->fresh)
             fresh->items[fresh->count++] = (uint16_t)channel->index;
@@ -82,6 +97,7 @@ struct host *host_open(const struct host_setup *setup)
     struct host *host = allocate(1, sizeof *host);
     host->services = host_services(setup->seed);
     host->setup = *setup;
+    host->room = MAX_FRAME_BYTES;
 
     host->callback = IN_CREATE;
     host->state.game = setup->game->create(&host->services);
@@ -135,7 +151,8 @@ static void age_rows(struct host *host, struct channel_list *fresh)
 void host_begin_frame(struct host *host)
 {
     host->services.frame = ++host->state.frame.number;
-    host->frame_bytes = 0;
+    host->published_bytes = 0;
+    host->room = MAX_FRAME_BYTES;
     for (int kind = 0; kind < CHANNEL_KINDS; kind++)
         age_rows(host, &host->state.fresh[kind]);
 
@@ -148,7 +165,6 @@ void host_begin_frame(struct host *host)
 
 void host_set_rows(struct host *host, uint32_t channel, struct table *table)
 {
-    host->frame_bytes += table->data.size + table->blob.size;
     table_swap(&host->channels[channel].next, table);
     host_touch(host, channel);
 }
@@ -230,6 +246,7 @@ bool host_load(struct host *host, uint64_t frame, const void *snapshot, size_t s
 {
     host->services.frame = host->state.frame.number = frame;
     host->pilot_drove = false;
+    host->room = SIZE_MAX; /* the held rows may be those of many frames */
     for (int kind = 0; kind < CHANNEL_KINDS; kind++)
         settle_all(host, (enum channel_kind)kind);
 

@@ -25,7 +25,8 @@ struct host {
     struct host_setup setup;
     struct host_state state;
     enum callback callback;
-    size_t frame_bytes;
+    size_t published_bytes; /* in this frame, so that too many are refused before they are copied */
+    size_t room;            /* for fresh rows in this frame, wherever they come from */
 
     struct host_channel *channels;
     struct rows *rows;

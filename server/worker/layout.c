@@ -98,8 +98,7 @@ static bool pack_bytes(const struct layout *layout, const struct stretch *stretc
         return fail(error, "%s.%s has %u bytes, but its max is %.0f", layout->channel->name,
                     field->name, bytes.size, field->max);
     if (table->blob.size + bytes.size > MAX_FRAME_BYTES)
-        return fail(error, "%s takes the frame past its limit of %d MiB", layout->channel->name,
-                    MAX_FRAME_BYTES >> 20);
+        return refuse_frame_size(layout->channel, error);
 
     table_put_bytes(table, field, row, bytes.data, bytes.size);
     return true;
@@ -198,6 +197,7 @@ bool layout_pack(const struct layout *layout, const void *native, uint32_t count
     size_t blob_size = table->blob.size;
     uint8_t *packed = buffer_extend(&table->data, count * row_size + SCREEN_STEP);
     table->data.size -= SCREEN_STEP;
+    memset(packed + count * row_size, 0, SCREEN_STEP);
     copy_rows(layout, native, count, packed);
 
     bool needs_repair =

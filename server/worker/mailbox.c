@@ -129,9 +129,7 @@ void mailbox_send(struct mailbox *mailbox, enum message_kind kind, uint32_t coun
 void mailbox_send_rows(struct mailbox *mailbox, const struct channel *channel,
                        const struct rows *rows)
 {
-    size_t size = rows_size(channel, rows);
-    struct message message = {MESSAGE_ROWS, channel->index, rows->count, size + rows->blob_size};
-    write_message(mailbox, message, rows->data, size);
+    write_message(mailbox, rows_message(channel, rows), rows->data, rows_size(channel, rows));
     if (rows->blob_size)
         write_all(mailbox, rows->blob, rows->blob_size);
 }

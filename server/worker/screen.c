@@ -12,6 +12,7 @@
 enum {
     EXPONENT_BITS = 0x7f,
     SUSPECT = 0x80,
+    LEAST_BAD_BOOL = 2,
 };
 
 typedef uint8_t lanes __attribute__((vector_size(SCREEN_STEP), aligned(1), may_alias));
@@ -26,7 +27,7 @@ static bool mark_row(uint8_t *masks, uint8_t *biases, const struct channel *chan
         for (uint32_t i = 0; (is_float || field->type == RTK_BOOL) && i < field->count; i++) {
             size_t highest = field->offset + (size_t)(i + 1) * field->width - 1;
             masks[highest] = is_float ? EXPONENT_BITS : UINT8_MAX;
-            biases[highest] = SUSPECT - (is_float ? EXPONENT_BITS : true + 1);
+            biases[highest] = SUSPECT - (is_float ? EXPONENT_BITS : LEAST_BAD_BOOL);
             any = true;
         }
     }
@@ -50,10 +51,10 @@ void screen_free(struct screen *screen)
     free(screen->biases);
 }
 
-ALSO_FOR_AVX2 bool screen_finds_anything(const struct screen *screen, uint8_t *rows, size_t size)
+ALSO_FOR_AVX2 bool screen_finds_anything(const struct screen *screen, const uint8_t *rows,
+                                         size_t size)
 {
     lanes found = {0};
-    memcpy(rows + size, &found, sizeof found);
     for (size_t start = 0; screen->period && start < size; start += screen->period) {
         size_t length = size - start < screen->period ? size - start : screen->period;
 #pragma GCC unroll 2

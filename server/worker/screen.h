@@ -18,7 +18,7 @@ struct screen {
 void screen_init(struct screen *screen, const struct channel *channel);
 void screen_free(struct screen *screen);
 
-/* It writes over the SCREEN_STEP bytes that follow the rows. */
-bool screen_finds_anything(const struct screen *screen, uint8_t *rows, size_t size);
+/* SCREEN_STEP zeros must follow the rows. */
+bool screen_finds_anything(const struct screen *screen, const uint8_t *rows, size_t size);
 
 #endif

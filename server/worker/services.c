@@ -167,9 +167,8 @@ static bool may_publish(const struct host *host, const struct channel *channel, 
                     (unsigned long long)present + count, channel->max_rows);
     if (count && !rows)
         return fail(error, "publish() on %s was given a count but no rows", channel->name);
-    if (host->frame_bytes + (size_t)count * channel->row_size > MAX_FRAME_BYTES)
-        return fail(error, "%s takes the frame past its limit of %d MiB", channel->name,
-                    MAX_FRAME_BYTES >> 20);
+    if (host->published_bytes + (size_t)count * channel->row_size > MAX_FRAME_BYTES)
+        return refuse_frame_size(channel, error);
     return true;
 }
 
@@ -186,13 +185,13 @@ static void publish(rtk_host *services, uint32_t index, const void *rows, uint32
     bool proposal = channel->kind == CHANNEL_INPUT && host->callback == IN_PILOT;
     uint32_t target_index = proposal ? channel->proposal : index;
     struct host_channel *target = &host->channels[target_index];
-    size_t before = target->next.data.size + target->next.blob.size;
+    size_t before = table_size(&target->next);
 
     struct error error;
     if (may_publish(host, channel, target->next.count, rows, count, &error) &&
         layout_pack(&host->channels[index].layout, rows, count, &target->next, &error)) {
         host_touch(host, target_index);
-        host->frame_bytes += target->next.data.size + target->next.blob.size - before;
+        host->published_bytes += table_size(&target->next) - before;
     } else {
         error.verdict = VERDICT_FAILED;
         host_fail(host, &error);

@@ -14,7 +14,7 @@ void wire_wake(_Atomic uint32_t *sleeps, enum sleeper reason, int doorbell)
         send(doorbell, "", 1, MSG_NOSIGNAL | MSG_DONTWAIT);
 }
 
-void wire_put_number(struct buffer *out, uint64_t number)
+static void wire_put_number(struct buffer *out, uint64_t number)
 {
     buffer_add(out, &number, sizeof number);
 }

@@ -76,6 +76,20 @@ struct message {
     uint64_t size; /* of the payload that follows */
 };
 
+static inline struct message rows_message(const struct channel *channel, const struct rows *rows)
+{
+    return (struct message){MESSAGE_ROWS, channel->index, rows->count,
+                            rows_size(channel, rows) + rows->blob_size};
+}
+
+/* Whether a message of rows could be one of that channel, in at most that many bytes. */
+static inline bool rows_message_fits(const struct message *message, const struct channel *channel,
+                                     size_t room)
+{
+    return message->count <= channel->max_rows &&
+           message->size >= (uint64_t)message->count * channel->row_size && message->size <= room;
+}
+
 enum sleeper {
     AWAKE,
     WAITS_FOR_MESSAGES,
@@ -128,7 +142,6 @@ struct wire {
 void wire_wake(_Atomic uint32_t *sleeps, enum sleeper reason, int doorbell);
 
 /* Payloads are made of 64-bit numbers and counted texts. */
-void wire_put_number(struct buffer *out, uint64_t number);
 void wire_put_real(struct buffer *out, double real);
 void wire_put_text(struct buffer *out, const char *text); /* takes NULL */
 void wire_put_description(struct buffer *out, const struct description *description);

@@ -67,3 +67,15 @@ def test_a_forecast_too_far_ahead_is_refused_by_audit(retick, toy, refusal):
 
     audit(65535, code=0)
     assert "65535" in audit(65536, code=2)
+
+
+def test_bytes_count_towards_the_frame_in_whichever_channels_they_are(retick, toy, refusal):
+    game = toy(
+        ("RTK_BYTES), .max = 16}", "RTK_BYTES)}"),
+        on_pilot="rtk_bytes big = {calloc(1, 30 << 20), 30 << 20};"
+        "host->publish(host, COMMAND, &(command_row){.packet = big}, 1); free((void *)big.data);",
+    )
+    # It is proposed, taken as the input, and then echoed: 90 MiB.
+    words = refusal("record", game, "--pilot", "-o", "run.rtk", code=1, large=True)
+    assert "echo takes the frame past its limit of 64 MiB" in words
+    assert retick.verify("run.rtk", "--game", game, code=1)["verdict"] == "failed"

@@ -8,7 +8,7 @@
 #include "replay/git.h"
 #include "shared_options.h"
 #include "terminal.h"
-#include "text/escape.h"
+#include "text/message.h"
 
 static const struct option_spec options[] = {
     {.name = "good",

@@ -3,7 +3,7 @@
 #include "commands.h"
 #include "rpc/connection.h"
 #include "rpc/json.h"
-#include "text/escape.h"
+#include "text/message.h"
 
 static const struct option_spec options[] = {
     {.name = "socket",

@@ -3,7 +3,7 @@
 #include "commands.h"
 #include "shared_options.h"
 #include "terminal.h"
-#include "text/escape.h"
+#include "text/message.h"
 
 static const struct option_spec options[] = {
     {.name = "only",

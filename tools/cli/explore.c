@@ -8,7 +8,7 @@
 #include "session/installation.h"
 #include "shared_options.h"
 #include "terminal.h"
-#include "text/escape.h"
+#include "text/message.h"
 #include "trace/format.h"
 
 #define DEFAULT_FRAMES 3600

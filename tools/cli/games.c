@@ -5,6 +5,7 @@
 #include "shared_options.h"
 #include "terminal.h"
 #include "text/escape.h"
+#include "text/message.h"
 
 static int describe_game(const struct arguments *arguments, struct launch launch,
                          struct error *error)

@@ -11,6 +11,7 @@
 #include "shared_options.h"
 #include "terminal.h"
 #include "text/escape.h"
+#include "text/message.h"
 #include "trace/format.h"
 
 static const struct option_spec options[] = {

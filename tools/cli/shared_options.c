@@ -3,8 +3,6 @@
 #include "replay/parallel.h"
 #include "terminal.h"
 
-#define LONGEST_TIMEOUT 1e6
-
 const struct option_spec running_options[] = {
     {.name = "set",
      .argument = "NAME=VALUE",

@@ -6,7 +6,7 @@
 #include "interrupt.h"
 #include "shared_options.h"
 #include "terminal.h"
-#include "text/escape.h"
+#include "text/message.h"
 
 #define DEFAULT_RUNS 10000
 

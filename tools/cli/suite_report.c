@@ -7,7 +7,7 @@
 #include "replay/report_ci.h"
 #include "replay/summary.h"
 #include "terminal.h"
-#include "text/escape.h"
+#include "text/message.h"
 #include "trace/staged_file.h"
 
 void save_junit(const struct arguments *arguments, struct results *results)

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "session/clock.h"
-#include "text/escape.h"
+#include "text/message.h"
 
 #define PROGRESS_DELAY 0.5
 #define PROGRESS_INTERVAL 0.1

@@ -7,7 +7,7 @@
 #include "replay/view/verified.h"
 #include "shared_options.h"
 #include "suite_report.h"
-#include "text/escape.h"
+#include "text/message.h"
 
 static const struct option_spec options[] = {
     GAME_OPTION,

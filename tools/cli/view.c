@@ -4,9 +4,11 @@
 
 #include "commands.h"
 #include "replay/diff.h"
+#include "replay/usage.h"
 #include "shared_options.h"
 #include "terminal.h"
 #include "text/escape.h"
+#include "text/message.h"
 
 static const struct option_spec options[] = {
     {.name = "output",

@@ -3,8 +3,9 @@
 #include "commands.h"
 #include "inspection.h"
 #include "map/file.h"
+#include "parse/number.h"
 #include "text/escape.h"
-#include "text/number.h"
+#include "text/message.h"
 
 #define LARGEST_MAP_FILE ((size_t)UINT32_MAX)
 

@@ -5,7 +5,7 @@
 #include "map/file.h"
 #include "output.h"
 #include "start.h"
-#include "text/escape.h"
+#include "text/message.h"
 
 static const struct option_spec map_options[] = {
     {"output", "FILE", "the map to write", .letter = 'o', .required = true},

@@ -12,7 +12,7 @@
 
 #include "core/buffer.h"
 #include "core/memory.h"
-#include "text/decode.h"
+#include "parse/decode.h"
 
 #define STEPS (aiProcess_ValidateDataStructure | aiProcess_Triangulate)
 #define LFS_POINTER "version https://git-lfs"

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#include "text/table.h"
+#include "parse/table.h"
 
 #define ORIGIN_GRID 10000.0
 #define LEAST_CHORD 1.0f

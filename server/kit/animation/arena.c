@@ -23,13 +23,6 @@ void *rtk_arena_take(rtk_arena *arena, size_t count, size_t size)
     return block->data;
 }
 
-char *rtk_arena_copy_text(rtk_arena *arena, const char *text)
-{
-    size_t size = strlen(text) + 1;
-    char *copy = rtk_arena_take(arena, size, 1);
-    return copy ? memcpy(copy, text, size) : NULL;
-}
-
 void rtk_arena_free(rtk_arena *arena)
 {
     while (arena->newest) {

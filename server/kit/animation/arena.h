@@ -12,8 +12,6 @@ typedef struct rtk_arena {
 /* Zeroed room for an array. NULL only when memory has run out: an empty array has an address. */
 void *rtk_arena_take(rtk_arena *arena, size_t count, size_t size);
 
-char *rtk_arena_copy_text(rtk_arena *arena, const char *text);
-
 void rtk_arena_free(rtk_arena *arena);
 
 #endif

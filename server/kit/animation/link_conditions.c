@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "animation/linker.h"
-#include "text/number.h"
+#include "parse/number.h"
 
 #define SIGNS "<>=!"
 

@@ -9,12 +9,6 @@ rtk_vec3 rtk_take_vec3(rtk_byte_reader *reader)
     return v;
 }
 
-rtk_quat rtk_take_quat(rtk_byte_reader *reader)
-{
-    rtk_vec3 axis = rtk_take_vec3(reader);
-    return (rtk_quat){axis.x, axis.y, axis.z, rtk_take_f32(reader)};
-}
-
 static void give_up(rtk_byte_reader *reader)
 {
     reader->left = 0;

@@ -10,7 +10,7 @@
 #include <stdint.h>
 #include <string.h>
 
-#include "math/rotation.h"
+#include "math/vector.h"
 
 /* (rtk_byte_reader){.next = data, .left = size}. The data stays the caller's. */
 typedef struct rtk_byte_reader {
@@ -64,7 +64,6 @@ static inline float rtk_take_f32(rtk_byte_reader *reader)
 }
 
 rtk_vec3 rtk_take_vec3(rtk_byte_reader *reader);
-rtk_quat rtk_take_quat(rtk_byte_reader *reader);
 
 /* The count of the items that follow, each of at least `item_size` bytes. A count that the rest of
  * the data cannot hold is an overrun, so the result is safe to allocate from. */

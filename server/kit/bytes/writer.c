@@ -64,12 +64,6 @@ void rtk_append_vec3(rtk_byte_writer *writer, rtk_vec3 value)
     rtk_append_f32(writer, value.z);
 }
 
-void rtk_append_quat(rtk_byte_writer *writer, rtk_quat value)
-{
-    rtk_append_vec3(writer, (rtk_vec3){value.x, value.y, value.z});
-    rtk_append_f32(writer, value.w);
-}
-
 void rtk_append_text(rtk_byte_writer *writer, const char *text)
 {
     size_t length = strlen(text);

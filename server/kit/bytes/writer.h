@@ -8,7 +8,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "math/rotation.h"
+#include "math/vector.h"
 
 /* Starts zeroed. The caller frees `data`, whether or not it failed. */
 typedef struct rtk_byte_writer {
@@ -24,7 +24,6 @@ void rtk_append_u32(rtk_byte_writer *writer, uint32_t value);
 void rtk_append_u64(rtk_byte_writer *writer, uint64_t value);
 void rtk_append_f32(rtk_byte_writer *writer, float value);
 void rtk_append_vec3(rtk_byte_writer *writer, rtk_vec3 value);
-void rtk_append_quat(rtk_byte_writer *writer, rtk_quat value);
 
 /* Its length as a u32, then its bytes without the NUL. */
 void rtk_append_text(rtk_byte_writer *writer, const char *text);

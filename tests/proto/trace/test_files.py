@@ -111,6 +111,15 @@ def test_a_missing_chunk_is_damage(retick, toy):
     assert retick.verify(trace, "--game", toy(), code=2)["verdict"] == "damaged"
 
 
+def test_held_rows_that_point_back_to_no_change_are_damage(retick, toy):
+    trace = retick.record(toy(), "--frames", 300)
+    header, first, second, end = trace_reader.records(trace)
+    assert second["channels"][5]["since"] == 0
+    second["channels"][5]["since"] = 7
+    trace_reader.write_records(trace, [header, first, second, end])
+    assert "wall is damaged" in retick("dump", trace, "--frames", 260, code=2).stderr
+
+
 @pytest.mark.parametrize("claim", [{"size": 1 << 40}, {"rows": 1 << 40}, {"entries": 1 << 30}])
 def test_a_size_past_the_limit_is_refused(retick, toy, claim):
     trace = retick.record(toy(), "--frames", 10)

@@ -7,6 +7,7 @@
 #include "graph_file.h"
 #include "text/escape.h"
 #include "text/json_writer.h"
+#include "text/message.h"
 
 #define SMALLEST_SCALE 1e-6
 #define LARGEST_SCALE 1e6

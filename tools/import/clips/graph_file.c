@@ -5,8 +5,8 @@
 #include "animation/file.h"
 #include "core/buffer.h"
 #include "names.h"
+#include "parse/decode.h"
 #include "places.h"
-#include "text/decode.h"
 
 enum {
     LARGEST_GRAPH_FILE = 1 << 20

@@ -28,7 +28,8 @@ static bool is_under(const body *root, point at)
     return within(at.y - body_position(root).y, -ROOT_MARGIN, SCREEN_HEIGHT);
 }
 
-int32_t pilot_horizon(const observation *seen, const route *way)
+/* How many frames of each maneuver are checked. */
+static int32_t pilot_horizon(const observation *seen, const route *way)
 {
     point at = seen->ship.flight.at;
     bool any_hazard = false;

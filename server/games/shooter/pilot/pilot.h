@@ -50,9 +50,6 @@ void pilot_init(pilot *it, predictor method);
 
 decision pilot_decide(pilot *it, const observation *seen);
 
-/* How many frames of each maneuver are checked. */
-int32_t pilot_horizon(const observation *seen, const route *way);
-
 /* Whether a memory from outside can be used without harm. */
 bool pilot_memory_is_sound(const pilot_memory *memory);
 

@@ -11,7 +11,7 @@ static rtk_byte_writer sample(void)
     rtk_envelope_begin(&writer, &kind);
     rtk_append_u32(&writer, 0x01020304);
     rtk_append_text(&writer, "ollie");
-    rtk_append_quat(&writer, (rtk_quat){1, 2, 3, -4});
+    rtk_append_vec3(&writer, (rtk_vec3){1, 2, -3});
     rtk_envelope_seal(&writer);
     return writer;
 }
@@ -28,8 +28,8 @@ TEST(values_come_back_and_are_little_endian)
     ck_assert_uint_eq(rtk_take_u32(&content), 0x01020304);
     rtk_take_text(&content, text, sizeof text);
     ck_assert_str_eq(text, "ollie");
-    rtk_quat q = rtk_take_quat(&content);
-    ck_assert(q.x == 1 && q.y == 2 && q.z == 3 && q.w == -4);
+    rtk_vec3 v = rtk_take_vec3(&content);
+    ck_assert(v.x == 1 && v.y == 2 && v.z == -3);
     ck_assert(content.left == 0 && !content.overrun);
     ck_assert(rtk_take_u8(&content) == 0 && content.overrun);
     free(file.data);

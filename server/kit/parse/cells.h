@@ -1,8 +1,8 @@
 /* Splits one row of CSV text into its cells. table.h is the reader built on this. */
-#ifndef KIT_TEXT_CELLS_H
-#define KIT_TEXT_CELLS_H
+#ifndef KIT_PARSE_CELLS_H
+#define KIT_PARSE_CELLS_H
 
-#include "text/table.h"
+#include "parse/table.h"
 
 typedef struct rtk_cells {
     int count; /* up to the last one that is not empty */

@@ -1,7 +1,7 @@
 /* Reads text in the encodings that people save it in: UTF-8, UTF-16 and UTF-32, with or without a
  * byte order mark. Bytes that are not UTF-8 are taken as Windows-1252. */
-#ifndef KIT_TEXT_DECODE_H
-#define KIT_TEXT_DECODE_H
+#ifndef KIT_PARSE_DECODE_H
+#define KIT_PARSE_DECODE_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "parse/number.h"
 #include "test.h"
-#include "text/number.h"
 
 TEST(numbers_are_read_as_spreadsheets_write_them)
 {

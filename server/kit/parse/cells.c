@@ -1,6 +1,6 @@
-#include "text/cells.h"
+#include "parse/cells.h"
 
-#include "text/decode.h"
+#include "parse/decode.h"
 
 static const char *skip_spaces(const char *text, char delimiter)
 {

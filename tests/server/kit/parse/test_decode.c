@@ -1,8 +1,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "parse/decode.h"
 #include "test.h"
-#include "text/decode.h"
 
 #define BYTES(literal) literal, sizeof(literal) - 1
 

@@ -1,11 +1,11 @@
-#include "text/number.h"
+#include "parse/number.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "text/decode.h"
+#include "parse/decode.h"
 
 enum {
     MOST_DIGITS = 400,

@@ -15,14 +15,14 @@
  *         report(rtk_table_error(table));   // laps.csv:14:3: steer is "x", which is not a number
  *     rtk_table_close(table);
  */
-#ifndef KIT_TEXT_TABLE_H
-#define KIT_TEXT_TABLE_H
+#ifndef KIT_PARSE_TABLE_H
+#define KIT_PARSE_TABLE_H
 
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 
-#include "text/number.h"
+#include "parse/number.h"
 
 enum {
     RTK_TABLE_MOST_ROW_BYTES = 1 << 20,

@@ -4,8 +4,8 @@
  *
  * Spaces around a number are ignored. NaN, infinities and hexadecimal are not numbers here.
  * Each function returns NULL, or a constant phrase to put after the text: "is not a number". */
-#ifndef KIT_TEXT_NUMBER_H
-#define KIT_TEXT_NUMBER_H
+#ifndef KIT_PARSE_NUMBER_H
+#define KIT_PARSE_NUMBER_H
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,12 +1,12 @@
-#include "text/table.h"
+#include "parse/table.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "text/cells.h"
-#include "text/decode.h"
+#include "parse/cells.h"
+#include "parse/decode.h"
 
 enum {
     ERROR_SIZE = 1024,

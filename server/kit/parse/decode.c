@@ -1,4 +1,4 @@
-#include "text/decode.h"
+#include "parse/decode.h"
 
 #include <stdlib.h>
 #include <string.h>

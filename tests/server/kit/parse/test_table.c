@@ -1,8 +1,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "parse/table.h"
 #include "test.h"
-#include "text/table.h"
 
 typedef struct reading {
     int rows;
