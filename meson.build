@@ -57,7 +57,7 @@ if assimp.found()
     subdir('tools/import')
     programs += {'retick-import': executable(
         'retick-import', import_sources, install: true,
-        dependencies: [assimp, dependency('jansson'), kit, options])}
+        dependencies: [assimp, dependency('jansson'), kit, options, trace])}
 endif
 
 if get_option('tools')

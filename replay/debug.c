@@ -24,9 +24,9 @@ static const char *const commands[] = {
     " function=block.function.name, temporary=True)\\n"
     "        gdb.set_convenience_variable(name, 0)\\n"
     "\"\"\")",
-    /* -ex has no `if`, so these are applied to one frame, or to none. */
-    "eval \"frame apply %d -q tbreak *$first\", $first != 0",
-    "eval \"frame apply %d -q tbreak *$second\", $second != 0",
+    /* -ex has no `if`. */
+    "eval \"%s\", $first ? \"tbreak *$first\" : \"echo\"",
+    "eval \"%s\", $second ? \"tbreak *$second\" : \"echo\"",
     "continue",
 };
 

@@ -116,8 +116,9 @@ void info_report(struct buffer *out, const struct info *info)
 
     buffer_add_text(out, "size      ");
     print_size(out, trace->size);
-    buffer_print(out, ", format %d, %s, %zu keyframes\n", TRACE_FORMAT,
-                 header->lean ? "lean" : "full", trace->index.keyframes.count);
+    buffer_print(out, ", format %d, %s, %zu keyframe%s\n", TRACE_FORMAT,
+                 header->lean ? "lean" : "full", trace->index.keyframes.count,
+                 trace->index.keyframes.count == 1 ? "" : "s");
     report_channels(out, info);
 }
 

@@ -123,10 +123,11 @@ static void conclude(struct run *run, struct record_result *result)
     result->end = session->end == END_NONE ? END_STOPPED : session->end;
     outcome->frames = outcome->compared = session->frame.number;
     outcome->frames_per_second = session->header.schema.frames_per_second;
+    result->met = !end_is_fault(session->end) && is_there(run);
     if (end_is_fault(session->end))
         outcome_fault(outcome, end_verdict(session->end), session->frame.number,
                       session->fault.message);
-    else if (run->request->until && !is_there(run))
+    else if (run->request->until && !result->met)
         texts_add(&outcome->notes, "%s never came true", run->request->until);
 
     if (!session_quit(session, &error))

@@ -28,6 +28,7 @@ struct record_request {
 struct record_result {
     bool written;
     enum end end;
+    bool met; /* `until` came true */
 
     /* A match if all went well. Otherwise the game's fault, a history that could not be gone on
      * from, or an error. Its notes are for the user in any case. */

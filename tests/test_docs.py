@@ -18,6 +18,7 @@ def test_every_link_leads_somewhere(root):
         for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
             target = page.parent / path if path else page
             assert target.exists(), f"{page.name}: {path}"
+            assert not path.startswith("../"), f"{page.name}: {path} is not installed with it"
             assert not anchor or anchor in anchors(target), f"{page.name}: {path}#{anchor}"
 
 

@@ -189,33 +189,40 @@ SPECIALIZED void difference(struct bundle *bundle, bytes *rows, size_t count, en
     store(bundle->all_bits, all_bits);
 }
 
-ALSO_FOR_AVX2 void bundle_encode(struct bundle *bundle, const struct matrix *matrix,
-                                 size_t first_row)
+ALSO_FOR_AVX2 static void encode_planes(struct bundle *bundle, size_t first_row, bytes *rows,
+                                        size_t count)
 {
-    bytes rows[BUNDLE_BLOCK_ROWS];
-    struct block block = block_at(matrix, first_row, rows);
-    if (bundle->pieces[0].size < SIDE || block.count % SIDE != 0)
-        memset(rows, 0, (block.count + SIDE - 1) / SIDE * SIDE * sizeof *rows);
-    move_pieces(bundle, block, true);
-
     if (bundle->lanes == LANES_OF_4)
-        difference(bundle, rows, block.count, LANES_OF_4);
+        difference(bundle, rows, count, LANES_OF_4);
     else
-        difference(bundle, rows, block.count, LANES_OF_8);
+        difference(bundle, rows, count, LANES_OF_8);
 
     uint8_t unwanted[BUNDLE_BLOCK_ROWS];
     uint8_t *targets[SIDE];
     for (size_t i = 0; i < SIDE; i++)
         targets[i] = bundle->targets[i] ? bundle->targets[i] + first_row : unwanted;
 
-    for (size_t first = 0; first < block.count; first += SIDE) {
+    for (size_t first = 0; first < count; first += SIDE) {
         bytes square[SIDE];
-        memcpy(square, rows + first, sizeof square);
+#pragma GCC unroll 16
+        for (size_t i = 0; i < SIDE; i++)
+            square[i] = rows[first + i];
         transpose(square);
+
 #pragma GCC unroll 16
         for (size_t i = 0; i < SIDE; i++)
             store(targets[i] + first, square[i]);
     }
+}
+
+void bundle_encode(struct bundle *bundle, const struct matrix *matrix, size_t first_row)
+{
+    bytes rows[BUNDLE_BLOCK_ROWS];
+    struct block block = block_at(matrix, first_row, rows);
+    if (bundle->pieces[0].size < SIDE || block.count % SIDE != 0)
+        memset(rows, 0, (block.count + SIDE - 1) / SIDE * SIDE * sizeof *rows);
+    move_pieces(bundle, block, true);
+    encode_planes(bundle, first_row, rows, block.count);
 }
 
 /* Turns planes into values. It fills whole squares, so the planes go on to the end of the last. */

@@ -1,7 +1,10 @@
 #include "identify.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 #include <zstd.h>
 
 #include "core/memory.h"
@@ -51,4 +54,19 @@ bool identify_zstd(int file, struct error *error)
     if (is_text(bytes, size))
         return fail_as(error, VERDICT_DAMAGED, "is not a trace, but text");
     return fail_as(error, VERDICT_DAMAGED, "is not a trace, or is damaged at byte 0");
+}
+
+bool spares_traces(const char *path, struct error *error)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return true;
+
+    struct error is_not;
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    bool found = file >= 0 && identify_zstd(file, &is_not);
+    if (file >= 0)
+        close(file);
+    return !found ||
+           fail(error, "%s is a trace, and would be lost; name another file to write", path);
 }

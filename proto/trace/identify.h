@@ -1,4 +1,4 @@
-/* Says what a file is, when it is not a trace. */
+/* Tells traces from other files. */
 #ifndef TRACE_IDENTIFY_H
 #define TRACE_IDENTIFY_H
 
@@ -6,5 +6,8 @@
 
 /* True if the file begins as zstd data does, as far as it goes. */
 bool identify_zstd(int file, struct error *error);
+
+/* Before something else is written to that path: false if a trace is there. */
+bool spares_traces(const char *path, struct error *error);
 
 #endif

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "core/memory.h"
+#include "identify.h"
 
 #define NEW_FILE_MODE 0666
 
@@ -126,7 +127,7 @@ void staged_file_close(struct staged_file *file)
 bool replace_file(const char *path, const void *data, size_t size, struct error *error)
 {
     struct staged_file file;
-    if (!staged_file_open(&file, path, true, error))
+    if (!spares_traces(path, error) || !staged_file_open(&file, path, true, error))
         return false;
 
     bool done = staged_file_write(&file, data, size, error) && staged_file_publish(&file, error);

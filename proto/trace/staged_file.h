@@ -28,7 +28,7 @@ bool staged_file_publish(struct staged_file *file, struct error *error);
 /* Removes it if it was never published. */
 void staged_file_close(struct staged_file *file);
 
-/* All of the above, for a file that is ready as a whole. */
+/* All of the above, for a file that is ready as a whole. It never replaces a trace. */
 bool replace_file(const char *path, const void *data, size_t size, struct error *error);
 
 /* With those that lead to it. It may be there already. */

@@ -50,6 +50,18 @@ static void print_horizon(struct buffer *out, const struct forecast_result *resu
     buffer_add_char(out, '\n');
 }
 
+/* The most compared of the next `count` horizons that have been compared at all. */
+static size_t busiest_horizon(const struct forecast_result *result, size_t ahead, size_t count)
+{
+    size_t busiest = ahead;
+    for (; ahead < result->horizon_count && count > 0; ahead++) {
+        count -= result->horizons[ahead].compared > 0;
+        if (result->horizons[ahead].compared > result->horizons[busiest].compared)
+            busiest = ahead;
+    }
+    return busiest;
+}
+
 static void print_horizons(struct buffer *out, const struct forecast_result *result, bool every)
 {
     size_t present = 0;
@@ -62,12 +74,15 @@ static void print_horizons(struct buffer *out, const struct forecast_result *res
                  "mean error", "largest", "uncovered", "mean box");
     size_t stride = every ? 1 : (present + BRIEF_HORIZONS - 1) / BRIEF_HORIZONS;
     size_t place = 0;
+    size_t sample = 0;
     bool missed = false;
     for (size_t ahead = 0; ahead < result->horizon_count; ahead++) {
         const struct tally *tally = &result->horizons[ahead];
         if (tally->compared == 0)
             continue;
-        if (place++ % stride == 0 || place == present || (has_miss(tally) && !missed))
+        if (place++ % stride == 0)
+            sample = busiest_horizon(result, ahead, stride);
+        if (ahead == sample || place == present || (has_miss(tally) && !missed))
             print_horizon(out, result, ahead);
         missed |= has_miss(tally);
     }

@@ -1,9 +1,6 @@
 #include "page.h"
 
-#include <fcntl.h>
 #include <libgen.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "page_source.h"
 #include "replay/folders.h"
@@ -14,20 +11,6 @@
 enum {
     RESERVE = 128 * 1024
 };
-
-static bool is_trace(const char *path)
-{
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0)
-        return false;
-
-    struct error is_not;
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    bool found = file >= 0 && identify_zstd(file, &is_not);
-    if (file >= 0)
-        close(file);
-    return found;
-}
 
 static bool make_folder_for(const char *path, struct error *error)
 {
@@ -40,9 +23,8 @@ static bool make_folder_for(const char *path, struct error *error)
 bool page_open(struct page *page, const char *path, struct error *error)
 {
     *page = (struct page){0};
-    if (is_trace(path))
-        return fail(error, "%s is a trace, and would be lost; name an HTML file to write", path);
-    if (!make_folder_for(path, error) || !staged_file_open(&page->file, path, true, error))
+    if (!spares_traces(path, error) || !make_folder_for(path, error) ||
+        !staged_file_open(&page->file, path, true, error))
         return false;
 
     buffer_add_text(&page->text, (const char *)page_before_data);

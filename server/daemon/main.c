@@ -116,7 +116,6 @@ static int run(const struct arguments *arguments, struct error *error)
 }
 
 static const struct command serve = {
-    .operands = "",
     .summary = "Serve live simulations on a Unix socket, and record them all",
     .details = "Clients speak msgpack-RPC: they create sessions, step them, query any frame, fork "
                "and watch. retick call does that from a shell. SIGTERM or Ctrl-C finishes every "

@@ -41,3 +41,6 @@ kit = declare_dependency(
     link_with: static_library('kit', kit_sources, dependencies: [public_headers, libm]),
     include_directories: '.',
     dependencies: [public_headers, libm])
+
+# For users' games. It is static, so that a module needs nothing of ours to be loaded.
+static_library('retick-math', math_sources, dependencies: [public_headers, libm], install: true)

@@ -51,11 +51,11 @@ void screen_free(struct screen *screen)
     free(screen->biases);
 }
 
-ALSO_FOR_AVX2 bool screen_finds_anything(const struct screen *screen, const uint8_t *rows,
+ALSO_FOR_AVX2 static bool finds_anything(const struct screen *screen, const uint8_t *rows,
                                          size_t size)
 {
     lanes found = {0};
-    for (size_t start = 0; screen->period && start < size; start += screen->period) {
+    for (size_t start = 0; start < size; start += screen->period) {
         size_t length = size - start < screen->period ? size - start : screen->period;
 #pragma GCC unroll 2
         for (size_t at = 0; at < length; at += SCREEN_STEP) {
@@ -67,4 +67,9 @@ ALSO_FOR_AVX2 bool screen_finds_anything(const struct screen *screen, const uint
 
     words suspect = (words)(found & SUSPECT);
     return (suspect[0] | suspect[1] | suspect[2] | suspect[3]) != 0;
+}
+
+bool screen_finds_anything(const struct screen *screen, const uint8_t *rows, size_t size)
+{
+    return screen->period > 0 && finds_anything(screen, rows, size);
 }

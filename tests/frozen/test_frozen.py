@@ -18,7 +18,7 @@ def compile_frozen(build, is_sanitized, tmp_path):
 
     def run(name, *arguments):
         flags = ["-ffp-contract=off", *(["-fsanitize=address,undefined"] if is_sanitized else [])]
-        libraries = [build / "tools/install/libretick-math.a", "-lm"]
+        libraries = [build / "server/kit/libretick-math.a", "-lm"]
         command = ["cc", *flags, f"-I{RELEASE}", "-o", name, RELEASE / "kites.c", *arguments]
         subprocess.run([*command, *libraries], cwd=tmp_path, check=True)
         return tmp_path / name

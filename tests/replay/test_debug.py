@@ -17,7 +17,7 @@ def no_leak_check(monkeypatch):
 
 def stops(retick, *arguments, commands=WHERE):
     result = retick("debug", *arguments, input=commands)
-    assert "command" not in result.stderr.lower()
+    assert not re.search("command|invalid", result.stderr, re.IGNORECASE)
     return re.findall(r"stopped in frame (\d+)\n.*#0 +(\w+)", result.stdout)
 
 

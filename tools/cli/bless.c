@@ -57,8 +57,10 @@ static int print_blessings(const struct arguments *arguments, const struct resul
 
     struct output output;
     output_begin(&output, arguments);
-    if (output.is_json)
+    if (output.is_json) {
         write_blessings(&output.json, results, blessings, verdict);
+        write_bool(&output.json, "dry_run", option_given(arguments, "dry-run"));
+    }
     for (size_t i = 0; !output.is_json && i < results->count; i++)
         report_blessing(&output.text, &results->outcomes[i], blessings[i],
                         option_given(arguments, "dry-run"));

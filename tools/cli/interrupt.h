@@ -4,7 +4,7 @@
 
 #include <signal.h>
 
-/* Returns the flag that such a signal sets from now on. A second one does not wait. */
+/* Returns the flag that such a signal sets from now on. A later one ends the process at once. */
 const volatile sig_atomic_t *stop_on_signals(void);
 
 #endif

@@ -19,7 +19,7 @@ static const struct option_spec options[] = {
     {.name = "frames",
      .argument = "N",
      .help = "Make frames 0 to N, unless the game finishes first. By default 3600 new ones, or as "
-             "many as the script has; with --until, a million."},
+             "many as a longer script has; with --until, a million."},
     {.name = "seed",
      .argument = "S",
      .help = "The game's seed, and that of --random. By default 0."},
@@ -147,6 +147,8 @@ static void print_written(const struct arguments *arguments, const struct record
         write_info(&output.json, path);
         write_text(&output.json, "verdict", verdict_name(outcome->verdict));
         write_difference(&output.json, "first", &outcome->first);
+        if (option_given(arguments, "until"))
+            write_bool(&output.json, "met", result->met);
     } else {
         struct stat status;
         print_plain(&output.text, "%s: %s at frame %" PRIu64 " (%.1f s), ", path,

@@ -23,9 +23,9 @@ extern const struct option_spec comparing_options[];
         .help = "The trace to write."                                           \
     }
 
-#define FIRST_OPTION                                                        \
-    {                                                                       \
-        .name = "first", .help = "Stop each trace at its first difference." \
+#define FIRST_OPTION                                                                          \
+    {                                                                                         \
+        .name = "first", .help = "Stop each trace within 256 frames of its first difference." \
     }
 
 #define JOBS_OPTION                                                                               \

@@ -10,8 +10,8 @@
 #define LARGEST_MAP_FILE ((size_t)UINT32_MAX)
 
 static const struct option_spec check_options[] = {
-    {"at", "X,Z", "list the surfaces above and below this point", .letter = 0},
-    {"strict", NULL, "exit with 1 if there is a warning", .letter = 0},
+    {.name = "at", .argument = "X,Z", .help = "List the surfaces above and below this point."},
+    {.name = "strict", .help = "Exit with 1 if there is a warning."},
     {0},
 };
 
@@ -176,7 +176,7 @@ const struct command check_command = {
     .min_operands = 1,
     .max_operands = ANY_NUMBER,
     .summary = "Check that a skater can be put at a map's start and at each destination",
-    .details = "It warns of a place with no ground within 10 m, inside a closed volume, over an\n"
+    .details = "It warns of a place with no ground within 10 m, inside a closed volume, over an "
                "excluded surface or outside the play area. A damaged map makes it exit with 2.",
     .example = "retick-import check warehouse.rtmap --at 0,-12.5",
     .options = {check_options},

@@ -8,13 +8,30 @@
 #include "text/message.h"
 
 static const struct option_spec map_options[] = {
-    {"output", "FILE", "the map to write", .letter = 'o', .required = true},
-    {"collision", "GLOB", "only these nodes are solid (default: all)", .repeats = true},
-    {"surface", "GLOB=N", "these nodes have the category N, 0 to 31 (default: 1)", .repeats = true},
-    {"play-area", "GLOB", "these nodes mark where a skater may come back", .repeats = true},
-    {"location", "NAME", "start at this empty node, if the level has no start", .letter = 0},
-    {"scale", "FACTOR", "meters for each unit of the level (default: 1)", .letter = 0},
-    {"up", "AXIS", "the level's up axis: x, y or z (default: y)", .letter = 0},
+    {.name = "output",
+     .argument = "FILE",
+     .letter = 'o',
+     .required = true,
+     .help = "The map to write."},
+    {.name = "collision",
+     .argument = "GLOB",
+     .repeats = true,
+     .help = "Only these nodes are solid. By default all."},
+    {.name = "surface",
+     .argument = "GLOB=N",
+     .repeats = true,
+     .help = "These nodes have the category N, 0 to 31. By default 1."},
+    {.name = "play-area",
+     .argument = "GLOB",
+     .repeats = true,
+     .help = "These nodes mark where a skater may come back."},
+    {.name = "location",
+     .argument = "NAME",
+     .help = "Start at this empty node, if the level has no start."},
+    {.name = "scale",
+     .argument = "FACTOR",
+     .help = "Meters for each unit of the level. By default 1."},
+    {.name = "up", .argument = "AXIS", .help = "The level's up axis: x, y or z. By default y."},
     {0},
 };
 
@@ -127,8 +144,8 @@ const struct command map_command = {
     .max_operands = 1,
     .summary = "Turn a level (glTF, OBJ, or whatever else assimp reads) into a map",
     .details =
-        "Lines become rails and ledges, and empty nodes become teleport destinations. A node\n"
-        "named start or spawn is the start; without one, the importer finds a place.\n"
+        "Lines become rails and ledges, and empty nodes become teleport destinations. A node "
+        "named start or spawn is the start; without one, the importer finds a place. "
         "A glob applies to the nodes that it names and to all under them.",
     .example = "retick-import map warehouse.glb --collision '*_Col_*' -o warehouse.rtmap",
     .options = {map_options},

@@ -9,7 +9,7 @@
 bool spares_source(const char *path, const char *source, struct error *error);
 
 /* Replaces `path` by a rename, so that a failure leaves what was there. Refuses to write over
- * `source`, the file that was imported. */
+ * a trace, or over `source`, the file that was imported. */
 bool write_output(const char *path, const char *source, const rtk_byte_writer *content,
                   struct error *error);
 

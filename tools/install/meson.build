@@ -8,9 +8,6 @@ install_data('../template/Makefile', '../template/README.md', '../template/ci.ym
              '../template/play.c', '../template/pong.c', '../template/pong.cpp', '../template/pong.h',
              install_dir: data_folder / 'retick/template')
 
-# It is static, so that a game's module needs nothing of ours to be loaded.
-static_library('retick-math', math_sources, dependencies: [public_headers, libm], install: true)
-
 pkgconfig = import('pkgconfig')
 pkgconfig.generate(
     name: 'retick-game',

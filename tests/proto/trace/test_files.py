@@ -161,7 +161,10 @@ def test_a_signal_to_the_whole_group_leaves_a_complete_trace(retick, toy, number
     arguments = ("record", toy(on_step="usleep(200);"), "-o", "run.rtk", "--frames", 10**9)
     process = retick.start(*arguments, start_new_session=True)
     wait_until(lambda: frames_in(retick, "run.rtk") > 0)
-    os.killpg(process.pid, number)
+
+    # More than once, as timeout does it.
+    for _ in range(200):
+        os.killpg(process.pid, number)
     assert process.wait(timeout=120) == 0
     assert retick.json("info", "run.rtk")["end"] == "stopped"
     retick.verify("run.rtk", "--game", toy())

@@ -3,6 +3,8 @@ import pty
 import re
 import subprocess
 
+import levels
+import motion
 import pytest
 
 
@@ -84,3 +86,28 @@ def test_color_is_for_a_terminal_and_never_comes_from_a_name(retick, toy):
     trace = retick.record(toy(), "--frames", 1, name="\x1b[31m.rtk")
     assert b"\x1b[32mmatch" in on_a_terminal(retick, "verify", trace, "--game", toy())
     assert b"\x1b" not in on_a_terminal(retick, "verify", trace, "--game", toy(), NO_COLOR="1")
+
+
+def test_no_report_or_imported_file_is_written_over_a_trace(retick, retick_import, toy):
+    trace = retick.record(toy(), "--frames", 1)
+    before = trace.read_bytes()
+    level = retick.write("level.obj", levels.obj(ground=levels.floor(-9, -9, 9, 9)))
+    rig = motion.write_rig(retick.folder / "rig.gltf")
+
+    verify = ("verify", trace, "--game", toy())
+    for tool, *arguments in [
+        (retick, *verify, "--db", "runs.db", "--junit"),
+        (retick, *verify, "--html"),
+        (retick, "merge", "runs.db", "-o", "all.db", "--junit"),
+        (retick, "view", trace, "-o"),
+        (retick_import, "map", level, "-o"),
+        (retick_import, "clips", rig, "-o"),
+    ]:
+        assert "is a trace, and would be lost" in tool(*arguments, trace, code=2).stderr
+        assert trace.read_bytes() == before
+
+
+@pytest.mark.parametrize(("speed", "met"), [(1, True), (9, False)])
+def test_record_says_whether_its_condition_came_true(retick, toy, speed, met):
+    arguments = ("--until", f"ball.speed >= {speed}", "--frames", 20, "-o", "run.rtk")
+    assert retick.json("record", toy(), *arguments)["met"] is met

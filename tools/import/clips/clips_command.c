@@ -18,10 +18,18 @@
 #define USUAL_HEIGHT 1.7f
 
 static const struct option_spec clips_options[] = {
-    {"output", "FILE", "the animation file to write", .letter = 'o', .required = true},
-    {"graph", "FILE", "the motion graph, as JSON (default: loop the first clip)", .letter = 0},
-    {"scale", "FACTOR", "meters for each unit of the motion (default: 1)", .letter = 0},
-    {"up", "AXIS", "the motion's up axis: y or z (default: y)", .letter = 0},
+    {.name = "output",
+     .argument = "FILE",
+     .letter = 'o',
+     .required = true,
+     .help = "The animation file to write."},
+    {.name = "graph",
+     .argument = "FILE",
+     .help = "The motion graph, as JSON. By default, the first clip loops."},
+    {.name = "scale",
+     .argument = "FACTOR",
+     .help = "Meters for each unit of the motion. By default 1."},
+    {.name = "up", .argument = "AXIS", .help = "The motion's up axis: y or z. By default y."},
     {0},
 };
 
@@ -178,8 +186,8 @@ const struct command clips_command = {
     .min_operands = 1,
     .max_operands = RTK_MAX_CLIPS,
     .summary = "Pack a skeleton and its clips (BVH or glTF) with a motion graph",
-    .details = "The skeleton is the first file's; the others add animations of the same joints.\n"
-               "The graph is checked here, all but the inputs and behaviors that only the game\n"
+    .details = "The skeleton is the first file's; the others add animations of the same joints. "
+               "The graph is checked here, all but the inputs and behaviors that only the game "
                "knows. The game checks those as it starts, with --set animation=FILE.",
     .example = "retick-import clips walk.bvh run.bvh --scale 0.01 --graph graph.json -o me.rtanim",
     .options = {clips_options},
