@@ -4,7 +4,7 @@ import re
 import sys
 from collections.abc import Iterator
 
-from measure import OUTPUT, Bench, Figure
+from measure import OUTPUT, Bench, Figure, ratio
 from workloads import WORKLOADS, Workload
 
 COUNTED_FRAMES = 18_000
@@ -17,14 +17,14 @@ def against_bare(bench: Bench) -> Iterator[Figure]:
         if bench.record("game.rtk", *load.piloted())["frames"] != int(bench.run(plain_loop)):
             sys.exit(f"{load.game} ran another number of frames bare than when recorded")
 
-        bare, verify, record = bench.least(
+        bare, verify, record = bench.times(
             plain_loop,
             bench.retick("verify", "game.rtk"),
             bench.retick("record", *load.piloted(), "-o", OUTPUT),
         )
         share = "share of bare speed"
-        yield Figure(f"{load.game}: verify, {share}", bare.seconds / verify.seconds, at_least=0.9)
-        yield Figure(f"{load.game}: record, {share}", bare.seconds / record.seconds, at_least=0.8)
+        yield Figure(f"{load.game}: verify, {share}", ratio(bare, verify), at_least=0.9)
+        yield Figure(f"{load.game}: record, {share}", ratio(bare, record), at_least=0.8)
 
 
 def count(bench: Bench, load: Workload, frames: int) -> tuple[int, int]:

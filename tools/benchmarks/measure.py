@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import json
 import resource
+import statistics
 import subprocess
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -42,6 +43,11 @@ class Figure:
         return f"{self.what:<58}{value:>8}   {goal}{'' if self.holds() else ', missed'}"
 
 
+def ratio(tops: Iterable[float], bottoms: Iterable[float]) -> float:
+    """The median over rounds. A machine has slow spells, so only neighbors in time are compared."""
+    return statistics.median(top / bottom for top, bottom in zip(tops, bottoms))
+
+
 def cpu_seconds() -> float:
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     return usage.ru_utime + usage.ru_stime
@@ -75,13 +81,10 @@ class Bench:
         self.run(command, subprocess.DEVNULL)
         return Cost(time.perf_counter() - start, cpu_seconds() - cpu)
 
-    def least(self, *commands: Command) -> list[Cost]:
-        """They take turns, so that a slow spell of the machine falls on all alike."""
-        rounds = [[self.cost(command) for command in commands] for _ in range(self.repeats)]
-        return [
-            Cost(min(cost.seconds for cost in costs), min(cost.cpu for cost in costs))
-            for costs in zip(*rounds, strict=True)
-        ]
+    def times(self, *commands: Command) -> list[list[float]]:
+        """For each command, its seconds in each round."""
+        rounds = [[self.cost(each).seconds for each in commands] for _ in range(self.repeats)]
+        return [list(seconds) for seconds in zip(*rounds)]
 
     def peak_memory(self, command: Command) -> int:
         """Of its largest process, in KiB. A child of Python's own would count Python too."""

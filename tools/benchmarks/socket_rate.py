@@ -5,7 +5,6 @@ The same small C client drives both. Each round measures Redis's GET, then `get`
 """
 
 import os
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -16,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 import msgpack  # type: ignore
-from measure import Bench, Figure
+from measure import Bench, Figure, ratio
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "python"))
 
@@ -81,7 +80,5 @@ def against_redis(bench: Bench) -> Iterator[Figure]:
         rounds = [measure_round(client, redis, sim, SECONDS) for _ in range(2 * bench.repeats - 1)]
 
     for method, goal in GOALS.items():
-        ratio = statistics.median(rates[method] / rates["redis"] for rates in rounds)
-        yield Figure(
-            f"socket: the rate of {method}, over that of Redis's GET", ratio, at_least=goal
-        )
+        times = ratio((rates[method] for rates in rounds), (rates["redis"] for rates in rounds))
+        yield Figure(f"socket: the rate of {method}, over Redis's of GET", times, at_least=goal)

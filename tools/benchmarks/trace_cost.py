@@ -2,8 +2,9 @@
 
 import json
 from collections.abc import Iterator
+from typing import Any
 
-from measure import OUTPUT, Bench, Figure
+from measure import OUTPUT, Bench, Figure, ratio
 from workloads import PREPARED_FRAMES, WORKLOADS
 
 # Enough to measure, as msgpack is slow.
@@ -12,24 +13,27 @@ SCRIPT_FRAMES = 3600
 FRAMES_A_TURN = 30
 
 
-def time_formats(bench: Bench, trace: str, *steps: str) -> dict[str, float]:
-    command = [bench.helper("formats"), trace, "copy.rtk", *steps]
-    runs = [json.loads(bench.run(command)) for _ in range(bench.repeats)]
-    return {key: min(run[key] for run in runs) for key in runs[0]}
+def time_formats(bench: Bench, trace: str, *steps: str) -> Any:
+    return json.loads(bench.run([bench.helper("formats"), trace, "copy.rtk", *steps]))
 
 
 def own_cpu_time(bench: Bench) -> Iterator[Figure]:
     module = bench.helper("publisher.so")
     bench.record("rows.rtk", module, "--frames", PREPARED_FRAMES)
-    verify, record = bench.least(
-        bench.retick("verify", "rows.rtk", "--game", module),
-        bench.retick("record", module, "--frames", PREPARED_FRAMES, "-o", OUTPUT),
-    )
-    times = time_formats(bench, "rows.rtk", "xxh3", "zstd_1")
+    verifying = bench.retick("verify", "rows.rtk", "--game", module)
+    recording = bench.retick("record", module, "--frames", PREPARED_FRAMES, "-o", OUTPUT)
+
+    verify, xxh3, zstd, record = [], [], [], []
+    for _ in range(bench.repeats):
+        verify.append(bench.cost(verifying).cpu)
+        plain = time_formats(bench, "rows.rtk", "xxh3", "zstd_1")
+        xxh3.append(plain["xxh3"])
+        zstd.append(plain["zstd_1"])
+        record.append(bench.cost(recording).cpu)
 
     what = "prepared rows: CPU time of"
-    yield Figure(f"{what} verify, over XXH3's", verify.cpu / times["xxh3"], at_most=5)
-    yield Figure(f"{what} record, over zstd 1's", record.cpu / times["zstd_1"], at_most=2)
+    yield Figure(f"{what} verify, over XXH3's", ratio(verify, xxh3), at_most=5)
+    yield Figure(f"{what} record, over zstd 1's", ratio(record, zstd), at_most=2)
 
 
 def against_msgpack(bench: Bench) -> Iterator[Figure]:
@@ -37,14 +41,14 @@ def against_msgpack(bench: Bench) -> Iterator[Figure]:
     recordings["prepared rows"] = [bench.helper("publisher.so"), "--frames", FORMAT_FRAMES]
     for name, arguments in recordings.items():
         bench.record("full.rtk", *arguments)
-        got = time_formats(
-            bench, "full.rtk", "write_trace", "read_trace", "write_plain", "read_plain"
-        )
+        steps = ("write_plain", "write_trace", "read_trace", "read_plain")
+        rounds = [time_formats(bench, "full.rtk", *steps) for _ in range(bench.repeats)]
+        got = {key: [each[key] for each in rounds] for key in rounds[0]}
 
         what = f"{name}: against msgpack and zstd 3"
-        yield Figure(f"{what}, size", got["trace_bytes"] / got["plain_bytes"], at_most=0.7)
-        yield Figure(f"{what}, writing", got["write_plain"] / got["write_trace"], at_least=4)
-        yield Figure(f"{what}, reading", got["read_plain"] / got["read_trace"], at_least=8)
+        yield Figure(f"{what}, size", ratio(got["trace_bytes"], got["plain_bytes"]), at_most=0.7)
+        yield Figure(f"{what}, writing", ratio(got["write_plain"], got["write_trace"]), at_least=4)
+        yield Figure(f"{what}, reading", ratio(got["read_plain"], got["read_trace"]), at_least=8)
 
 
 def lean_size(bench: Bench) -> Iterator[Figure]:
