@@ -23,6 +23,12 @@ def choice(children):
     return {"n": {"type": "select", "parameters": ["a"], "children": ["kick"] * children}}
 
 
+def line(simplices):
+    children = [{"tree": "kick", "at": [at]} for at in (0, 1)]
+    space = {"type": "space", "parameters": ["a"], "children": children}
+    return {"n": {**space, "simplices": [[0, 1]] * simplices}}
+
+
 def state(**parts):
     return {"states": {"n0": {"behaviors": [PLAY], **parts}}}
 
@@ -37,6 +43,7 @@ GRAPH_LIMITS = {
     "parameters": (32, lambda n: {"parameters": list(named(n, None))}),
     "trees": (256, lambda n: {"trees": named(n, {"type": "clip", "clip": "kick"})}),
     "children": (256, lambda n: {"trees": choice(n)}),
+    "simplices": (1024, lambda n: {"trees": line(n)}),
     "levels": (8, lambda n: {"trees": nested(n)}),
     "states": (256, lambda n: {"states": named(n, {"behaviors": [PLAY]})}),
     "behaviors": (32, lambda n: state(behaviors=[PLAY] * n)),
@@ -89,3 +96,10 @@ def test_the_locations_of_a_map(retick, retick_import, refusal):
     spots = [{"name": f"spawn{n}", "translation": [0, 1, 0]} for n in range(65536)]
     level = retick.write("level.glb", levels.glb({"faces": levels.floor(-9, -9, 9, 9)}, *spots))
     assert "65535" in refusal("map", level, "-o", "level.rtmap", tool=retick_import, large=True)
+
+
+def test_the_triangles_of_a_map(retick, retick_import, refusal):
+    tiles = [face for x in range(5000) for face in levels.floor(x, 0, x + 1, 1)]
+    copies = [{"mesh": 0, "translation": [0, 0, z + 1]} for z in range(5000)]
+    level = retick.write("level.glb", levels.glb({"faces": tiles}, *copies))
+    assert "50000000" in refusal("map", level, "-o", "level.rtmap", tool=retick_import)
