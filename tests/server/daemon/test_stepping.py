@@ -210,3 +210,10 @@ def test_schema_describes_channels_and_fields(peer):
         "max": 1,
     }
     assert controls["fields"][1]["labels"] == ["park", "drive", "reverse"]
+
+
+def test_held_rows_outlast_the_ring_that_they_came_through(peer):
+    session = peer.create(set={"balls": 8}, pilot=True)
+    peer("step", session=session, inputs={"pad": [{"id": 3, "stick": [7, -7]}]})
+    peer("step", session=session, frames=5000)
+    assert peer.value(session, "pad[3].stick") == [7, -7]
