@@ -104,8 +104,9 @@ def is_sanitized():
 
 @pytest.fixture
 def plain_build(is_sanitized):
+    """For a test of memory use, which a sanitizer spoils; or of sheer size, which it makes slow."""
     if is_sanitized:
-        pytest.skip("a sanitizer keeps freed memory, so its use cannot be measured")
+        pytest.skip("this is a test of memory or of size, and the build has a sanitizer")
 
 
 @pytest.fixture(scope="session")

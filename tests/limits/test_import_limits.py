@@ -78,6 +78,7 @@ def test_the_joints_of_a_skeleton(retick, retick_import, refusal):
     assert "256 joints" in refusal(*arguments, tool=retick_import)
 
 
+@pytest.mark.usefixtures("plain_build")
 def test_the_files_of_an_animation(retick_import, refusal, sparse_file, tmp_path):
     rig = motion.write_rig(tmp_path / "rig.gltf")
     graph = sparse_file("graph.json", MIB + 1)
@@ -98,6 +99,7 @@ def test_the_locations_of_a_map(retick, retick_import, refusal):
     assert "65535" in refusal("map", level, "-o", "level.rtmap", tool=retick_import, large=True)
 
 
+@pytest.mark.usefixtures("plain_build")
 def test_the_triangles_of_a_map(retick, retick_import, refusal):
     tiles = [face for x in range(5000) for face in levels.floor(x, 0, x + 1, 1)]
     copies = [{"mesh": 0, "translation": [0, 0, z + 1]} for z in range(5000)]

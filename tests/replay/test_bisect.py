@@ -132,6 +132,7 @@ def sixty_four_commits(repository):
     return [next(n for n, (rules, _) in enumerate(repository.commits) if r in rules) for r in "abc"]
 
 
+@pytest.mark.usefixtures("plain_build")
 def test_64_commits_take_at_most_10_builds_and_all_finds_three_changes(repository):
     culprits = sixty_four_commits(repository)
     result = repository.bisect()

@@ -68,6 +68,7 @@ def test_traces_are_grouped_by_their_first_field(retick, suite):
     ]
 
 
+@pytest.mark.usefixtures("plain_build")
 def test_the_exit_code_is_no_count_of_failures(retick, toy):
     trace = retick.record(toy(), "--frames", 30)
     retick("verify", *[trace] * 256, "--game", toy(on_publish=FASTER), "--git-bisect", code=1)

@@ -151,6 +151,7 @@ def test_a_module_or_a_setting_given_in_vain_is_an_error(retick, toy, full):
 
 
 @pytest.mark.parametrize("count", [125, 256])
+@pytest.mark.usefixtures("plain_build")
 def test_any_number_of_failures_is_exit_1(retick, toy, count):
     data = retick.record(toy(), "--frames", 1).read_bytes()
     for number in range(count):

@@ -215,6 +215,7 @@ def peak_memory(retick, *arguments):
     return int(result.stderr)
 
 
+@pytest.mark.usefixtures("plain_build")
 def test_memory_does_not_grow_with_the_length_of_a_session(retick, toy):
     def peaks(frames):
         script = retick.write(

@@ -18,6 +18,7 @@ def sweep(root, program, *arguments):
     return subprocess.run(command, capture_output=True, text=True, check=False)
 
 
+@pytest.mark.usefixtures("plain_build")
 def test_sweep_finds_that_a_whole_run_passes_the_audit(root, build):
     result = sweep(root, build / "retick", "--seeds", "7", "--players", "pilot", "idle", "random")
     assert result.returncode == 0, result.stdout + result.stderr
