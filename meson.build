@@ -34,10 +34,10 @@ subdir('server')
 
 # Programs are declared here, so that they are built side by side at the top of the build folder.
 worker = executable('retick-worker', worker_sources, 'server/worker/main.c',
-                    dependencies: [host, dependency('dl')], export_dynamic: true,
+                    dependencies: [wire, dependency('dl')], export_dynamic: true,
                     install: true, install_dir: home_folder)
 probe = executable('retick-probe', worker_sources, link_whole: probe_library,
-                   dependencies: [host, dependency('dl'), libm], export_dynamic: true,
+                   dependencies: [wire, dependency('dl'), libm], export_dynamic: true,
                    install: true, install_dir: home_folder)
 
 if get_option('tools')

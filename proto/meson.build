@@ -22,18 +22,12 @@ core = declare_dependency(
     include_directories: '.',
     dependencies: public_headers)
 
+subdir('support')
+subdir('os')
+
 if not get_option('tools')
     subdir_done()
 endif
-
-text = declare_dependency(
-    link_with: static_library('text', 'text/escape.c', 'text/json_writer.c', 'text/message.c', dependencies: core),
-    dependencies: core)
-
-options = declare_dependency(
-    link_with: static_library('options', 'options/completion.c', 'options/help.c',
-                              'options/manual.c', 'options/options.c', dependencies: text),
-    dependencies: text)
 
 msgpack = dependency('msgpack-c', 'msgpack')
 xxhash = dependency('libxxhash')
@@ -55,21 +49,18 @@ trace = declare_dependency(
         'trace/cursor.c',
         'trace/digest.c',
         'trace/header.c',
-        'trace/identify.c',
         'trace/index.c',
         'trace/planes.c',
-        'trace/read_at.c',
         'trace/record.c',
         'trace/series.c',
-        'trace/staged_file.c',
         'trace/trace.c',
         'trace/tracks.c',
         'trace/writer.c',
         # At -O2, gcc 12 leaves the loops over byte planes scalar.
         override_options: get_option('optimization') == '2' ? ['optimization=3'] : [],
         c_args: has_dispatch ? ['-DHAVE_XXH_DISPATCH'] : [],
-        dependencies: [pack, xxhash, zstd]),
-    dependencies: [pack, zstd])
+        dependencies: [files_support, pack, xxhash, zstd]),
+    dependencies: [files_support, pack, zstd])
 
 compare = declare_dependency(
     link_with: static_library(
@@ -88,10 +79,10 @@ compare = declare_dependency(
 sql = declare_dependency(
     link_with: static_library(
         'sql',
-        'trace/sql/layout.c',
-        'trace/sql/plan.c',
-        'trace/sql/query.c',
-        'trace/sql/tables.c',
+        'sql/layout.c',
+        'sql/plan.c',
+        'sql/query.c',
+        'sql/tables.c',
         dependencies: [trace, libm, dependency('sqlite3', version: '>=3.31')]),
     dependencies: trace)
 

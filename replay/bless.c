@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "usage.h"
-#include "verify.h"
+#include "replay/suite/unused_options.h"
+#include "replay/verify/verify.h"
 
 /* A pilot that drives again may take this many times as long to finish. */
 #define REPILOT_ALLOWANCE 2

@@ -2,8 +2,8 @@
 #ifndef REPLAY_BLESS_H
 #define REPLAY_BLESS_H
 
-#include "results.h"
-#include "suite.h"
+#include "replay/suite/results.h"
+#include "replay/suite/suite.h"
 
 struct bless_options {
     bool dry_run;

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "verify.h"
+#include "replay/verify/verify.h"
 
 /* The worker stops in retick_breakpoint() with the callbacks at hand. A breakpoint by name lies
  * after the prologue, where the arguments can be read; that takes gdb's Python and the game's debug

@@ -2,7 +2,7 @@
 #ifndef REPLAY_DEBUG_H
 #define REPLAY_DEBUG_H
 
-#include "job.h"
+#include "replay/suite/job.h"
 
 struct debug_options {
     uint64_t frame;

@@ -1,6 +1,6 @@
 #include "git.h"
 
-#include "subprocess.h"
+#include "os/subprocess.h"
 
 char *git_run(const char *const *words, struct error *error)
 {

@@ -2,9 +2,9 @@
 
 #include <inttypes.h>
 
-#include "session/condition.h"
-#include "session/random_inputs.h"
-#include "session/script.h"
+#include "inputs/condition.h"
+#include "inputs/random_inputs.h"
+#include "inputs/script.h"
 #include "trace/format.h"
 
 enum {

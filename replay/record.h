@@ -4,7 +4,7 @@
 
 #include <signal.h>
 
-#include "session/recording.h"
+#include "playback/live_session.h"
 
 #define FRAMES_UNSTATED UINT64_MAX
 

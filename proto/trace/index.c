@@ -4,7 +4,7 @@
 
 #include "core/memory.h"
 #include "digest.h"
-#include "read_at.h"
+#include "files/read_at.h"
 
 /* One of the sixteen that zstd sets aside for skippable frames. */
 #define INDEX_MAGIC (ZSTD_MAGIC_SKIPPABLE_START + 2)

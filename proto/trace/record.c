@@ -3,9 +3,9 @@
 #include <errno.h>
 #include <inttypes.h>
 
+#include "files/read_at.h"
 #include "format.h"
 #include "pack/unpack.h"
-#include "read_at.h"
 
 enum {
     FIRST_BLOCK = 4096, /* most records of a lean trace are smaller */

@@ -9,9 +9,9 @@
 
 #include "chunk.h"
 #include "digest.h"
-#include "identify.h"
+#include "files/identify.h"
+#include "files/read_at.h"
 #include "pack/unpack.h"
-#include "read_at.h"
 
 /* An end record is never longer than this. */
 #define TAIL_BYTES 4096

@@ -2,11 +2,11 @@
 
 #include "chunk.h"
 #include "cursor.h"
+#include "files/read_at.h"
+#include "files/staged_file.h"
 #include "format.h"
 #include "index.h"
 #include "pack/pack.h"
-#include "read_at.h"
-#include "staged_file.h"
 
 /* A large chunk is mostly columns that are compressed already. This level hardly tries again. */
 enum {

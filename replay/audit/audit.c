@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
-#include "replay/usage.h"
-#include "replay/verify.h"
+#include "replay/suite/unused_options.h"
+#include "replay/verify/verify.h"
 #include "trace/cursor.h"
 #include "trace/format.h"
 

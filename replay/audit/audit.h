@@ -3,8 +3,8 @@
 #define REPLAY_AUDIT_AUDIT_H
 
 #include "forecast.h"
-#include "replay/report.h"
-#include "replay/suite.h"
+#include "replay/report/report.h"
+#include "replay/suite/suite.h"
 
 /* Of one trace, beside its outcome. */
 struct audit {

@@ -1,7 +1,7 @@
 #include "judge.h"
 
 #include "replay/git.h"
-#include "replay/usage.h"
+#include "replay/suite/unused_options.h"
 
 static bool refuse_end(const struct judge *judge, size_t commit, const char *complaint,
                        struct error *error)

@@ -4,8 +4,8 @@
 #define BISECT_BISECT_H
 
 #include "builds.h"
-#include "replay/report.h"
-#include "replay/suite.h"
+#include "replay/report/report.h"
+#include "replay/suite/suite.h"
 
 /* It borrows all of these. */
 struct bisect_request {

@@ -3,9 +3,9 @@
 
 #include <inttypes.h>
 
-#include "replay/baseline.h"
 #include "replay/git.h"
-#include "replay/verify.h"
+#include "replay/verify/baseline.h"
+#include "replay/verify/verify.h"
 
 /* Pairs of runs. A game that goes either way by a coin's toss slips through one time in 64. */
 #define CONFIRMATIONS 6

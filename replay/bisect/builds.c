@@ -9,11 +9,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "replay/folders.h"
+#include "files/folders.h"
+#include "files/staged_file.h"
+#include "os/subprocess.h"
 #include "replay/git.h"
-#include "replay/subprocess.h"
 #include "trace/digest.h"
-#include "trace/staged_file.h"
 
 /* From here on, a shell's status means that a command was not found or was killed. That says
  * nothing about the commit, so it is not remembered. */

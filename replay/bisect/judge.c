@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include "replay/git.h"
-#include "replay/schedule.h"
-#include "replay/verify.h"
+#include "replay/suite/schedule.h"
+#include "replay/verify/verify.h"
 
 bool may_go_on(const struct judge *judge, struct error *error)
 {

@@ -5,7 +5,7 @@
 #include <libgen.h>
 #include <unistd.h>
 
-#include "replay/folders.h"
+#include "files/folders.h"
 
 #define DEFAULT_NAME "catalog.db"
 #define APPLICATION_ID 0x72746b63 /* "rtkc" */

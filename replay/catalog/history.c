@@ -1,6 +1,6 @@
 #include "history.h"
 
-#include "replay/folders.h"
+#include "files/folders.h"
 #include "runs.h"
 
 static const char verdicts_over_time[] =

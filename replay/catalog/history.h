@@ -3,7 +3,7 @@
 #define CATALOG_HISTORY_H
 
 #include "database.h"
-#include "replay/report.h"
+#include "replay/report/report.h"
 
 struct moment {
     double time;

@@ -1,6 +1,6 @@
 #include "merge.h"
 
-#include "replay/folders.h"
+#include "files/folders.h"
 #include "runs.h"
 
 struct runs {

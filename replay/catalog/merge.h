@@ -2,7 +2,7 @@
 #ifndef CATALOG_MERGE_H
 #define CATALOG_MERGE_H
 
-#include "replay/results.h"
+#include "replay/suite/results.h"
 
 /* Adds every run of the sources to the target, which keeps what it has; on failure it is unchanged.
  *

@@ -4,9 +4,9 @@
 #include <time.h>
 
 #include "details.h"
-#include "replay/folders.h"
+#include "files/folders.h"
 #include "replay/git.h"
-#include "replay/schedule.h"
+#include "replay/suite/schedule.h"
 
 /* Nobody looks after the default catalog, so it forgets all but this many runs. */
 #define RUNS_IN_CACHE 1000

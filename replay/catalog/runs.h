@@ -3,8 +3,8 @@
 #define CATALOG_RUNS_H
 
 #include "database.h"
-#include "replay/results.h"
-#include "replay/suite.h"
+#include "replay/suite/results.h"
+#include "replay/suite/suite.h"
 
 /* It owns all of this. Zeroed is empty. */
 struct catalog_run {

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "replay/usage.h"
+#include "replay/suite/unused_options.h"
 #include "session/installation.h"
 #include "trial.h"
 

@@ -3,8 +3,8 @@
 #ifndef CHECK_CHECK_H
 #define CHECK_CHECK_H
 
-#include "replay/report.h"
-#include "replay/suite.h"
+#include "replay/report/report.h"
+#include "replay/suite/suite.h"
 
 /* In the order of a report. */
 enum cause {

@@ -3,7 +3,7 @@
 #ifndef CHECK_TRIAL_H
 #define CHECK_TRIAL_H
 
-#include "replay/job.h"
+#include "replay/suite/job.h"
 
 /* What all the trials of a trace share. It borrows the first three. */
 struct bench {

@@ -1,11 +1,11 @@
 #include "shrink.h"
 
+#include "files/staged_file.h"
 #include "reduce.h"
-#include "replay/baseline.h"
-#include "replay/nan.h"
-#include "replay/summary.h"
-#include "replay/usage.h"
-#include "trace/staged_file.h"
+#include "replay/explore/nan.h"
+#include "replay/report/summary.h"
+#include "replay/suite/unused_options.h"
+#include "replay/verify/baseline.h"
 
 struct shrinking {
     const struct shrink_request *request;

@@ -4,7 +4,7 @@
 #ifndef SHRINK_SHRINK_H
 #define SHRINK_SHRINK_H
 
-#include "replay/suite.h"
+#include "replay/suite/suite.h"
 
 /* It borrows all of these. */
 struct shrink_request {

@@ -4,8 +4,8 @@
 #ifndef VIEW_EXCERPT_H
 #define VIEW_EXCERPT_H
 
+#include "frame_data.h"
 #include "ranges.h"
-#include "reel.h"
 
 struct excerpt_wish {
     uint64_t focus;             /* a frame of the runs, which the window is put around */

@@ -2,9 +2,9 @@
 
 #include <libgen.h>
 
+#include "files/folders.h"
+#include "files/identify.h"
 #include "page_source.h"
-#include "replay/folders.h"
-#include "trace/identify.h"
 #include "verdicts.h"
 
 /* For the tags around the replays, and for excuses. */

@@ -2,9 +2,9 @@
 #ifndef VIEW_PAGE_H
 #define VIEW_PAGE_H
 
-#include "exhibit.h"
-#include "replay/report.h"
-#include "trace/staged_file.h"
+#include "files/staged_file.h"
+#include "page_model.h"
+#include "replay/report/report.h"
 
 enum {
     PAGE_LIMIT = 19 * 1000 * 1000, /* in bytes */

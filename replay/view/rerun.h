@@ -2,7 +2,7 @@
 #ifndef VIEW_RERUN_H
 #define VIEW_RERUN_H
 
-#include "replay/job.h"
+#include "replay/suite/job.h"
 
 /* Runs up to a frame, on the module that `modules` has for the game, and adds to the outcome how
  * that compares with the trace. The result is a full trace in $TMPDIR, which has no name there: it

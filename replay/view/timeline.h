@@ -3,7 +3,7 @@
 #define VIEW_TIMELINE_H
 
 #include "ranges.h"
-#include "replay/job.h"
+#include "replay/suite/job.h"
 #include "runs.h"
 
 /* One channel of one run. */

@@ -1,6 +1,6 @@
 #include "verdicts.h"
 
-#include "replay/summary.h"
+#include "replay/report/summary.h"
 
 enum {
     LONGEST_DETAILS = 32 * 1024,

@@ -2,7 +2,7 @@
 #ifndef VIEW_VERDICTS_H
 #define VIEW_VERDICTS_H
 
-#include "replay/report.h"
+#include "replay/report/report.h"
 
 /* Adds an object of about `room` bytes at most. Where not every outcome fits, those that do not
  * match go first, and the others are only counted. */

@@ -2,8 +2,8 @@
 #ifndef VIEW_VERIFIED_H
 #define VIEW_VERIFIED_H
 
-#include "replay/results.h"
-#include "replay/suite.h"
+#include "replay/suite/results.h"
+#include "replay/suite/suite.h"
 
 /* The results are those of verify_suite(), with the same baseline. The traces that get a replay are
  * run again. Failing to write the file becomes part of the results. */

@@ -5,10 +5,10 @@
 #include <unistd.h>
 
 #include "client.h"
+#include "files/staged_file.h"
 #include "request.h"
 #include "session/installation.h"
 #include "simulation.h"
-#include "trace/staged_file.h"
 
 /* Seconds after the order to stop. Neither ever cuts short the writing of a trace. */
 enum {

@@ -9,9 +9,9 @@
 #include <sys/queue.h>
 #include <uv.h>
 
+#include "busy_poll.h"
 #include "listener.h"
 #include "session/modules.h"
-#include "vigil.h"
 
 /* It borrows all of these. */
 struct daemon_options {

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "session/clock.h"
+#include "os/clock.h"
 
 #define MOST_IN_FLIGHT 1024
 

@@ -2,7 +2,7 @@
 #ifndef DAEMON_DRIVER_H
 #define DAEMON_DRIVER_H
 
-#include "session/recording.h"
+#include "playback/live_session.h"
 
 /* Zeroed is paused. */
 struct driver {

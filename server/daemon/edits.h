@@ -4,7 +4,7 @@
 
 #include <msgpack.h>
 
-#include "session/inputs.h"
+#include "inputs/inputs.h"
 
 /* On failure some of them may have been made, so give it a copy. */
 bool edits_apply(struct inputs *inputs, const struct schema *schema, const msgpack_object *map,

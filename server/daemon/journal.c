@@ -1,6 +1,6 @@
 #include "journal.h"
 
-#include "session/clock.h"
+#include "os/clock.h"
 #include "task.h"
 
 enum {

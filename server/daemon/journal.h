@@ -5,7 +5,7 @@
 
 #include <uv.h>
 
-#include "session/recording.h"
+#include "playback/live_session.h"
 
 struct journal;
 

@@ -4,10 +4,10 @@
 
 #include "daemon.h"
 #include "options/options.h"
+#include "sql/query.h"
 #include "text/escape.h"
 #include "text/json_writer.h"
 #include "text/message.h"
-#include "trace/sql/query.h"
 
 enum {
     DEFAULT_MAX_SESSIONS = 256,

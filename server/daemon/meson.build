@@ -1,4 +1,5 @@
 daemon_sources = files(
+    'busy_poll.c',
     'client.c',
     'daemon.c',
     'driver.c',
@@ -20,6 +21,5 @@ daemon_sources = files(
     'subscriptions.c',
     'task.c',
     'trace_names.c',
-    'vigil.c',
 )
-daemon_dependencies = [dependency('libuv'), dependency('threads'), options, rpc, session, sql]
+daemon_dependencies = [dependency('libuv'), dependency('threads'), options, playback, rpc, sql]

@@ -4,9 +4,9 @@
 
 #include "core/float_text.h"
 #include "methods.h"
-#include "session/clock.h"
+#include "os/clock.h"
 #include "simulation.h"
-#include "trace/sql/query.h"
+#include "sql/query.h"
 
 struct inquiry {
     uint64_t frame; /* the trace must have this one */

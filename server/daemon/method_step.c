@@ -1,7 +1,7 @@
 /* step, run and pause. */
 #include "edits.h"
+#include "inputs/condition.h"
 #include "methods.h"
-#include "session/condition.h"
 #include "simulation.h"
 
 #define SLOWEST_SPEED 1e-6

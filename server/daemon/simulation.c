@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "methods.h"
-#include "session/clock.h"
+#include "os/clock.h"
 #include "task.h"
 #include "trace_names.h"
 

@@ -3,8 +3,8 @@
 #define DAEMON_START_H
 
 #include "daemon.h"
+#include "playback/live_session.h"
 #include "rpc/message.h"
-#include "session/recording.h"
 
 #define LAST_COMPLETE_FRAME UINT64_MAX
 

@@ -5,8 +5,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "dictation.h"
-#include "given.h"
+#include "pending_inputs.h"
+#include "sender.h"
 
 struct rtk_session {
     rtk_game game;

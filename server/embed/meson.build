@@ -1,14 +1,14 @@
 # libretick: the worker's host and the session's recorder, for a game that owns its main loop.
 libretick = shared_library(
     'retick',
-    'dictation.c',
+    'crash_handler.c',
     'embed.c',
-    'given.c',
-    'last_words.c',
-    'scribe.c',
+    'pending_inputs.c',
+    'receiver.c',
+    'sender.c',
     'stream.c',
-    'transcript.c',
-    dependencies: [session, dependency('dl'), dependency('threads')],
+    'writer_process.c',
+    dependencies: [playback, dependency('dl'), dependency('threads')],
     soversion: 1,
     version: meson.project_version(),
     install: true)

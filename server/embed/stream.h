@@ -7,7 +7,7 @@
 #ifndef EMBED_STREAM_H
 #define EMBED_STREAM_H
 
-#include "worker/wire.h"
+#include "wire/wire.h"
 
 /* From a signal handler, with the signal for its count. The game sends nothing more. */
 #define MESSAGE_SIGNAL MESSAGE_QUIT

@@ -31,16 +31,12 @@ kit_sources = math_sources + files(
     'map/surface.c',
     'physics/body.c',
     'physics/ragdoll.c',
-    'parse/cells.c',
-    'parse/decode.c',
-    'parse/number.c',
-    'parse/table.c',
 )
 
 kit = declare_dependency(
-    link_with: static_library('kit', kit_sources, dependencies: [public_headers, libm]),
+    link_with: static_library('kit', kit_sources, dependencies: [public_headers, libm, parse]),
     include_directories: '.',
-    dependencies: [public_headers, libm])
+    dependencies: [public_headers, libm, parse])
 
 # For users' games. It is static, so that a module needs nothing of ours to be loaded.
 static_library('retick-math', math_sources, dependencies: [public_headers, libm], install: true)

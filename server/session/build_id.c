@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "core/memory.h"
+#include "files/read_at.h"
 #include "trace/digest.h"
-#include "trace/read_at.h"
 
 #define BLOCK_BYTES (64 * 1024)
 

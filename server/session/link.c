@@ -4,8 +4,8 @@
 #include <poll.h>
 #include <sys/socket.h>
 
-#include "clock.h"
 #include "core/float_text.h"
+#include "os/clock.h"
 
 /* A longer gap between two looks means that we were suspended, and the worker with us. */
 #define LONGEST_COUNTED_GAP 1.0

@@ -10,7 +10,7 @@
 #define SESSION_LINK_H
 
 #include "process.h"
-#include "worker/ring.h"
+#include "wire/ring.h"
 
 /* The longest, in seconds, between two looks at a worker that owes something. */
 #define LINK_TICK 0.1

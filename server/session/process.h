@@ -5,7 +5,7 @@
 #include <sys/types.h>
 
 #include "core/error.h"
-#include "worker/wire.h"
+#include "wire/wire.h"
 
 /* In seconds. */
 #define DEFAULT_TIMEOUT 10.0

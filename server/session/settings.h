@@ -2,8 +2,8 @@
 #ifndef SESSION_SETTINGS_H
 #define SESSION_SETTINGS_H
 
+#include "host/host.h"
 #include "trace/header.h"
-#include "worker/host.h"
 
 /* It borrows the description. */
 struct settings {

@@ -3,8 +3,8 @@
 #ifndef WORKER_MAILBOX_H
 #define WORKER_MAILBOX_H
 
-#include "ring.h"
-#include "spin.h"
+#include "wire/ring.h"
+#include "wire/spin.h"
 
 struct mailbox {
     struct wire *wire;

@@ -1,22 +1,6 @@
-# Runs a game. It needs only libc.
-host = declare_dependency(
-    link_with: static_library(
-        'host',
-        'description.c',
-        'host.c',
-        'layout.c',
-        'libraries.c',
-        'screen.c',
-        'services.c',
-        'spin.c',
-        'wire.c',
-        dependencies: core),
-    include_directories: '..',
-    dependencies: core)
-
 worker_sources = files('breakpoint.c', 'mailbox.c', 'worker.c')
 
 # What makes a worker retick-probe. Its malloc is called before a sanitizer has set itself up.
 probe_library = static_library(
     'probe', 'probe/fp_mode.c', 'probe/heap.c', 'probe/main.c', 'probe/surroundings.c',
-    c_args: ['-fno-sanitize=all', '-fno-builtin'], dependencies: host)
+    c_args: ['-fno-sanitize=all', '-fno-builtin'], dependencies: wire)

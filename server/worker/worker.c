@@ -5,9 +5,9 @@
 #include <stdio.h>
 
 #include "breakpoint.h"
-#include "host.h"
-#include "libraries.h"
+#include "host/host.h"
 #include "mailbox.h"
+#include "os/libraries.h"
 
 struct worker {
     struct mailbox mailbox;

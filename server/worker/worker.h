@@ -2,7 +2,7 @@
 #ifndef WORKER_WORKER_H
 #define WORKER_WORKER_H
 
-#include "wire.h"
+#include "wire/wire.h"
 
 /* For a worker that comes between the host and the game. Either may be NULL. */
 struct worker_hooks {

@@ -1,7 +1,7 @@
 /* One text, read as a field path, as a pattern and as a condition. */
 #include "example.h"
 #include "fuzz.h"
-#include "session/condition.h"
+#include "inputs/condition.h"
 
 #define FULL_FRAME 3
 

@@ -3,7 +3,7 @@
 
 #include "example.h"
 #include "fuzz.h"
-#include "session/script.h"
+#include "inputs/script.h"
 
 #define MOST_FRAMES 12
 

@@ -11,9 +11,9 @@ fuzz_targets = {
     'circuit': race,
     'columns': trace,
     'map': skate,
-    'path': session,
+    'path': inputs,
     'rpc': rpc,
-    'script': session,
+    'script': inputs,
     'trace_file': trace,
     'trace_records': trace,
 }

@@ -6,8 +6,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "os/clock.h"
 #include "rpc/address.h"
-#include "session/clock.h"
 #include "session/parse_value.h"
 
 #define LONGEST_MESSAGE 4096

@@ -1,4 +1,4 @@
-#include "replay/diff.h"
+#include "replay/verify/diff.h"
 
 #include "commands.h"
 #include "replay/view/view.h"

@@ -1,4 +1,4 @@
-#include "replay/dump.h"
+#include "replay/inspect/dump.h"
 
 #include "commands.h"
 #include "shared_options.h"

@@ -1,10 +1,10 @@
-#include "replay/explore.h"
+#include "replay/explore/explore.h"
 
 #include <inttypes.h>
 
 #include "commands.h"
 #include "interrupt.h"
-#include "replay/summary.h"
+#include "replay/report/summary.h"
 #include "session/installation.h"
 #include "shared_options.h"
 #include "terminal.h"

@@ -1,4 +1,4 @@
-#include "replay/games.h"
+#include "replay/inspect/games.h"
 
 #include "commands.h"
 #include "session/installation.h"

@@ -3,7 +3,7 @@
 #ifndef CLI_GIT_BISECT_H
 #define CLI_GIT_BISECT_H
 
-#include "replay/results.h"
+#include "replay/suite/results.h"
 
 int git_bisect_code(const struct results *results);
 

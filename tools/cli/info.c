@@ -1,4 +1,4 @@
-#include "replay/info.h"
+#include "replay/inspect/info.h"
 
 #include "commands.h"
 #include "shared_options.h"

@@ -6,7 +6,7 @@
 
 #include "commands.h"
 #include "interrupt.h"
-#include "replay/info.h"
+#include "replay/inspect/info.h"
 #include "session/installation.h"
 #include "shared_options.h"
 #include "terminal.h"

@@ -1,6 +1,6 @@
 #include "shared_options.h"
 
-#include "replay/parallel.h"
+#include "replay/suite/parallel.h"
 #include "terminal.h"
 
 const struct option_spec running_options[] = {

@@ -3,7 +3,7 @@
 #define CLI_SHARED_OPTIONS_H
 
 #include "options/options.h"
-#include "replay/suite.h"
+#include "replay/suite/suite.h"
 
 /* --runner, --worker, --timeout and --set, for commands that run a game. */
 extern const struct option_spec running_options[];

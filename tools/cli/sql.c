@@ -1,5 +1,5 @@
 #include "commands.h"
-#include "replay/query_formats.h"
+#include "replay/inspect/query_formats.h"
 #include "shared_options.h"
 #include "terminal.h"
 

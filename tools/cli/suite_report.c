@@ -3,12 +3,12 @@
 #include <libgen.h>
 #include <stdio.h>
 
-#include "replay/folders.h"
-#include "replay/report_ci.h"
-#include "replay/summary.h"
+#include "files/folders.h"
+#include "files/staged_file.h"
+#include "replay/report/ci.h"
+#include "replay/report/summary.h"
 #include "terminal.h"
 #include "text/message.h"
-#include "trace/staged_file.h"
 
 void save_junit(const struct arguments *arguments, struct results *results)
 {

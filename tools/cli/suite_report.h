@@ -3,7 +3,7 @@
 #define CLI_SUITE_REPORT_H
 
 #include "options/options.h"
-#include "replay/results.h"
+#include "replay/suite/results.h"
 
 #define JUNIT_OPTION                                                                        \
     {                                                                                       \

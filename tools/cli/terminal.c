@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "session/clock.h"
+#include "os/clock.h"
 #include "text/message.h"
 
 #define PROGRESS_DELAY 0.5

@@ -3,7 +3,7 @@
 #define CLI_TERMINAL_H
 
 #include "options/options.h"
-#include "replay/report.h"
+#include "replay/report/report.h"
 
 struct report_style terminal_style(void);
 

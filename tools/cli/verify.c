@@ -1,9 +1,9 @@
-#include "replay/verify.h"
+#include "replay/verify/verify.h"
 
 #include "commands.h"
 #include "git_bisect.h"
 #include "replay/catalog/runs.h"
-#include "replay/schedule.h"
+#include "replay/suite/schedule.h"
 #include "replay/view/verified.h"
 #include "shared_options.h"
 #include "suite_report.h"

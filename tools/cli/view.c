@@ -3,8 +3,8 @@
 #include <inttypes.h>
 
 #include "commands.h"
-#include "replay/diff.h"
-#include "replay/usage.h"
+#include "replay/suite/unused_options.h"
+#include "replay/verify/diff.h"
 #include "shared_options.h"
 #include "terminal.h"
 #include "text/escape.h"

@@ -2,11 +2,11 @@
 import_sources = files(
     'check_command.c',
     'clips/clips_command.c',
-    'clips/footage.c',
     'clips/graph_clips.c',
     'clips/graph_file.c',
     'clips/graph_states.c',
     'clips/graph_trees.c',
+    'clips/motion_library.c',
     'clips/names.c',
     'clips/places.c',
     'clips/reading.c',

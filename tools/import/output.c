@@ -2,7 +2,7 @@
 
 #include <sys/stat.h>
 
-#include "trace/staged_file.h"
+#include "files/staged_file.h"
 
 bool spares_source(const char *path, const char *source, struct error *error)
 {

@@ -1,6 +1,6 @@
 // Field paths, as in car[3].position[0], for links and for labels.
 
-/** @import { Reel } from "./reel.js" */
+/** @import { Reel } from "./frame_data.js" */
 
 const AFTER_CHANNEL = /^(?:\[(.*?)\])?(?:\.(\w+)(?:\[(\d+)\])?)?$/s;
 

@@ -70,7 +70,7 @@ export class Channel {
   }
 }
 
-/** The rows of a channel in one frame. See reel.h. */
+/** The rows of a channel in one frame. See frame_data.h. */
 export class Table {
   /** @type {Map<string, number> | undefined} */
   #rows;

@@ -1,7 +1,7 @@
 // One channel in one frame, over both runs: which rows belong together, and what is marked.
 // The marks were made by the code that gave the verdict, so they follow its rules.
 
-/** @import { Reel } from "./reel.js" */
+/** @import { Reel } from "./frame_data.js" */
 
 export class Comparison {
   /**

@@ -14,7 +14,7 @@ import { between, distance, including } from "./vectors.js";
 
 /** @import { Channel } from "./channel.js" */
 /** @import { Player } from "./player.js" */
-/** @import { Reel } from "./reel.js" */
+/** @import { Reel } from "./frame_data.js" */
 
 const SAMPLES = 40;
 const SECONDS_IN_SIGHT = 5;

@@ -5,7 +5,7 @@ import { counted, roundStep } from "./numbers.js";
 import { color } from "./theme.js";
 
 /** @import { Player } from "./player.js" */
-/** @import { Reel } from "./reel.js" */
+/** @import { Reel } from "./frame_data.js" */
 
 const PIXELS_BETWEEN_TICKS = 80;
 const HATCH_SPACING = 5;

@@ -13,7 +13,7 @@ import { corners, distance } from "./vectors.js";
 /** @import { Channel } from "./channel.js" */
 /** @import { Look } from "./figures.js" */
 /** @import { Player } from "./player.js" */
-/** @import { Run } from "./reel.js" */
+/** @import { Run } from "./frame_data.js" */
 
 const TRAIL_SECONDS = 2;
 const MOST_NAMED = 40;

@@ -3,7 +3,7 @@
 
 import { clamp } from "./numbers.js";
 
-/** @import { Reel } from "./reel.js" */
+/** @import { Reel } from "./frame_data.js" */
 
 const FALLBACK_RATE = 60;
 const FEWEST_FRAMES_IN_SIGHT = 10;

@@ -7,7 +7,7 @@ import { roughText } from "./numbers.js";
 import { color } from "./theme.js";
 
 /** @import { Player } from "./player.js" */
-/** @import { Reel, Run } from "./reel.js" */
+/** @import { Reel, Run } from "./frame_data.js" */
 
 const MARGIN = 4;
 const LABEL_HEIGHT = 11;

@@ -8,7 +8,7 @@ import { chooseSubject, drawnChannels } from "./framing.js";
 import { notesOf, reportOf, traceBar } from "./heading.js";
 import { keyListener, makeKeySheet } from "./keyboard.js";
 import { Player } from "./player.js";
-import { Reel } from "./reel.js";
+import { Reel } from "./frame_data.js";
 import { Scene } from "./scene.js";
 import { Timeline } from "./timeline.js";
 import { makeTransport } from "./transport.js";

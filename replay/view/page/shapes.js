@@ -3,7 +3,7 @@
 import { between } from "./vectors.js";
 
 /** @import { Channel, Table } from "./channel.js" */
-/** @import { Reel, Run } from "./reel.js" */
+/** @import { Reel, Run } from "./frame_data.js" */
 
 const FRAMES_OF_A_BODY = 5;
 

@@ -3,7 +3,7 @@
 #ifndef PROBE_HEAP_H
 #define PROBE_HEAP_H
 
-#include "worker/conditions.h"
+#include "wire/probe_setup.h"
 
 enum zone_name {
     ZONE_HOST,

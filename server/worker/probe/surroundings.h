@@ -2,7 +2,7 @@
 #ifndef PROBE_SURROUNDINGS_H
 #define PROBE_SURROUNDINGS_H
 
-#include "worker/conditions.h"
+#include "wire/probe_setup.h"
 
 void surroundings_set_conditions(const struct conditions *conditions);
 

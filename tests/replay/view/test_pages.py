@@ -37,7 +37,7 @@ class Page(HTMLParser):
         return next(c for c in self.replay["runs"][run]["channels"] if c["name"] == name)
 
     def slots(self):
-        """From each frame to the offsets of its tables, by replay/view/reel.h."""
+        """From each frame to the offsets of its tables, by replay/view/frame_data.h."""
         counts = [len(run["channels"]) for run in self.replay["runs"]]
         layout = f"<d{sum(counts) + counts[0] * self.replay['compared']}I"
         entries = list(struct.iter_unpack(layout, base64.b64decode(self.replay["index"])))

@@ -1,7 +1,6 @@
 suites += {'kit-math': [files('math/test_functions.c', 'math/test_random.c', 'math/test_rotation.c',
                               'math/test_sort.c'), kit]}
 suites += {'kit-bytes': [files('bytes/test_envelope.c'), kit]}
-suites += {'kit-parse': [files('parse/test_decode.c', 'parse/test_number.c', 'parse/test_table.c'), kit]}
 
 slow_solver = declare_dependency(sources: files('animation/slow_solver.c'),
                                  include_directories: 'animation')

@@ -6,7 +6,7 @@
 #include <jansson.h>
 
 #include "animation/linker.h"
-#include "footage.h"
+#include "motion_library.h"
 
 struct reading {
     rtk_linker at;

@@ -1,0 +1,23 @@
+# What any program needs. All of it needs only libc.
+support_headers = declare_dependency(include_directories: '.')
+
+# Games read their files with this too, so it does not use proto/core.
+parse = declare_dependency(
+    link_with: static_library('parse', 'parse/cells.c', 'parse/decode.c', 'parse/number.c',
+                              'parse/table.c', dependencies: support_headers),
+    dependencies: support_headers)
+
+text = declare_dependency(
+    link_with: static_library('text', 'text/escape.c', 'text/json_writer.c', 'text/message.c',
+                              dependencies: [core, parse]),
+    dependencies: [core, parse])
+
+options = declare_dependency(
+    link_with: static_library('options', 'options/completion.c', 'options/help.c',
+                              'options/manual.c', 'options/options.c', dependencies: text),
+    dependencies: text)
+
+files_support = declare_dependency(
+    link_with: static_library('files', 'files/folders.c', 'files/identify.c', 'files/read_at.c',
+                              'files/staged_file.c', dependencies: [core, support_headers]),
+    dependencies: [core, support_headers])

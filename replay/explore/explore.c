@@ -1,0 +1,179 @@
+#include "explore.h"
+
+#include <inttypes.h>
+#include <pthread.h>
+#include <unistd.h>
+
+#include "files/folders.h"
+#include "inputs/random_inputs.h"
+#include "nan.h"
+#include "replay/suite/parallel.h"
+#include "session/modules.h"
+
+struct search {
+    const struct explore_request *request;
+    const char *game;
+
+    pthread_mutex_t lock; /* for the rest */
+    struct exploration *exploration;
+    struct error *error;
+    bool failed;
+};
+
+static bool next_inputs(void *context, uint64_t frame, const struct rows **given,
+                        struct error *error)
+{
+    (void)error;
+    struct recording *recording = context;
+    const struct header *header = &recording->session->header;
+    random_inputs(recording->inputs, &header->schema, header->seed, frame);
+    *given = inputs_take(recording->inputs);
+    return true;
+}
+
+static bool play(const struct explore_request *request, struct recording *recording,
+                 struct outcome *outcome, struct error *error)
+{
+    struct session *session = recording->session;
+    const struct schema *schema = &session->header.schema;
+    struct feed feed = {next_inputs, recording, schema->pilot, request->last_frame};
+
+    enum progress progress = PROGRESS_FRAME;
+    while (progress != PROGRESS_DONE && !end_is_fault(session->end) && !*request->stop) {
+        if (progress == PROGRESS_FRAME && fail_on_nan(schema, &session->frame, outcome))
+            break;
+        progress = session_next(session, &feed, error);
+        if (progress == PROGRESS_FRAME && !recording_keep_frame(recording, error))
+            return false;
+    }
+
+    outcome->frames = session->frame.number;
+    outcome->frames_per_second = schema->frames_per_second;
+    if (end_is_fault(session->end))
+        outcome_fault(outcome, end_verdict(session->end), session->frame.number,
+                      session->fault.message);
+    return true;
+}
+
+static bool keep(const struct explore_request *request, struct recording *recording,
+                 struct outcome *outcome, struct error *error)
+{
+    if (!request->options.destination.replace && access(outcome->path, F_OK) == 0) {
+        texts_add(&outcome->notes, "an earlier trace is there, and stays; --force replaces it");
+        return true;
+    }
+    return recording_end(recording, error) && writer_publish(recording->recorder.writer, error);
+}
+
+/* A game may call itself anything, but its traces stay in the folder and are not hidden. */
+static char *trace_path(const char *folder, const char *game, uint64_t seed)
+{
+    struct buffer path = {0};
+    buffer_print(&path, "%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/");
+    for (const char *at = game; *at; at++)
+        buffer_add(&path, *at == '/' || *at == '.' ? "_" : at, 1);
+    buffer_print(&path, "-%" PRIu64 ".rtk", seed);
+    return buffer_text(&path);
+}
+
+/* Every run is recorded under a hidden name, since a fault may not come a second time. */
+static bool try_seed(const struct search *search, uint64_t seed, struct outcome *outcome,
+                     struct error *error)
+{
+    const struct explore_request *request = search->request;
+    struct recording_options options = request->options;
+    outcome->game = copy_text(search->game);
+    outcome->path = trace_path(options.destination.path, search->game, seed);
+    options.seed = seed;
+    options.destination.path = outcome->path;
+    options.destination.replace = true;
+
+    struct recording recording;
+    bool good = recording_start(&recording, &options, error);
+    if (good) {
+        good = play(request, &recording, outcome, error) &&
+               (outcome->verdict == VERDICT_MATCH || keep(request, &recording, outcome, error));
+    } else if (verdict_exit_code(error->verdict) == 1) {
+        outcome_fail(outcome, error);
+        texts_add(&outcome->notes, "there is no trace, as the game never got to frame 0");
+        good = true;
+    }
+    recording_close(&recording);
+    return good;
+}
+
+/* Takes the outcome over. Threads finish nearly in order, so its place is close to the end. */
+static void add_finding(struct exploration *exploration, uint64_t seed, struct outcome *outcome)
+{
+    struct results *findings = &exploration->findings;
+    size_t place = findings->count;
+    exploration->seeds = make_room(exploration->seeds, place, sizeof seed);
+    (void)APPEND(findings->outcomes, findings->count);
+    for (; place > 0 && exploration->seeds[place - 1] > seed; place--) {
+        exploration->seeds[place] = exploration->seeds[place - 1];
+        findings->outcomes[place] = findings->outcomes[place - 1];
+    }
+    exploration->seeds[place] = seed;
+    findings->outcomes[place] = *outcome;
+    *outcome = (struct outcome){0};
+}
+
+static uint64_t seed_count(const struct explore_request *request)
+{
+    uint64_t span = request->last_seed - request->first_seed;
+    return span + (span < UINT64_MAX);
+}
+
+static bool explore_next(void *context, uint64_t number)
+{
+    struct search *search = context;
+    const struct explore_request *request = search->request;
+    struct exploration *exploration = search->exploration;
+    struct outcome outcome = {0};
+    struct error error;
+    bool good = try_seed(search, request->first_seed + number, &outcome, &error);
+
+    pthread_mutex_lock(&search->lock);
+    if (!good && !search->failed) {
+        *search->error = error;
+        search->failed = true;
+    } else if (good && (outcome.verdict != VERDICT_MATCH || !*request->stop)) {
+        exploration->runs++;
+        exploration->frames += outcome.frames;
+        if (outcome.verdict != VERDICT_MATCH)
+            add_finding(exploration, request->first_seed + number, &outcome);
+        request->progress((double)exploration->runs / (double)seed_count(request));
+    }
+    pthread_mutex_unlock(&search->lock);
+
+    outcome_free(&outcome);
+    return good && !*request->stop;
+}
+
+bool explore(const struct explore_request *request, struct exploration *exploration,
+             struct error *error)
+{
+    const struct recording_options *options = &request->options;
+    struct modules modules = {0};
+    *exploration = (struct exploration){0};
+
+    bool good = (*options->destination.path || fail(error, "the folder needs a name")) &&
+                modules_add(&modules, options->launch.module, options->launch, error) &&
+                make_folder(options->destination.path, error);
+    if (good) {
+        struct search search = {
+            request, modules.items[0].game, PTHREAD_MUTEX_INITIALIZER, exploration, error, false};
+        run_in_parallel(seed_count(request), request->jobs, explore_next, &search);
+        if (search.failed)
+            results_fail(&exploration->findings, error);
+        good = !search.failed || exploration->findings.count > 0;
+    }
+    modules_free(&modules);
+    return good;
+}
+
+void exploration_free(struct exploration *exploration)
+{
+    results_free(&exploration->findings);
+    free(exploration->seeds);
+}

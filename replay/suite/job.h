@@ -1,0 +1,32 @@
+/* One trace of a suite, open, with the rules that hold for it. */
+#ifndef SUITE_JOB_H
+#define SUITE_JOB_H
+
+#include "suite.h"
+
+struct job {
+    struct suite *suite;
+    const struct suite_entry *entry;
+    struct trace *trace;
+    struct rules rules;
+    struct texts assignments;
+    double reported; /* its part of the suite's progress */
+};
+
+/* Describes the trace in the outcome, or says there why it does not open. Close it in any case. */
+bool job_open(struct job *job, struct suite *suite, const struct suite_entry *entry,
+              struct outcome *outcome);
+void job_close(struct job *job);
+
+/* Opens a playback of the job's trace, or of another that is to stand in for it, on the module that
+ * `modules` has for its game. Close the playback in any case. */
+bool job_play(struct job *job, const struct trace *trace, const struct modules *modules,
+              struct playback *playback, struct error *error);
+
+/* Tells the suite that the job has got to a frame. */
+void job_progress(struct job *job, uint64_t frame);
+
+/* The same as a playback's `watch`, with the job for its context. */
+bool job_watch(void *context, const struct session *session, bool new_frame);
+
+#endif

@@ -1,0 +1,23 @@
+/* Finds what was given to a suite in vain. A mistyped pattern or a module of the wrong game would
+ * otherwise let a run pass that tested something else than was meant. */
+#ifndef SUITE_UNUSED_OPTIONS_H
+#define SUITE_UNUSED_OPTIONS_H
+
+#include "results.h"
+#include "suite.h"
+
+/* After the work: these fail if a pattern or a setting was given in vain. Patterns about
+ * certain rows are judged only if every frame has been seen. */
+bool suite_check_patterns(const struct suite *suite, bool saw_every_frame, struct error *error);
+bool suite_check_assignments(const struct suite *suite, struct error *error);
+
+/* Both of those, and whether each module was needed, those of the baseline too if it is not NULL.
+ * What is meant for a trace that was set aside is not given in vain. */
+bool suite_check_usage(struct suite *suite, const struct modules *baseline, bool saw_every_frame,
+                       struct error *error);
+
+/* Puts what that finds into the results of a run of the whole suite. */
+void results_note_unused(struct results *results, struct suite *suite,
+                         const struct modules *baseline);
+
+#endif

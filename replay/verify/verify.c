@@ -1,0 +1,93 @@
+#include "verify.h"
+
+#include "baseline.h"
+#include "os/clock.h"
+#include "replay/suite/parallel.h"
+#include "replay/suite/schedule.h"
+#include "replay/suite/unused_options.h"
+
+static void compare_with_recording(struct job *job, const struct modules *modules, bool first,
+                                   struct outcome *outcome)
+{
+    struct playback playback;
+    struct error error;
+    if (job_play(job, job->trace, modules, &playback, &error)) {
+        struct playback_tasks tasks = {
+            .stop_at_difference = first,
+            .watch = job_watch,
+            .context = job,
+        };
+        playback_run(&playback, &tasks, outcome);
+        if (!session_quit(playback.session, &error))
+            texts_add(&outcome->notes, "after the last frame, %s", error.message);
+    } else {
+        outcome_fail(outcome, &error);
+    }
+    playback_close(&playback);
+}
+
+void verify_job(struct job *job, const struct verify_options *options, struct outcome *outcome)
+{
+    const struct modules *modules = options->modules ? options->modules : &job->suite->modules;
+    struct side_by_side manner = {
+        .stop_at_difference = options->first,
+        .any_change = options->any_change,
+        .job = job,
+        .checks_baseline = !options->any_change,
+    };
+    if (options->baseline && modules_have(options->baseline, job->trace->header.game))
+        compare_builds(options->baseline, modules, manner, outcome);
+    else
+        compare_with_recording(job, modules, options->first, outcome);
+
+    struct error error;
+    if (!job->trace->whole)
+        outcome_fail(outcome, &job->trace->flaw);
+    if (!trace_check_keyframes(job->trace, &error))
+        outcome_fail(outcome, &error);
+}
+
+void verify_entry(struct suite *suite, const struct suite_entry *entry,
+                  const struct verify_options *options, struct outcome *outcome)
+{
+    double start = clock_seconds();
+    struct job job;
+    if (job_open(&job, suite, entry, outcome))
+        verify_job(&job, options, outcome);
+    job_close(&job);
+    outcome->seconds = clock_seconds() - start;
+}
+
+struct run {
+    struct suite *suite;
+    const struct verify_options *options;
+    struct results *results;
+    size_t *order;
+};
+
+static bool verify_next(void *context, uint64_t number)
+{
+    struct run *run = context;
+    size_t index = run->order[number];
+    verify_entry(run->suite, &run->suite->entries[index], run->options,
+                 &run->results->outcomes[index]);
+    return !suite_is_stopped(run->suite);
+}
+
+void verify_traces(struct suite *suite, const struct verify_options *options,
+                   struct results *results)
+{
+    /* The longest go first, so that no core is left to start on one when the others are done. */
+    struct run run = {suite, options, results, longest_first(suite)};
+    results_init(results, suite->count);
+    suite->done = 0;
+    run_in_parallel(suite->count, options->jobs, verify_next, &run);
+    free(run.order);
+}
+
+void verify_suite(struct suite *suite, const struct verify_options *options,
+                  struct results *results)
+{
+    verify_traces(suite, options, results);
+    results_note_unused(results, suite, options->baseline);
+}

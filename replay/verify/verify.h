@@ -1,0 +1,31 @@
+/* Runs traces again, and says what changed. */
+#ifndef VERIFY_VERIFY_H
+#define VERIFY_VERIFY_H
+
+#include "replay/suite/job.h"
+#include "replay/suite/results.h"
+
+/* Zeroed compares the suite's modules with the recordings, one trace after another. */
+struct verify_options {
+    bool first;    /* stop each trace at its first difference */
+    unsigned jobs; /* traces at a time */
+
+    const struct modules *modules;  /* in place of the suite's, or NULL */
+    const struct modules *baseline; /* in place of the recordings, for the games that it has */
+    bool any_change;                /* see struct side_by_side */
+};
+
+/* Fills in an outcome for each trace of the suite, in its order. */
+void verify_traces(struct suite *suite, const struct verify_options *options,
+                   struct results *results);
+
+/* That, and then results_note_unused(). */
+void verify_suite(struct suite *suite, const struct verify_options *options,
+                  struct results *results);
+
+/* One trace. */
+void verify_entry(struct suite *suite, const struct suite_entry *entry,
+                  const struct verify_options *options, struct outcome *outcome);
+void verify_job(struct job *job, const struct verify_options *options, struct outcome *outcome);
+
+#endif

@@ -1,0 +1,150 @@
+#include "page_model.h"
+
+#include <inttypes.h>
+
+#include "base64.h"
+#include "timeline.h"
+
+enum {
+    TIMELINE_PART = 10, /* of the room */
+    CLOSING_SIZE = 512, /* for the members around the frames */
+};
+
+static void write_run(struct json_writer *json, const struct run *run, const char *label,
+                      const struct lane *lanes)
+{
+    static const char *const kinds[] = {
+        [CHANNEL_INPUT] = "input",
+        [CHANNEL_OUTPUT] = "output",
+        [CHANNEL_PROPOSAL] = "proposal",
+        [CHANNEL_OVERRIDE] = "override",
+    };
+    write_object(json, NULL);
+    write_text(json, "label", label);
+    write_bool(json, "lean", run->trace->header.lean);
+    write_natural(json, "frame_count", run->frame_count);
+
+    write_array(json, "channels");
+    for (uint32_t i = 0; i < run->schema->count; i++) {
+        const struct channel *channel = &run->schema->channels[i];
+        write_object(json, NULL);
+        write_text(json, "name", channel->name);
+        write_text(json, "kind", kinds[channel->kind]);
+        write_channel(json, channel);
+        write_lane(json, &lanes[i], run);
+        write_array(json, "widths");
+        for (uint32_t j = 0; j < channel->field_count; j++)
+            write_natural(json, NULL, channel->fields[j].width);
+        write_end(json);
+        write_end(json);
+    }
+    write_end(json);
+    write_end(json);
+}
+
+/* The first difference, or else the last frame that the game completed before a fault. */
+static uint64_t choose_focus(const struct exhibit *exhibit, const struct runs *runs,
+                             const struct timeline *timeline)
+{
+    const struct difference *first = exhibit->outcome ? &exhibit->outcome->first : NULL;
+    const struct trace *trace = runs->items[runs->count - 1].trace;
+    uint64_t focus = 0;
+    if (first && first->found && first->has_values)
+        focus = first->frame;
+    else if (timeline->differs)
+        focus = timeline->first_difference;
+    else if (first && first->field)
+        focus = timeline_first_suspect(timeline, runs, exhibit->outcome->channels[0].name, first);
+    else if (first && first->found)
+        focus = first->frame > 0 ? first->frame - 1 : 0;
+    else if (end_is_fault(trace->end))
+        focus = trace_last_complete_frame(trace);
+    return focus < runs_frame_count(runs) ? focus : runs_frame_count(runs) - 1;
+}
+
+static void write_reel(struct json_writer *json, const struct reel *reel)
+{
+    struct buffer text = {0};
+    base64_add(&text, reel->index.data, reel->index.size);
+    write_text(json, "index", buffer_text(&text));
+
+    text.size = 0;
+    base64_add(&text, reel->tables.data, reel->tables.size);
+    write_text(json, "tables", buffer_text(&text));
+    buffer_free(&text);
+}
+
+static bool write_frames(struct json_writer *json, struct runs *runs, struct excerpt_wish wish,
+                         struct excerpt *excerpt)
+{
+    struct reel reel = {0};
+    bool packed = excerpt_pack(excerpt, &reel, runs, wish);
+    if (packed) {
+        bool cut = wish.frames && excerpt->window.last < wish.frames->last;
+        write_natural(json, "focus", wish.focus);
+        write_natural(json, "first_frame", excerpt->window.first);
+        write_natural(json, "last_frame", excerpt->window.last);
+        write_bool(json, "window_cut", cut);
+        write_natural(json, "stride", excerpt->stride);
+        write_reel(json, &reel);
+    }
+    reel_free(&reel);
+    return packed;
+}
+
+static bool write_surveyed(struct buffer *out, const struct exhibit *exhibit, struct runs *runs,
+                           const struct timeline *timeline, size_t room, struct excerpt *excerpt,
+                           struct error *error)
+{
+    uint64_t count = runs_frame_count(runs);
+    struct range frames = exhibit->frames ? *exhibit->frames : (struct range){0};
+    if (count == 0)
+        return fail_as(error, VERDICT_DAMAGED, "not one of its frames can be read");
+    if (frames.first >= count)
+        return fail(error, "--frames begins at %" PRIu64 ", but the last frame is %" PRIu64,
+                    frames.first, count - 1);
+    frames.last = frames.last < count ? frames.last : count - 1;
+
+    size_t limit = out->size + room;
+    struct json_writer json = {.out = out};
+    write_object(&json, NULL);
+    write_double(&json, "frames_per_second", runs->items[RECORDED].schema->frames_per_second);
+    write_bool(&json, "compared", runs->differ.pairs != NULL);
+    write_texts(&json, "notes", exhibit->notes);
+    write_array(&json, "runs");
+    for (size_t i = 0; i < runs->count; i++)
+        write_run(&json, &runs->items[i], exhibit->labels[i], timeline->lanes[i]);
+    write_end(&json);
+
+    size_t left = out->size + CLOSING_SIZE < limit ? limit - out->size - CLOSING_SIZE : 0;
+    struct excerpt_wish wish = {choose_focus(exhibit, runs, timeline),
+                                exhibit->frames ? &frames : NULL, base64_capacity(left)};
+    if (!write_frames(&json, runs, wish, excerpt))
+        return fail(error,
+                    "the page has no room for even one frame of so many channels and fields");
+    write_end(&json);
+    return true;
+}
+
+bool exhibit_write(struct buffer *out, const struct exhibit *exhibit, size_t room,
+                   struct coverage *coverage, struct error *error)
+{
+    struct runs runs;
+    struct timeline timeline;
+    runs_open(&runs, exhibit->traces[RECORDED], exhibit->traces[ACTUAL], &exhibit->job->rules,
+              exhibit->compare_inputs);
+    timeline_survey(&timeline, &runs, room / TIMELINE_PART, exhibit->job, exhibit->notes);
+    if (exhibit->outcome)
+        timeline_adopt_digests(&timeline, &runs, exhibit->outcome);
+
+    size_t before = out->size;
+    bool written = write_surveyed(out, exhibit, &runs, &timeline, room, &coverage->excerpt, error);
+    coverage->last_frame = runs_frame_count(&runs) - 1;
+    coverage->damaged = runs.damaged;
+    if (!written)
+        out->size = before;
+
+    timeline_free(&timeline, &runs);
+    runs_close(&runs);
+    return written;
+}

@@ -1,0 +1,38 @@
+/* Moves rows between a game's own structs and packed rows. Only declared fields are touched. */
+#ifndef HOST_LAYOUT_H
+#define HOST_LAYOUT_H
+
+#include "core/rows.h"
+#include "nan_scan.h"
+
+/* Bytes that lie together in both. */
+struct stretch {
+    uint32_t native_offset;
+    uint32_t packed_offset;
+    uint32_t size;
+    const struct field *field; /* the first in it */
+};
+
+struct layout {
+    const struct channel *channel;
+    uint32_t native_size;
+    struct stretch *copies;
+    size_t copy_count;
+    struct stretch *repairs; /* values that have more than one form: NaNs, bools, texts, bytes */
+    size_t repair_count;
+    bool always_repair; /* it has texts or bytes, which the screen cannot judge */
+    struct screen screen;
+};
+
+/* The channel was built from the declaration, and must outlive the layout. */
+void layout_init(struct layout *layout, const struct channel *channel, const rtk_channel *declared);
+void layout_free(struct layout *layout);
+
+/* Adds rows to a table. It fails, and adds none, if a bytes field is too long. */
+bool layout_pack(const struct layout *layout, const void *native, uint32_t count,
+                 struct table *table, struct error *error);
+
+/* Replaces what is in `native`. Padding is zero, and bytes fields point into the rows' blob. */
+void layout_unpack(const struct layout *layout, const struct rows *rows, struct buffer *native);
+
+#endif

@@ -1,0 +1,12 @@
+# Where inputs come from: scripts, chance and edits; and conditions on frames.
+inputs = declare_dependency(
+    link_with: static_library(
+        'inputs',
+        'condition.c',
+        'inputs.c',
+        'random_inputs.c',
+        'script.c',
+        'script_csv.c',
+        'script_json.c',
+        dependencies: [jansson, kit, session]),
+    dependencies: [kit, session])

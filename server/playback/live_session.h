@@ -1,0 +1,51 @@
+/* A live session, with the trace that it is recorded to and the inputs that are being set for it.
+ * It starts anew, or goes on from a frame of another trace. Both of those wait for the game. */
+#ifndef PLAYBACK_LIVE_SESSION_H
+#define PLAYBACK_LIVE_SESSION_H
+
+#include "inputs/inputs.h"
+#include "playback.h"
+
+/* It borrows all of these. */
+struct recording_options {
+    struct launch launch;
+    struct destination destination;
+    const struct texts *assignments; /* NAME=VALUE */
+    uint64_t seed;                   /* of a new one */
+    bool pilot;                      /* one that goes on has it anyway if its trace did */
+};
+
+/* Zeroed is closed. The trace has the session's present frame, and a hidden name until
+ * recorder_go_live(). Give every later frame to recording_keep_frame(). */
+struct recording {
+    struct session *session;
+    struct recorder recorder;
+    struct inputs *inputs;
+};
+
+/* Close it whether these succeed or not. */
+bool recording_start(struct recording *recording, const struct recording_options *options,
+                     struct error *error);
+
+/* Where to go on from. */
+struct origin {
+    const struct trace *trace;
+    uint64_t frame;
+    bool replay;               /* from frame 0, even if there is a keyframe */
+    const struct rules *rules; /* or NULL. Only its renames are of use here */
+};
+
+/* The new trace begins with the old one's frames, and never with a false history: it starts from a
+ * keyframe and compares what it replays; if there is none or that differs, it replays from frame 0.
+ * If that differs too, it fails. The outcome says why. */
+bool recording_resume(struct recording *recording, const struct recording_options *options,
+                      const struct origin *origin, struct outcome *outcome);
+
+bool recording_keep_frame(struct recording *recording, struct error *error);
+
+/* Completes the trace, with the session's end. */
+bool recording_end(struct recording *recording, struct error *error);
+
+void recording_close(struct recording *recording);
+
+#endif

@@ -1,0 +1,209 @@
+/* recording_resume(): gets a new session to a frame of an old trace. */
+#include "live_session.h"
+
+#include <inttypes.h>
+
+/* One try at getting a session to the frame where it is to go on. */
+struct attempt {
+    const struct recording_options *options;
+    const struct origin *origin;
+    struct playback_options playback_options;
+    struct playback playback;
+    struct recorder recorder;
+};
+
+static void abandon(struct attempt *attempt)
+{
+    recorder_close(&attempt->recorder);
+    playback_close(&attempt->playback);
+}
+
+static bool open_playback(struct attempt *attempt, struct error *error)
+{
+    abandon(attempt);
+    if (!playback_open(&attempt->playback, attempt->origin->trace, &attempt->playback_options,
+                       error))
+        return false;
+    attempt->playback.feed.last_frame = attempt->origin->frame;
+    return true;
+}
+
+static bool open_recorder(struct attempt *attempt, struct error *error)
+{
+    return recorder_open(&attempt->recorder, &attempt->options->destination,
+                         &attempt->playback.session->header, &attempt->playback.settings, error);
+}
+
+/* Copies the frames up to a keyframe, with the keyframes among them, and leaves its frame and
+ * state. */
+static bool copy_history(struct attempt *attempt, const struct place *last, struct cursor *cursor,
+                         struct frame *frame, struct buffer *state, struct error *error)
+{
+    const struct trace *trace = attempt->origin->trace;
+    const struct place *keyframe = trace->index.keyframes.items;
+    bool keep_keyframes = attempt->playback.session->header.keyframe_interval != 0;
+
+    /* Whole chunks need no decoding, unless a lean trace is to be made of them. */
+    const struct place *chunk = attempt->options->destination.lean || trace->header.lean
+                                    ? trace->index.chunks.items
+                                    : places_find(&trace->index.chunks, last->number);
+    if (!writer_copy_history(attempt->recorder.writer, trace, chunk, error))
+        return false;
+    while (keyframe->number < chunk->number)
+        keyframe++;
+
+    for (uint64_t number = chunk->number; number <= last->number; number++) {
+        state->size = 0;
+        if (keyframe->number == number && !trace_read_keyframe(trace, keyframe++, state, error))
+            return false;
+        if (!cursor_frame(cursor, number, frame, error) ||
+            !recorder_add(&attempt->recorder, frame, keep_keyframes ? state : &(struct buffer){0},
+                          END_NONE, error))
+            return false;
+    }
+    return true;
+}
+
+static bool restore(struct attempt *attempt, const struct place *keyframe)
+{
+    struct cursor *cursor = cursor_open(attempt->origin->trace);
+    struct buffer state = {0};
+    struct frame frame;
+    struct error ignored; /* the replay from frame 0 will meet it again, if it matters */
+
+    bool restored = open_recorder(attempt, &ignored) &&
+                    copy_history(attempt, keyframe, cursor, &frame, &state, &ignored) &&
+                    session_restore(attempt->playback.session, &frame, &state);
+    buffer_free(&state);
+    cursor_close(cursor);
+    return restored;
+}
+
+/* The keyframe lies before the frame, so that there is always something to compare. */
+static bool try_keyframe(struct attempt *attempt)
+{
+    const struct origin *origin = attempt->origin;
+    const struct place *keyframe =
+        origin->frame ? places_find(&origin->trace->index.keyframes, origin->frame - 1) : NULL;
+    struct error ignored;
+    if (!keyframe || origin->replay || !open_playback(attempt, &ignored) ||
+        !playback_is_same_build(&attempt->playback) || !restore(attempt, keyframe))
+        return false;
+
+    struct outcome outcome = {0};
+    struct playback_tasks tasks = {
+        .stop_at_difference = true,
+        .restored = true,
+        .recorder = &attempt->recorder,
+    };
+    playback_run(&attempt->playback, &tasks, &outcome);
+    bool matched = outcome.verdict == VERDICT_MATCH;
+    outcome_free(&outcome);
+    return matched;
+}
+
+/* Compares without recording, up to the end of the frame's chunk if only digests can tell. */
+static bool check_history(struct attempt *attempt, struct outcome *outcome, struct error *error)
+{
+    const struct trace *trace = attempt->origin->trace;
+    bool add_pilot = attempt->playback_options.add_pilot;
+    attempt->playback_options.add_pilot = false;
+    bool opened = open_playback(attempt, error);
+    attempt->playback_options.add_pilot = add_pilot;
+    if (!opened)
+        return false;
+
+    const struct places *chunks = &trace->index.chunks;
+    const struct place *next = places_find(chunks, attempt->origin->frame) + 1;
+    if (trace->header.lean)
+        attempt->playback.feed.last_frame =
+            next < chunks->items + chunks->count ? next->number - 1 : trace->last_frame;
+    playback_run(&attempt->playback, &(struct playback_tasks){.stop_at_difference = true}, outcome);
+    return true;
+}
+
+static bool replay_history(struct attempt *attempt, struct outcome *outcome, struct error *error)
+{
+    bool two_passes = attempt->origin->trace->header.lean || attempt->playback_options.add_pilot;
+    if (two_passes && !check_history(attempt, outcome, error))
+        return false;
+    if (outcome->verdict != VERDICT_MATCH)
+        return true;
+    if (!open_playback(attempt, error) || !open_recorder(attempt, error))
+        return false;
+
+    struct playback_tasks tasks = {
+        .no_comparison = two_passes,
+        .stop_at_difference = true,
+        .recorder = &attempt->recorder,
+    };
+    playback_run(&attempt->playback, &tasks, outcome);
+    return true;
+}
+
+/* Nothing that is compared may be passed over: that would be a false history. */
+static void take_usable_rules(struct rules *usable, const struct origin *origin)
+{
+    *usable = (struct rules){.borrowed = true};
+    for (size_t i = 0; origin->rules && i < origin->rules->count; i++) {
+        struct rule *rule = origin->rules->items[i];
+        if (rule->kind == RULE_RENAME)
+            *APPEND(usable->items, usable->count) = rule;
+    }
+}
+
+static bool check_assignments(const struct attempt *attempt, struct error *error)
+{
+    const struct texts *assignments = attempt->options->assignments;
+    struct settings trial;
+    settings_init(&trial, &attempt->playback.session->description);
+
+    /* Playback passes over those that the game does not have. This explains them. */
+    bool good = true;
+    for (size_t i = 0; good && assignments && i < assignments->count; i++)
+        good = settings_can_assign(trial.description, assignments->items[i]) ||
+               settings_assign(&trial, assignments->items[i], error);
+    settings_free(&trial);
+    return good;
+}
+
+static void take_over(struct recording *recording, struct attempt *attempt)
+{
+    struct session *session = attempt->playback.session;
+    settings_free(&attempt->playback.settings);
+    *recording =
+        (struct recording){session, attempt->recorder, inputs_open(&session->header.schema)};
+    inputs_inherit(recording->inputs, &session->frame);
+    attempt->playback.session = NULL;
+    attempt->recorder = (struct recorder){0};
+}
+
+bool recording_resume(struct recording *recording, const struct recording_options *options,
+                      const struct origin *origin, struct outcome *outcome)
+{
+    const struct trace *trace = origin->trace;
+    struct rules rules;
+    take_usable_rules(&rules, origin);
+    struct attempt attempt = {
+        .options = options,
+        .origin = origin,
+        .playback_options = {options->launch, &rules, options->assignments,
+                             options->pilot && !trace->header.schema.pilot},
+    };
+    *recording = (struct recording){0};
+    outcome_describe(outcome, trace);
+
+    struct error error;
+    bool judged = origin->frame <= trace_last_complete_frame(trace)
+                      ? try_keyframe(&attempt) || replay_history(&attempt, outcome, &error)
+                      : fail(&error, "there is no complete frame %" PRIu64 ": the last is %" PRIu64,
+                             origin->frame, trace_last_complete_frame(trace));
+    if (!judged || !check_assignments(&attempt, &error))
+        outcome_fail(outcome, &error);
+
+    if (outcome->verdict == VERDICT_MATCH)
+        take_over(recording, &attempt);
+    abandon(&attempt);
+    rules_free(&rules);
+    return outcome->verdict == VERDICT_MATCH;
+}

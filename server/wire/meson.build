@@ -1,0 +1,8 @@
+# What passes between a game's process and the one that records it. It needs only libc.
+wire = declare_dependency(
+    link_with: static_library(
+        'wire',
+        'spin.c',
+        'wire.c',
+        dependencies: [host, os]),
+    dependencies: [host, os])

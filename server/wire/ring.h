@@ -1,0 +1,97 @@
+/* One end of a pipe in shared memory. It trusts nothing that the other end has written: whatever
+ * the shared positions say, it stays within the ring. */
+#ifndef WIRE_RING_H
+#define WIRE_RING_H
+
+#include "wire.h"
+
+struct ring {
+    _Atomic uint64_t *own;
+    _Atomic uint64_t *other;
+    uint8_t *bytes;
+    size_t size; /* a power of two */
+    size_t lead; /* how far this end may be ahead of the other: 0 reading, `size` writing */
+    uint64_t position;
+    size_t usable; /* as of the last look at the other end */
+};
+
+static inline struct ring ring_reader(struct ring_positions *shared, uint8_t *bytes, size_t size)
+{
+    return (struct ring){&shared->read, &shared->written, bytes, size, 0, 0, 0};
+}
+
+static inline struct ring ring_writer(struct ring_positions *shared, uint8_t *bytes, size_t size)
+{
+    return (struct ring){&shared->written, &shared->read, bytes, size, size, 0, 0};
+}
+
+/* Looks at the other end, and returns the bytes that can be read or written now. */
+static inline size_t ring_look(struct ring *ring)
+{
+    uint64_t usable = atomic_load(ring->other) + ring->lead - ring->position;
+    ring->usable = usable <= ring->size ? usable : 0;
+    return ring->usable;
+}
+
+static inline uint8_t *ring_next(const struct ring *ring)
+{
+    return ring->bytes + (ring->position & (ring->size - 1));
+}
+
+/* How many bytes are known to be usable in one piece, from ring_next() on. */
+static inline size_t ring_piece(const struct ring *ring)
+{
+    size_t before_wrap = ring->size - (ring->position & (ring->size - 1));
+    return ring->usable < before_wrap ? ring->usable : before_wrap;
+}
+
+/* Moves past that many of them, which must be there, and returns them. */
+static inline uint8_t *ring_take(struct ring *ring, size_t size)
+{
+    uint8_t *at = ring_next(ring);
+    ring->position += size;
+    ring->usable -= size;
+    return at;
+}
+
+/* Moves past that many, or as many as there are, and returns how many. */
+static inline size_t ring_claim(struct ring *ring, size_t size)
+{
+    if (size > ring_piece(ring))
+        size = ring_piece(ring);
+    ring_take(ring, size);
+    return size;
+}
+
+/* These move as much as they can without waiting, and return how much that was. */
+static inline size_t ring_write(struct ring *ring, const void *data, size_t size)
+{
+    size_t done = 0;
+    while (done < size && (ring->usable || ring_look(ring))) {
+        uint8_t *at = ring_next(ring);
+        size_t piece = ring_claim(ring, size - done);
+        memcpy(at, (const uint8_t *)data + done, piece);
+        done += piece;
+    }
+    return done;
+}
+
+static inline size_t ring_read(struct ring *ring, void *data, size_t size)
+{
+    size_t done = 0;
+    while (done < size && (ring->usable || ring_look(ring))) {
+        const uint8_t *at = ring_next(ring);
+        size_t piece = ring_claim(ring, size - done);
+        memcpy((uint8_t *)data + done, at, piece);
+        done += piece;
+    }
+    return done;
+}
+
+/* Lets the other end see what was written, or write over what was read. */
+static inline void ring_commit(struct ring *ring)
+{
+    atomic_store_explicit(ring->own, ring->position, memory_order_release);
+}
+
+#endif
