@@ -13,7 +13,7 @@ enum {
 
 struct run {
     const struct record_request *request;
-    struct recording recording;
+    struct live_session live;
     struct script *script;
     struct condition until;
     struct feed feed;
@@ -23,13 +23,13 @@ static bool next_inputs(void *context, uint64_t frame, const struct rows **given
                         struct error *error)
 {
     struct run *run = context;
-    const struct header *header = &run->recording.session->header;
+    const struct header *header = &run->live.session->header;
     if (run->request->random)
-        random_inputs(run->recording.inputs, &header->schema, header->seed, frame);
-    if (run->script && !script_play(run->script, frame, run->recording.inputs, error))
+        random_inputs(run->live.inputs, &header->schema, header->seed, frame);
+    if (run->script && !script_play(run->script, frame, run->live.inputs, error))
         return false;
 
-    *given = inputs_take(run->recording.inputs);
+    *given = inputs_take(run->live.inputs);
     return true;
 }
 
@@ -47,14 +47,14 @@ static uint64_t choose_last_frame(const struct run *run, uint64_t start)
 static bool prepare(struct run *run, struct texts *notes, struct error *error)
 {
     const struct record_request *request = run->request;
-    const struct session *session = run->recording.session;
+    const struct session *session = run->live.session;
     const struct schema *schema = &session->header.schema;
     uint64_t start = session->frame.number;
 
     if (request->until && !condition_parse(&run->until, schema, request->until, error))
         return fail_in(error, "--until");
     if (request->script) {
-        run->script = script_open(request->script, schema, run->recording.inputs, start + 1, error);
+        run->script = script_open(request->script, schema, run->live.inputs, start + 1, error);
         if (!run->script)
             return false;
         if (script_lines_passed_over(run->script))
@@ -73,26 +73,26 @@ static bool prepare(struct run *run, struct texts *notes, struct error *error)
                   start, end_name(from->end));
 
     run->feed = (struct feed){next_inputs, run, schema->pilot, choose_last_frame(run, start)};
-    return recorder_go_live(&run->recording.recorder, error);
+    return recorder_go_live(&run->live.recorder, error);
 }
 
 static bool is_there(const struct run *run)
 {
-    return run->request->until && condition_holds(&run->until, &run->recording.session->frame);
+    return run->request->until && condition_holds(&run->until, &run->live.session->frame);
 }
 
 static bool play(struct run *run, struct error *error)
 {
     const struct record_request *request = run->request;
-    struct session *session = run->recording.session;
+    struct session *session = run->live.session;
     for (bool there = false; !there && !(request->stop && *request->stop);) {
         enum progress progress = session_next(session, &run->feed, error);
         if (progress == PROGRESS_DONE || progress == PROGRESS_ERROR)
             return progress == PROGRESS_DONE;
 
         bool has_frame = progress == PROGRESS_FRAME;
-        if (has_frame ? !recording_keep_frame(&run->recording, error)
-                      : !recorder_tick(&run->recording.recorder, error))
+        if (has_frame ? !live_session_keep_frame(&run->live, error)
+                      : !recorder_tick(&run->live.recorder, error))
             return false;
         if (request->progress && (!has_frame || session->frame.number % CHUNK_FRAMES == 0))
             request->progress((double)session->frame.number / (double)run->feed.last_frame);
@@ -105,10 +105,10 @@ static bool begin(struct run *run, struct outcome *outcome)
 {
     const struct record_request *request = run->request;
     if (request->origin)
-        return recording_resume(&run->recording, &request->options, request->origin, outcome);
+        return live_session_resume(&run->live, &request->options, request->origin, outcome);
 
     struct error error;
-    if (recording_start(&run->recording, &request->options, &error))
+    if (live_session_start(&run->live, &request->options, &error))
         return true;
     outcome_fail(outcome, &error);
     return false;
@@ -116,7 +116,7 @@ static bool begin(struct run *run, struct outcome *outcome)
 
 static void conclude(struct run *run, struct record_result *result)
 {
-    struct session *session = run->recording.session;
+    struct session *session = run->live.session;
     struct outcome *outcome = &result->outcome;
     struct error error;
 
@@ -142,7 +142,7 @@ void record_session(const struct record_request *request, struct record_result *
 
     if (begin(&run, &result->outcome)) {
         result->written = prepare(&run, &result->outcome.notes, &error) && play(&run, &error) &&
-                          recording_end(&run.recording, &error);
+                          live_session_end(&run.live, &error);
         if (result->written)
             conclude(&run, result);
         else
@@ -151,5 +151,5 @@ void record_session(const struct record_request *request, struct record_result *
 
     script_close(run.script);
     condition_free(&run.until);
-    recording_close(&run.recording);
+    live_session_close(&run.live);
 }

@@ -10,7 +10,7 @@
 
 /* It borrows all of these. */
 struct record_request {
-    struct recording_options options;
+    struct live_session_options options;
     const struct origin *origin; /* or NULL, for a new session */
 
     /* Unstated, it is a minute's worth of frames or the script's length, whichever is more; with

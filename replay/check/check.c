@@ -26,7 +26,7 @@ enum {
 struct variation {
     enum cause cause;
     const char *condition;
-    struct conditions conditions;
+    struct probe_setup setup;
 };
 
 static const struct variation variations[] = {
@@ -42,7 +42,7 @@ static const struct variation variations[] = {
 };
 
 /* All of those at once. If neither shows anything, there is no need to try them one by one. */
-static const struct conditions screens[] = {
+static const struct probe_setup screens[] = {
     {PLAUSIBLE_FILL, PLAUSIBLE_FILL, ADDRESSES_REVERSED, true, .earlier = EARLIER_SAME_SEED},
     {ALL_ONES_FILL, ALL_ONES_FILL, ADDRESSES_SHIFTED, true, .earlier = EARLIER_OTHER_SEED},
 };
@@ -69,7 +69,7 @@ static bool is_guilty(const struct inquiry *inquiry, enum cause cause)
     return inquiry->diagnosis->findings[cause].first.found;
 }
 
-static struct trial whole_trial(const struct inquiry *inquiry, struct conditions varied)
+static struct trial whole_trial(const struct inquiry *inquiry, struct probe_setup varied)
 {
     /* A hang is waited for only once. */
     bool hangs = inquiry->baseline.fault_verdict == VERDICT_HUNG;
@@ -148,7 +148,7 @@ static bool experiment(struct inquiry *inquiry, enum cause cause, const char *co
 
 static void take_baseline(struct inquiry *inquiry)
 {
-    struct trial trial = whole_trial(inquiry, (struct conditions){0});
+    struct trial trial = whole_trial(inquiry, (struct probe_setup){0});
     inquiry->baseline = run(inquiry, &trial);
 
     const struct trial_result *baseline = &inquiry->baseline;
@@ -172,10 +172,10 @@ static void try_variations(struct inquiry *inquiry)
     bool explained = false;
     for (const struct variation *each = variations; each < variations + COUNT_OF(variations);
          each++) {
-        struct trial trial = whole_trial(inquiry, each->conditions);
+        struct trial trial = whole_trial(inquiry, each->setup);
         bool differs = suspect && experiment(inquiry, each->cause, each->condition, &trial);
         inquiry->diagnosis->findings[each->cause].tried |= !suspect;
-        inquiry->addresses_matter |= differs && each->conditions.addresses != ADDRESSES_FIXED;
+        inquiry->addresses_matter |= differs && each->setup.addresses != ADDRESSES_FIXED;
         explained |= differs;
     }
 
@@ -196,7 +196,7 @@ static void try_reloading(struct inquiry *inquiry)
 {
     uint64_t interval =
         interval_for(inquiry, RELOAD_SECONDS / inquiry->baseline.seen.create_seconds);
-    struct trial trial = whole_trial(inquiry, (struct conditions){.reload = RELOAD_IN_TURN});
+    struct trial trial = whole_trial(inquiry, (struct probe_setup){.reload = RELOAD_IN_TURN});
     if (is_guilty(inquiry, CAUSE_GLOBAL)) {
         trial.control.reload = RELOAD_DECOY;
         trial.varied.reload = RELOAD_BESIDE;
@@ -215,7 +215,7 @@ static void try_reloading(struct inquiry *inquiry)
 static void try_restoring(struct inquiry *inquiry)
 {
     bool alone = inquiry->addresses_matter;
-    struct trial trial = whole_trial(inquiry, (struct conditions){0});
+    struct trial trial = whole_trial(inquiry, (struct probe_setup){0});
     trial.varied.addresses = alone ? ADDRESSES_FIXED : ADDRESSES_SHIFTED;
     trial.restore_interval = interval_for(inquiry, alone ? MANY_RESTORES : FEW_RESTORES);
     experiment(inquiry, CAUSE_SAVE, "after save(), and load() in a new process", &trial);
@@ -241,7 +241,7 @@ static void try_fp_mode(struct inquiry *inquiry)
     char *condition = format_text(
         "%s changed %s", change->rounding ? "the rounding mode" : "the floating-point mode",
         activity_place(change->activity));
-    struct trial trial = whole_trial(inquiry, (struct conditions){.keeps_fp_mode = true});
+    struct trial trial = whole_trial(inquiry, (struct probe_setup){.keeps_fp_mode = true});
     experiment(inquiry, CAUSE_FP_MODE, condition, &trial);
 
     char message[] = "no value in this trace shows it yet";
@@ -253,7 +253,7 @@ static void try_fp_mode(struct inquiry *inquiry)
 
 static void try_pilot(struct inquiry *inquiry)
 {
-    struct trial trial = whole_trial(inquiry, (struct conditions){.pilot = PILOT_MUTED});
+    struct trial trial = whole_trial(inquiry, (struct probe_setup){.pilot = PILOT_MUTED});
     trial.control.pilot = PILOT_OFF;
     trial.add_pilot = true;
     experiment(inquiry, CAUSE_PILOT, "once pilot() has run", &trial);

@@ -9,8 +9,8 @@ struct run {
     struct differ differ;
 };
 
-static bool load(const struct run *run, struct playback *playback,
-                 const struct conditions *conditions, struct error *error)
+static bool load(const struct run *run, struct playback *playback, const struct probe_setup *setup,
+                 struct error *error)
 {
     const struct job *job = run->bench->job;
     struct playback_options options = {
@@ -20,8 +20,8 @@ static bool load(const struct run *run, struct playback *playback,
     };
     options.launch.module = run->bench->module;
     options.launch.worker = run->bench->probe;
-    options.launch.conditions = conditions;
-    if (conditions->reload != RELOAD_NEVER)
+    options.launch.setup = setup;
+    if (setup->reload != RELOAD_NEVER)
         options.launch.timeout *= SETUP_PATIENCE; /* a frame then has a create() in it */
     return playback_load(playback, job->trace, &options, error);
 }

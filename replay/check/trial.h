@@ -14,8 +14,8 @@ struct bench {
 };
 
 struct trial {
-    struct conditions control;
-    struct conditions varied;
+    struct probe_setup control;
+    struct probe_setup varied;
     bool add_pilot;
     uint64_t last_frame;
 

@@ -24,26 +24,26 @@ static bool next_inputs(void *context, uint64_t frame, const struct rows **given
                         struct error *error)
 {
     (void)error;
-    struct recording *recording = context;
-    const struct header *header = &recording->session->header;
-    random_inputs(recording->inputs, &header->schema, header->seed, frame);
-    *given = inputs_take(recording->inputs);
+    struct live_session *live = context;
+    const struct header *header = &live->session->header;
+    random_inputs(live->inputs, &header->schema, header->seed, frame);
+    *given = inputs_take(live->inputs);
     return true;
 }
 
-static bool play(const struct explore_request *request, struct recording *recording,
+static bool play(const struct explore_request *request, struct live_session *live,
                  struct outcome *outcome, struct error *error)
 {
-    struct session *session = recording->session;
+    struct session *session = live->session;
     const struct schema *schema = &session->header.schema;
-    struct feed feed = {next_inputs, recording, schema->pilot, request->last_frame};
+    struct feed feed = {next_inputs, live, schema->pilot, request->last_frame};
 
     enum progress progress = PROGRESS_FRAME;
     while (progress != PROGRESS_DONE && !end_is_fault(session->end) && !*request->stop) {
         if (progress == PROGRESS_FRAME && fail_on_nan(schema, &session->frame, outcome))
             break;
         progress = session_next(session, &feed, error);
-        if (progress == PROGRESS_FRAME && !recording_keep_frame(recording, error))
+        if (progress == PROGRESS_FRAME && !live_session_keep_frame(live, error))
             return false;
     }
 
@@ -55,14 +55,14 @@ static bool play(const struct explore_request *request, struct recording *record
     return true;
 }
 
-static bool keep(const struct explore_request *request, struct recording *recording,
+static bool keep(const struct explore_request *request, struct live_session *live,
                  struct outcome *outcome, struct error *error)
 {
     if (!request->options.destination.replace && access(outcome->path, F_OK) == 0) {
         texts_add(&outcome->notes, "an earlier trace is there, and stays; --force replaces it");
         return true;
     }
-    return recording_end(recording, error) && writer_publish(recording->recorder.writer, error);
+    return live_session_end(live, error) && writer_publish(live->recorder.writer, error);
 }
 
 /* A game may call itself anything, but its traces stay in the folder and are not hidden. */
@@ -81,24 +81,24 @@ static bool try_seed(const struct search *search, uint64_t seed, struct outcome 
                      struct error *error)
 {
     const struct explore_request *request = search->request;
-    struct recording_options options = request->options;
+    struct live_session_options options = request->options;
     outcome->game = copy_text(search->game);
     outcome->path = trace_path(options.destination.path, search->game, seed);
     options.seed = seed;
     options.destination.path = outcome->path;
     options.destination.replace = true;
 
-    struct recording recording;
-    bool good = recording_start(&recording, &options, error);
+    struct live_session live;
+    bool good = live_session_start(&live, &options, error);
     if (good) {
-        good = play(request, &recording, outcome, error) &&
-               (outcome->verdict == VERDICT_MATCH || keep(request, &recording, outcome, error));
+        good = play(request, &live, outcome, error) &&
+               (outcome->verdict == VERDICT_MATCH || keep(request, &live, outcome, error));
     } else if (verdict_exit_code(error->verdict) == 1) {
         outcome_fail(outcome, error);
         texts_add(&outcome->notes, "there is no trace, as the game never got to frame 0");
         good = true;
     }
-    recording_close(&recording);
+    live_session_close(&live);
     return good;
 }
 
@@ -153,7 +153,7 @@ static bool explore_next(void *context, uint64_t number)
 bool explore(const struct explore_request *request, struct exploration *exploration,
              struct error *error)
 {
-    const struct recording_options *options = &request->options;
+    const struct live_session_options *options = &request->options;
     struct modules modules = {0};
     *exploration = (struct exploration){0};
 

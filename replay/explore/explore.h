@@ -10,7 +10,8 @@
 
 /* It borrows all of these. */
 struct explore_request {
-    struct recording_options options; /* the destination's path is a folder. The seed is not used */
+    struct live_session_options
+        options; /* the destination's path is a folder. The seed is not used */
     uint64_t first_seed;
     uint64_t last_seed;
     uint64_t last_frame;

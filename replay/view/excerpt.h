@@ -18,8 +18,8 @@ struct excerpt {
     uint64_t stride; /* of the overview; 0 if there is none */
 };
 
-/* Fills a zeroed reel. False if there is no room for even one frame. */
-bool excerpt_pack(struct excerpt *excerpt, struct reel *reel, struct runs *runs,
+/* Fills a zeroed frame data. False if there is no room for even one frame. */
+bool excerpt_pack(struct excerpt *excerpt, struct frame_data *frame_data, struct runs *runs,
                   struct excerpt_wish wish);
 
 #endif

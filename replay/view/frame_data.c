@@ -4,7 +4,7 @@
 
 /* The entry of one frame, while it is made. */
 struct entry {
-    struct reel *reel;
+    struct frame_data *frame_data;
     uint32_t *slots;
     uint32_t *earlier; /* those of the entry before; all NO_TABLE if there is none */
     bool follows;      /* that one is of the frame before */
@@ -40,12 +40,13 @@ static size_t parts_size(const struct table_parts *parts)
     return sizeof parts->head + parts->size + parts->blob_size;
 }
 
-static bool is_stored_at(const struct reel *reel, uint32_t offset, const struct table_parts *parts)
+static bool is_stored_at(const struct frame_data *frame_data, uint32_t offset,
+                         const struct table_parts *parts)
 {
-    if (offset == NO_TABLE || parts_size(parts) > reel->tables.size - offset)
+    if (offset == NO_TABLE || parts_size(parts) > frame_data->tables.size - offset)
         return false;
 
-    const uint8_t *head = reel->tables.data + offset;
+    const uint8_t *head = frame_data->tables.data + offset;
     const uint8_t *data = head + sizeof parts->head;
     return memcmp(head, &parts->head, sizeof parts->head) == 0 &&
            (!parts->size || memcmp(data, parts->data, parts->size) == 0) &&
@@ -55,16 +56,16 @@ static bool is_stored_at(const struct reel *reel, uint32_t offset, const struct 
 /* `twin` is another table that it may well repeat. */
 static void store(struct entry *entry, size_t slot, const struct table_parts *parts, uint32_t twin)
 {
-    struct reel *reel = entry->reel;
-    if (is_stored_at(reel, entry->earlier[slot], parts)) {
+    struct frame_data *frame_data = entry->frame_data;
+    if (is_stored_at(frame_data, entry->earlier[slot], parts)) {
         entry->slots[slot] = entry->earlier[slot];
-    } else if (is_stored_at(reel, twin, parts)) {
+    } else if (is_stored_at(frame_data, twin, parts)) {
         entry->slots[slot] = twin;
     } else {
-        entry->slots[slot] = (uint32_t)reel->tables.size;
-        buffer_add(&reel->tables, &parts->head, sizeof parts->head);
-        buffer_add(&reel->tables, parts->data, parts->size);
-        buffer_add(&reel->tables, parts->blob, parts->blob_size);
+        entry->slots[slot] = (uint32_t)frame_data->tables.size;
+        buffer_add(&frame_data->tables, &parts->head, sizeof parts->head);
+        buffer_add(&frame_data->tables, parts->data, parts->size);
+        buffer_add(&frame_data->tables, parts->blob, parts->blob_size);
     }
 }
 
@@ -116,7 +117,7 @@ static void store_run(struct entry *entry, const struct runs *runs, size_t which
             continue;
         }
 
-        struct table_parts parts = rows_within(channel, rows, entry->reel->table_limit);
+        struct table_parts parts = rows_within(channel, rows, entry->frame_data->table_limit);
         store(entry, slot, &parts, recorded_twin(entry, runs, channel));
     }
 }
@@ -140,7 +141,7 @@ static void mark(void *listener, struct mismatch mismatch)
 static uint32_t stored_count(const struct entry *entry, size_t slot)
 {
     struct table_head head;
-    memcpy(&head, entry->reel->tables.data + entry->slots[slot], sizeof head);
+    memcpy(&head, entry->frame_data->tables.data + entry->slots[slot], sizeof head);
     return head.count;
 }
 
@@ -194,7 +195,7 @@ static void store_marks(struct entry *entry, const struct runs *runs)
 
 static void recall_earlier(struct entry *entry, size_t slots_size, double frame)
 {
-    const struct buffer *index = &entry->reel->index;
+    const struct buffer *index = &entry->frame_data->index;
     if (index->size == 0)
         return;
 
@@ -205,7 +206,7 @@ static void recall_earlier(struct entry *entry, size_t slots_size, double frame)
     entry->follows = earlier_frame + 1 == frame;
 }
 
-bool reel_add(struct reel *reel, struct runs *runs, uint64_t frame, size_t limit)
+bool frame_data_add(struct frame_data *frame_data, struct runs *runs, uint64_t frame, size_t limit)
 {
     struct error error;
     if (!runs_read(runs, frame, &error))
@@ -217,37 +218,37 @@ bool reel_add(struct reel *reel, struct runs *runs, uint64_t frame, size_t limit
     for (size_t i = 0; i < 2 * count; i++)
         slots[i] = NO_TABLE;
 
-    struct reel_position before = reel_tell(reel);
-    struct entry entry = {reel, slots, slots + count, false};
+    struct frame_data_position before = frame_data_tell(frame_data);
+    struct entry entry = {frame_data, slots, slots + count, false};
     double number = (double)frame;
     recall_earlier(&entry, slots_size, number);
     for (size_t i = 0; i < runs->count; i++)
         store_run(&entry, runs, i);
     store_marks(&entry, runs);
 
-    buffer_add(&reel->index, &number, sizeof number);
-    buffer_add(&reel->index, slots, slots_size);
+    buffer_add(&frame_data->index, &number, sizeof number);
+    buffer_add(&frame_data->index, slots, slots_size);
     free(slots);
 
-    if (reel_size(reel) <= limit)
+    if (frame_data_size(frame_data) <= limit)
         return true;
-    reel_rewind(reel, before);
+    frame_data_rewind(frame_data, before);
     return false;
 }
 
-struct reel_position reel_tell(const struct reel *reel)
+struct frame_data_position frame_data_tell(const struct frame_data *frame_data)
 {
-    return (struct reel_position){reel->index.size, reel->tables.size};
+    return (struct frame_data_position){frame_data->index.size, frame_data->tables.size};
 }
 
-void reel_rewind(struct reel *reel, struct reel_position position)
+void frame_data_rewind(struct frame_data *frame_data, struct frame_data_position position)
 {
-    reel->index.size = position.index;
-    reel->tables.size = position.tables;
+    frame_data->index.size = position.index;
+    frame_data->tables.size = position.tables;
 }
 
-void reel_free(struct reel *reel)
+void frame_data_free(struct frame_data *frame_data)
 {
-    buffer_free(&reel->index);
-    buffer_free(&reel->tables);
+    buffer_free(&frame_data->index);
+    buffer_free(&frame_data->tables);
 }

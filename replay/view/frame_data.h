@@ -22,30 +22,30 @@ struct table_head {
 };
 
 /* Zeroed, with `table_limit` set, is empty. */
-struct reel {
+struct frame_data {
     struct buffer index;
     struct buffer tables;
     size_t table_limit; /* a larger table loses its last rows */
 };
 
-static inline size_t reel_size(const struct reel *reel)
+static inline size_t frame_data_size(const struct frame_data *frame_data)
 {
-    return reel->index.size + reel->tables.size;
+    return frame_data->index.size + frame_data->tables.size;
 }
 
-/* Adds a frame, unless the reel would then be larger than `limit`, or the frame cannot be read.
- * Frames come in any order. */
-bool reel_add(struct reel *reel, struct runs *runs, uint64_t frame, size_t limit);
+/* Adds a frame, unless the frame data would then be larger than `limit`, or the frame cannot be
+ * read. Frames come in any order. */
+bool frame_data_add(struct frame_data *frame_data, struct runs *runs, uint64_t frame, size_t limit);
 
-struct reel_position {
+struct frame_data_position {
     size_t index;
     size_t tables;
 };
 
 /* Zeroed is the start. */
-struct reel_position reel_tell(const struct reel *reel);
-void reel_rewind(struct reel *reel, struct reel_position position);
+struct frame_data_position frame_data_tell(const struct frame_data *frame_data);
+void frame_data_rewind(struct frame_data *frame_data, struct frame_data_position position);
 
-void reel_free(struct reel *reel);
+void frame_data_free(struct frame_data *frame_data);
 
 #endif

@@ -56,12 +56,12 @@ void page_add_verdicts(struct page *page, const struct results *results, struct 
     end_data(page);
 }
 
-bool page_add_replay(struct page *page, size_t place, const struct exhibit *exhibit, size_t room,
+bool page_add_replay(struct page *page, size_t place, const struct page_model *model, size_t room,
                      struct coverage *coverage, struct error *error)
 {
     size_t before = page->text.size;
     begin_data(page, "replay", place);
-    if (!exhibit_write(&page->text, exhibit, room, coverage, error)) {
+    if (!page_model_write(&page->text, model, room, coverage, error)) {
         page->text.size = before;
         return false;
     }

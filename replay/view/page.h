@@ -28,7 +28,7 @@ void page_add_verdicts(struct page *page, const struct results *results, struct 
                        bool judged);
 
 /* The replay for one of those outcomes, in at most `room` bytes. */
-bool page_add_replay(struct page *page, size_t place, const struct exhibit *exhibit, size_t room,
+bool page_add_replay(struct page *page, size_t place, const struct page_model *model, size_t room,
                      struct coverage *coverage, struct error *error);
 
 /* In its stead: why there is none. */

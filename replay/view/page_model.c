@@ -43,10 +43,10 @@ static void write_run(struct json_writer *json, const struct run *run, const cha
 }
 
 /* The first difference, or else the last frame that the game completed before a fault. */
-static uint64_t choose_focus(const struct exhibit *exhibit, const struct runs *runs,
+static uint64_t choose_focus(const struct page_model *model, const struct runs *runs,
                              const struct timeline *timeline)
 {
-    const struct difference *first = exhibit->outcome ? &exhibit->outcome->first : NULL;
+    const struct difference *first = model->outcome ? &model->outcome->first : NULL;
     const struct trace *trace = runs->items[runs->count - 1].trace;
     uint64_t focus = 0;
     if (first && first->found && first->has_values)
@@ -54,7 +54,7 @@ static uint64_t choose_focus(const struct exhibit *exhibit, const struct runs *r
     else if (timeline->differs)
         focus = timeline->first_difference;
     else if (first && first->field)
-        focus = timeline_first_suspect(timeline, runs, exhibit->outcome->channels[0].name, first);
+        focus = timeline_first_suspect(timeline, runs, model->outcome->channels[0].name, first);
     else if (first && first->found)
         focus = first->frame > 0 ? first->frame - 1 : 0;
     else if (end_is_fault(trace->end))
@@ -62,14 +62,14 @@ static uint64_t choose_focus(const struct exhibit *exhibit, const struct runs *r
     return focus < runs_frame_count(runs) ? focus : runs_frame_count(runs) - 1;
 }
 
-static void write_reel(struct json_writer *json, const struct reel *reel)
+static void write_frame_data(struct json_writer *json, const struct frame_data *frame_data)
 {
     struct buffer text = {0};
-    base64_add(&text, reel->index.data, reel->index.size);
+    base64_add(&text, frame_data->index.data, frame_data->index.size);
     write_text(json, "index", buffer_text(&text));
 
     text.size = 0;
-    base64_add(&text, reel->tables.data, reel->tables.size);
+    base64_add(&text, frame_data->tables.data, frame_data->tables.size);
     write_text(json, "tables", buffer_text(&text));
     buffer_free(&text);
 }
@@ -77,8 +77,8 @@ static void write_reel(struct json_writer *json, const struct reel *reel)
 static bool write_frames(struct json_writer *json, struct runs *runs, struct excerpt_wish wish,
                          struct excerpt *excerpt)
 {
-    struct reel reel = {0};
-    bool packed = excerpt_pack(excerpt, &reel, runs, wish);
+    struct frame_data frame_data = {0};
+    bool packed = excerpt_pack(excerpt, &frame_data, runs, wish);
     if (packed) {
         bool cut = wish.frames && excerpt->window.last < wish.frames->last;
         write_natural(json, "focus", wish.focus);
@@ -86,18 +86,18 @@ static bool write_frames(struct json_writer *json, struct runs *runs, struct exc
         write_natural(json, "last_frame", excerpt->window.last);
         write_bool(json, "window_cut", cut);
         write_natural(json, "stride", excerpt->stride);
-        write_reel(json, &reel);
+        write_frame_data(json, &frame_data);
     }
-    reel_free(&reel);
+    frame_data_free(&frame_data);
     return packed;
 }
 
-static bool write_surveyed(struct buffer *out, const struct exhibit *exhibit, struct runs *runs,
+static bool write_surveyed(struct buffer *out, const struct page_model *model, struct runs *runs,
                            const struct timeline *timeline, size_t room, struct excerpt *excerpt,
                            struct error *error)
 {
     uint64_t count = runs_frame_count(runs);
-    struct range frames = exhibit->frames ? *exhibit->frames : (struct range){0};
+    struct range frames = model->frames ? *model->frames : (struct range){0};
     if (count == 0)
         return fail_as(error, VERDICT_DAMAGED, "not one of its frames can be read");
     if (frames.first >= count)
@@ -110,15 +110,15 @@ static bool write_surveyed(struct buffer *out, const struct exhibit *exhibit, st
     write_object(&json, NULL);
     write_double(&json, "frames_per_second", runs->items[RECORDED].schema->frames_per_second);
     write_bool(&json, "compared", runs->differ.pairs != NULL);
-    write_texts(&json, "notes", exhibit->notes);
+    write_texts(&json, "notes", model->notes);
     write_array(&json, "runs");
     for (size_t i = 0; i < runs->count; i++)
-        write_run(&json, &runs->items[i], exhibit->labels[i], timeline->lanes[i]);
+        write_run(&json, &runs->items[i], model->labels[i], timeline->lanes[i]);
     write_end(&json);
 
     size_t left = out->size + CLOSING_SIZE < limit ? limit - out->size - CLOSING_SIZE : 0;
-    struct excerpt_wish wish = {choose_focus(exhibit, runs, timeline),
-                                exhibit->frames ? &frames : NULL, base64_capacity(left)};
+    struct excerpt_wish wish = {choose_focus(model, runs, timeline), model->frames ? &frames : NULL,
+                                base64_capacity(left)};
     if (!write_frames(&json, runs, wish, excerpt))
         return fail(error,
                     "the page has no room for even one frame of so many channels and fields");
@@ -126,19 +126,19 @@ static bool write_surveyed(struct buffer *out, const struct exhibit *exhibit, st
     return true;
 }
 
-bool exhibit_write(struct buffer *out, const struct exhibit *exhibit, size_t room,
-                   struct coverage *coverage, struct error *error)
+bool page_model_write(struct buffer *out, const struct page_model *model, size_t room,
+                      struct coverage *coverage, struct error *error)
 {
     struct runs runs;
     struct timeline timeline;
-    runs_open(&runs, exhibit->traces[RECORDED], exhibit->traces[ACTUAL], &exhibit->job->rules,
-              exhibit->compare_inputs);
-    timeline_survey(&timeline, &runs, room / TIMELINE_PART, exhibit->job, exhibit->notes);
-    if (exhibit->outcome)
-        timeline_adopt_digests(&timeline, &runs, exhibit->outcome);
+    runs_open(&runs, model->traces[RECORDED], model->traces[ACTUAL], &model->job->rules,
+              model->compare_inputs);
+    timeline_survey(&timeline, &runs, room / TIMELINE_PART, model->job, model->notes);
+    if (model->outcome)
+        timeline_adopt_digests(&timeline, &runs, model->outcome);
 
     size_t before = out->size;
-    bool written = write_surveyed(out, exhibit, &runs, &timeline, room, &coverage->excerpt, error);
+    bool written = write_surveyed(out, model, &runs, &timeline, room, &coverage->excerpt, error);
     coverage->last_frame = runs_frame_count(&runs) - 1;
     coverage->damaged = runs.damaged;
     if (!written)

@@ -7,7 +7,7 @@
 #include "replay/suite/job.h"
 
 /* It borrows all of these. */
-struct exhibit {
+struct page_model {
     struct job *job;                       /* for its rules, and to be told of the progress */
     const struct trace *traces[MOST_RUNS]; /* the actual one may be NULL */
     const char *labels[MOST_RUNS];         /* what the runs are called */
@@ -26,7 +26,7 @@ struct coverage {
 
 /* Adds an object of at most `room` bytes, and says which frames it has. On failure it adds nothing.
  */
-bool exhibit_write(struct buffer *out, const struct exhibit *exhibit, size_t room,
-                   struct coverage *coverage, struct error *error);
+bool page_model_write(struct buffer *out, const struct page_model *model, size_t room,
+                      struct coverage *coverage, struct error *error);
 
 #endif

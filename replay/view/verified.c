@@ -47,7 +47,7 @@ static bool add_replay(struct page *page, struct showing *showing, const struct 
     }
 
     struct trace *actual = run_again(showing, &job->suite->modules, error);
-    struct exhibit exhibit = {
+    struct page_model model = {
         .job = job,
         .traces = {before ? before : job->trace, actual},
         .labels = {before ? "baseline" : "recorded", "now"},
@@ -56,7 +56,7 @@ static bool add_replay(struct page *page, struct showing *showing, const struct 
     };
     struct coverage coverage;
     bool added =
-        actual && page_add_replay(page, showing->place, &exhibit, showing->room, &coverage, error);
+        actual && page_add_replay(page, showing->place, &model, showing->room, &coverage, error);
     trace_close(actual);
     trace_close(before);
     return added;

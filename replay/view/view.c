@@ -35,18 +35,18 @@ static struct trace *fill_in(struct job *job, const struct trace *trace,
     return full;
 }
 
-static bool show(struct page *page, const struct exhibit *exhibit, struct view_summary *summary,
+static bool show(struct page *page, const struct page_model *model, struct view_summary *summary,
                  struct error *error)
 {
-    return page_add_replay(page, 0, exhibit, page_room(page), &summary->coverage, error) ||
-           fail_in(error, "%s", exhibit->job->entry->path);
+    return page_add_replay(page, 0, model, page_room(page), &summary->coverage, error) ||
+           fail_in(error, "%s", model->job->entry->path);
 }
 
 static bool view_job(struct page *page, struct job *job, struct results *results,
                      struct view_options options, struct view_summary *summary, struct error *error)
 {
     struct outcome *outcome = &results->outcomes[0];
-    struct exhibit exhibit = {
+    struct page_model model = {
         .job = job,
         .traces = {job->trace},
         .labels = {"recorded", "now"},
@@ -59,12 +59,12 @@ static bool view_job(struct page *page, struct job *job, struct results *results
     bool differs = full && outcome->verdict != VERDICT_MATCH;
     if (full) {
         note_replayed(job->trace, !differs, &summary->notes);
-        exhibit.traces[differs ? ACTUAL : RECORDED] = full;
-        exhibit.outcome = outcome;
+        model.traces[differs ? ACTUAL : RECORDED] = full;
+        model.outcome = outcome;
     }
 
     page_add_verdicts(page, results, (struct report_style){0}, differs);
-    bool shown = show(page, &exhibit, summary, error);
+    bool shown = show(page, &model, summary, error);
     trace_close(full);
     return shown;
 }
@@ -106,7 +106,7 @@ static bool view_both(struct page *page, struct job *job, const struct trace *se
                       const struct outcome *outcome, struct view_options options,
                       struct view_summary *summary, struct error *error)
 {
-    struct exhibit exhibit = {
+    struct page_model model = {
         .job = job,
         .traces = {job->trace, second},
         .labels = {"first", "second"},
@@ -117,13 +117,13 @@ static bool view_both(struct page *page, struct job *job, const struct trace *se
     };
     struct trace *replayed[MOST_RUNS];
     for (size_t i = 0; i < MOST_RUNS; i++) {
-        note_flaw(exhibit.traces[i], &summary->notes);
-        replayed[i] = stand_in(job, exhibit.traces[i], options, &summary->notes);
+        note_flaw(model.traces[i], &summary->notes);
+        replayed[i] = stand_in(job, model.traces[i], options, &summary->notes);
         if (replayed[i])
-            exhibit.traces[i] = replayed[i];
+            model.traces[i] = replayed[i];
     }
 
-    bool shown = show(page, &exhibit, summary, error);
+    bool shown = show(page, &model, summary, error);
     for (size_t i = 0; i < MOST_RUNS; i++)
         trace_close(replayed[i]);
     return shown;

@@ -7,22 +7,22 @@
 
 #include "wire/spin.h"
 
-struct vigil {
+struct busy_poll {
     uv_idle_t idle;
     struct spin spin;
     double last_event;
     unsigned streak; /* of events that each came soon after the last */
 };
 
-void vigil_init(struct vigil *vigil, uv_loop_t *loop);
+void busy_poll_init(struct busy_poll *busy_poll, uv_loop_t *loop);
 
 /* Tells of a request, or of a frame that a step was waiting for. */
-void vigil_note_event(struct vigil *vigil);
+void busy_poll_note_event(struct busy_poll *busy_poll);
 
 /* Whether those are coming fast. */
-bool vigil_is_hurried(const struct vigil *vigil);
+bool busy_poll_is_hurried(const struct busy_poll *busy_poll);
 
 /* If they are, stays awake for the next. Call it once a client has had all its answers. */
-void vigil_keep(struct vigil *vigil);
+void busy_poll_keep(struct busy_poll *busy_poll);
 
 #endif

@@ -212,7 +212,7 @@ static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer)
 {
     struct client *client = stream->data;
     if (size > 0) {
-        vigil_note_event(&client->daemon->vigil);
+        busy_poll_note_event(&client->daemon->busy_poll);
         buffer_add(&client->input, buffer->base, (size_t)size);
         take_messages(client);
     } else if (size == UV_EOF) {
@@ -269,7 +269,7 @@ static void settle(struct client *client)
 {
     write_output(client);
     if (client->answered && client->pending_requests == 0)
-        vigil_keep(&client->daemon->vigil);
+        busy_poll_keep(&client->daemon->busy_poll);
     client->answered = false;
 
     if (client->input_waits && can_take_more(client))

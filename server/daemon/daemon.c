@@ -141,7 +141,7 @@ static void start_handles(struct daemon *daemon)
         uv_unref((uv_handle_t *)&daemon->signals[i]);
     }
 
-    vigil_init(&daemon->vigil, &daemon->loop);
+    busy_poll_init(&daemon->busy_poll, &daemon->loop);
     uv_pipe_init(&daemon->loop, &daemon->server, false);
     uv_prepare_init(&daemon->loop, &daemon->flusher);
     uv_timer_init(&daemon->loop, &daemon->countdown);

@@ -48,7 +48,7 @@ struct daemon {
     uv_prepare_t flusher;
     uv_timer_t countdown;
     uv_poll_t lifeline;
-    struct vigil vigil;
+    struct busy_poll busy_poll;
 
     struct client_list clients;
     struct client_list touched_clients;

@@ -54,9 +54,9 @@ static uint64_t window(const struct driver *driver, const struct session *sessio
     return alone || (driver->one_by_one && !driver->running) ? 1 : MOST_IN_FLIGHT;
 }
 
-void driver_submit(struct driver *driver, struct recording *recording)
+void driver_submit(struct driver *driver, struct live_session *live)
 {
-    struct session *session = recording->session;
+    struct session *session = live->session;
     uint64_t due = last_frame_due(driver, session);
     if (session->submitted > due && frames_in_flight(session) > 0)
         session_withdraw(session);
@@ -64,7 +64,7 @@ void driver_submit(struct driver *driver, struct recording *recording)
         return;
 
     while (session->submitted < due && frames_in_flight(session) < window(driver, session))
-        session_submit(session, inputs_take(recording->inputs), session->header.schema.pilot);
+        session_submit(session, inputs_take(live->inputs), session->header.schema.pilot);
     link_flush(&session->link);
 }
 

@@ -40,7 +40,7 @@ struct batch {
 
 struct journal {
     uv_loop_t *loop;
-    struct recording *recording;
+    struct live_session *live;
     void (*on_progress)(void *context);
     void *context;
 
@@ -58,13 +58,13 @@ struct journal {
     struct batch batch;
 };
 
-struct journal *journal_open(uv_loop_t *loop, struct recording *recording,
+struct journal *journal_open(uv_loop_t *loop, struct live_session *live,
                              void (*on_progress)(void *context), void *context)
 {
-    const struct session *session = recording->session;
+    const struct session *session = live->session;
     struct journal *journal = allocate(1, sizeof *journal);
     journal->loop = loop;
-    journal->recording = recording;
+    journal->live = live;
     journal->on_progress = on_progress;
     journal->context = context;
     journal->added = journal->flushed = journal->written = session->frame.number;
@@ -88,7 +88,7 @@ static uint8_t *take(uint8_t **at, size_t size)
 
 static bool write_entry(struct journal *journal, uint8_t **at)
 {
-    const struct schema *schema = &journal->recording->session->header.schema;
+    const struct schema *schema = &journal->live->session->header.schema;
     struct batch *batch = &journal->batch;
     struct entry entry;
     memcpy(&entry, take(at, sizeof entry), sizeof entry);
@@ -103,9 +103,8 @@ static bool write_entry(struct journal *journal, uint8_t **at)
         rows->data = take(at, rows_size(&schema->channels[part.channel], rows));
         rows->blob = take(at, part.blob_size);
     }
-    return recorder_add(&journal->recording->recorder,
-                        &(struct frame){entry.frame, batch->channels}, &snapshot,
-                        (enum end)entry.end, &batch->error);
+    return recorder_add(&journal->live->recorder, &(struct frame){entry.frame, batch->channels},
+                        &snapshot, (enum end)entry.end, &batch->error);
 }
 
 static void write_batch(void *context)
@@ -119,9 +118,9 @@ static void write_batch(void *context)
         batch->good = write_entry(journal, &at);
 
     if (batch->good && batch->ends)
-        batch->good = recording_end(journal->recording, &batch->error);
+        batch->good = live_session_end(journal->live, &batch->error);
     else if (batch->good && batch->flushes)
-        batch->good = writer_flush(journal->recording->recorder.writer, &batch->error);
+        batch->good = writer_flush(journal->live->recorder.writer, &batch->error);
 }
 
 static void hand_over(struct journal *journal);
@@ -171,7 +170,7 @@ static void hand_over(struct journal *journal)
 
 void journal_add(struct journal *journal)
 {
-    const struct session *session = journal->recording->session;
+    const struct session *session = journal->live->session;
     const struct schema *schema = &session->header.schema;
     struct buffer *entries = &journal->entries;
 

@@ -11,7 +11,7 @@ struct journal;
 
 /* It borrows the recording, whose recorder it alone uses from now on. The present frame must be in
  * the file already. `on_progress` is called after each batch. */
-struct journal *journal_open(uv_loop_t *loop, struct recording *recording,
+struct journal *journal_open(uv_loop_t *loop, struct live_session *live,
                              void (*on_progress)(void *context), void *context);
 
 /* Only once it is over. */

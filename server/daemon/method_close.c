@@ -8,7 +8,7 @@
 static void answer_close(struct request *request)
 {
     const struct simulation *simulation = request->simulation;
-    map_natural(request->result, "frames", simulation->recording.session->frame.number);
+    map_natural(request->result, "frames", simulation->live.session->frame.number);
     simulation_describe_end(simulation, request->result);
     request_answer(request);
 }

@@ -25,7 +25,7 @@ static const char *state_name(const struct simulation *simulation)
 
 static void describe(struct map map, const struct simulation *simulation)
 {
-    const struct session *session = simulation->recording.session;
+    const struct session *session = simulation->live.session;
     map_natural(map, "session", simulation->id);
     map_text(map, "name", simulation->name);
     map_text(map, "game", session->header.game);
@@ -53,7 +53,7 @@ static void begin_sessions(struct request *request, const msgpack_object *params
 static void begin_schema(struct request *request, const msgpack_object *params)
 {
     (void)params;
-    const struct header *header = &request->simulation->recording.session->header;
+    const struct header *header = &request->simulation->live.session->header;
     const struct schema *schema = &header->schema;
     map_text(request->result, "game", header->game);
     map_real(request->result, "frames_per_second", schema->frames_per_second);

@@ -20,7 +20,7 @@ struct inquiry {
 static struct inquiry *begin_inquiry(struct request *request)
 {
     struct inquiry *inquiry = request->work = allocate(1, sizeof *inquiry);
-    inquiry->frame = request->simulation->recording.session->frame.number;
+    inquiry->frame = request->simulation->live.session->frame.number;
     return inquiry;
 }
 
@@ -72,7 +72,7 @@ static bool read_rows(struct request *request, struct cursor *cursor, uint64_t f
                       const struct channel *channel, struct rows *rows)
 {
     if (!cursor) {
-        *rows = request->simulation->recording.session->frame.channels[channel->index];
+        *rows = request->simulation->live.session->frame.channels[channel->index];
         return true;
     }
     if (is_overdue(request))
@@ -129,7 +129,7 @@ static void read_past_values(struct request *request, const struct trace *trace)
 
 static bool check_stored(struct request *request, const struct paths *paths)
 {
-    const struct header *header = &request->simulation->recording.session->header;
+    const struct header *header = &request->simulation->live.session->header;
     for (size_t i = 0; i < paths->count; i++) {
         const struct channel *channel = paths->items[i].path.channel;
         if (!header_stores(header, channel))
@@ -143,7 +143,7 @@ static bool check_stored(struct request *request, const struct paths *paths)
 
 static void begin_get(struct request *request, const msgpack_object *params)
 {
-    const struct schema *schema = &request->simulation->recording.session->header.schema;
+    const struct schema *schema = &request->simulation->live.session->header.schema;
     struct inquiry *inquiry = begin_inquiry(request);
     uint64_t now = inquiry->frame;
     inquiry->frame = param_natural(params, "frame", now);

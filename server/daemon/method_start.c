@@ -87,7 +87,7 @@ static void adopt(struct request *request)
 {
     struct daemon *daemon = request->daemon;
     struct start *start = request->work;
-    if (!start->recording.session) {
+    if (!start->live.session) {
         if (daemon->stopping)
             refuse_as_stopping(request);
         else
@@ -97,15 +97,14 @@ static void adopt(struct request *request)
 
     struct texts unrecorded = {0};
     start_list_unrecorded(start, &unrecorded);
-    struct simulation *simulation =
-        simulation_open(daemon, start->id, &start->recording, start->path);
+    struct simulation *simulation = simulation_open(daemon, start->id, &start->live, start->path);
     simulation->unrecorded_settings = unrecorded;
     start->path = NULL;
     if (daemon->stopping)
         simulation_begin_closing(simulation);
 
     map_natural(request->result, "session", simulation->id);
-    map_natural(request->result, "frame", simulation->recording.session->frame.number);
+    map_natural(request->result, "frame", simulation->live.session->frame.number);
     map_text(request->result, "trace", simulation->path);
     simulation_describe_end(simulation, request->result);
     request_answer(request);
@@ -152,7 +151,7 @@ static void await_history(struct request *request)
 static void begin_fork(struct request *request, const msgpack_object *params)
 {
     const struct simulation *parent = request->simulation;
-    const struct session *session = parent->recording.session;
+    const struct session *session = parent->live.session;
     struct start *start = begin_start(request, params);
     if (!start)
         return;

@@ -28,7 +28,7 @@ static bool read_condition(struct request *request, const msgpack_object *triple
     if (!triple)
         return true;
 
-    const struct schema *schema = &request->simulation->recording.session->header.schema;
+    const struct schema *schema = &request->simulation->live.session->header.schema;
     const msgpack_object *parts = triple->via.array.ptr;
     char *path = object_text(&parts[0]);
     char *operator_text = object_text(&parts[1]);
@@ -49,18 +49,18 @@ static bool read_condition(struct request *request, const msgpack_object *triple
 static bool take_inputs(struct request *request, const msgpack_object *map)
 {
     struct simulation *simulation = request->simulation;
-    struct recording *recording = &simulation->recording;
+    struct live_session *live = &simulation->live;
     struct inputs *trial = simulation->trial_inputs;
     if (!map)
         return true;
 
-    inputs_assign(trial, recording->inputs);
-    if (!edits_apply(trial, &recording->session->header.schema, map, &request->error))
+    inputs_assign(trial, live->inputs);
+    if (!edits_apply(trial, &live->session->header.schema, map, &request->error))
         return request_refuse(request, RPC_BAD_INPUT);
 
     if (!request->interrupted) {
-        simulation->trial_inputs = recording->inputs;
-        recording->inputs = trial;
+        simulation->trial_inputs = live->inputs;
+        live->inputs = trial;
     }
     return true;
 }
@@ -70,13 +70,13 @@ static bool is_at_rest(const struct simulation *simulation)
 {
     if (simulation_has_ended(simulation))
         return journal_is_over(simulation->journal);
-    return frames_in_flight(simulation->recording.session) == 0;
+    return frames_in_flight(simulation->live.session) == 0;
 }
 
 static void answer_with_frame(struct request *request)
 {
     const struct simulation *simulation = request->simulation;
-    map_natural(request->result, "frame", simulation->recording.session->frame.number);
+    map_natural(request->result, "frame", simulation->live.session->frame.number);
     simulation_describe_end(simulation, request->result);
     request_answer(request);
 }
@@ -88,8 +88,8 @@ static void answer_step(struct request *request, bool arrived)
     simulation->driver.goal = 0;
     simulation->driver.one_by_one = false;
 
-    map_natural(request->result, "frame", simulation->recording.session->frame.number);
-    paths_pack(request->result, &simulation->step_paths, &simulation->recording.session->frame);
+    map_natural(request->result, "frame", simulation->live.session->frame.number);
+    paths_pack(request->result, &simulation->step_paths, &simulation->live.session->frame);
     if (step->has_condition)
         map_bool(request->result, "met", step->met);
     if (request->interrupted && !arrived)
@@ -102,7 +102,7 @@ static void await_frames(struct request *request)
 {
     struct step *step = request->work;
     const struct simulation *simulation = request->simulation;
-    const struct session *session = simulation->recording.session;
+    const struct session *session = simulation->live.session;
 
     if (step->has_condition && session->frame.number > step->tested_frame) {
         step->tested_frame = session->frame.number;
@@ -119,7 +119,7 @@ static void await_frames(struct request *request)
 static void begin_step(struct request *request, const msgpack_object *params)
 {
     struct simulation *simulation = request->simulation;
-    struct session *session = simulation->recording.session;
+    struct session *session = simulation->live.session;
     struct step *step = request->work = allocate(1, sizeof *step);
 
     if (!paths_read(&simulation->step_paths, &session->header.schema, param(params, "paths"),
@@ -157,7 +157,7 @@ static void begin_run(struct request *request, const msgpack_object *params)
     }
 
     if (!request->interrupted)
-        driver_run(&simulation->driver, simulation->recording.session, speed);
+        driver_run(&simulation->driver, simulation->live.session, speed);
     answer_with_frame(request);
 }
 

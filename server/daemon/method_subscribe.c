@@ -5,14 +5,14 @@
 
 static void answer(struct request *request)
 {
-    map_natural(request->result, "frame", request->simulation->recording.session->frame.number);
+    map_natural(request->result, "frame", request->simulation->live.session->frame.number);
     request_answer(request);
 }
 
 static void begin_subscribe(struct request *request, const msgpack_object *params)
 {
     struct simulation *simulation = request->simulation;
-    const struct schema *schema = &simulation->recording.session->header.schema;
+    const struct schema *schema = &simulation->live.session->header.schema;
     struct subscription subscription = {
         .client = request->client,
         .every = param_natural(params, "every", 1),

@@ -39,7 +39,7 @@ static void on_due(uv_timer_t *pacer)
 
 static void look_at_worker(struct simulation *simulation)
 {
-    struct link *link = &simulation->recording.session->link;
+    struct link *link = &simulation->live.session->link;
     if (!simulation->closing)
         link_attend(link);
     if (simulation->closing || link->fate != FATE_ALIVE)
@@ -56,7 +56,7 @@ static void on_doorbell(uv_poll_t *doorbell, int status, int events)
 
 static bool awaits_frames(const struct simulation *simulation)
 {
-    return !simulation_has_ended(simulation) && frames_in_flight(simulation->recording.session) > 0;
+    return !simulation_has_ended(simulation) && frames_in_flight(simulation->live.session) > 0;
 }
 
 /* It ticks only while there is a worker to watch or a frame to write: an idle daemon sleeps. */
@@ -77,7 +77,7 @@ static void keep_ticking(struct simulation *simulation)
         uv_timer_start(&simulation->ticker, on_tick, tick, tick);
 }
 
-struct simulation *simulation_open(struct daemon *daemon, uint64_t id, struct recording *recording,
+struct simulation *simulation_open(struct daemon *daemon, uint64_t id, struct live_session *live,
                                    char *path)
 {
     struct simulation *simulation = allocate(1, sizeof *simulation);
@@ -85,12 +85,12 @@ struct simulation *simulation_open(struct daemon *daemon, uint64_t id, struct re
     simulation->id = id;
     simulation->name = trace_name_of(path);
     simulation->path = path;
-    simulation->recording = *recording;
-    *recording = (struct recording){0};
+    simulation->live = *live;
+    *live = (struct live_session){0};
 
-    struct session *session = simulation->recording.session;
+    struct session *session = simulation->live.session;
     simulation->trial_inputs = inputs_open(&session->header.schema);
-    simulation->journal = journal_open(&daemon->loop, &simulation->recording, attend, simulation);
+    simulation->journal = journal_open(&daemon->loop, &simulation->live, attend, simulation);
     TAILQ_INIT(&simulation->requests);
     TAILQ_INSERT_TAIL(&daemon->simulations, simulation, link);
     daemon->session_count++;
@@ -112,9 +112,9 @@ static void dismiss_worker(void *context)
 {
     struct simulation *simulation = context;
     struct error ignored; /* the trace is complete, and nobody is left to tell */
-    session_quit(simulation->recording.session, &ignored);
+    session_quit(simulation->live.session, &ignored);
     inputs_close(simulation->trial_inputs);
-    recording_close(&simulation->recording);
+    live_session_close(&simulation->live);
     cursor_close(simulation->cursor);
     trace_close(simulation->reader);
 }
@@ -167,27 +167,27 @@ static void serve_requests(struct simulation *simulation)
 static bool is_in_lockstep(const struct simulation *simulation)
 {
     const struct driver *driver = &simulation->driver;
-    uint64_t frame = simulation->recording.session->frame.number;
+    uint64_t frame = simulation->live.session->frame.number;
     return !driver->running && driver->goal > frame &&
            (driver->one_by_one || driver->goal - frame <= FEW_FRAMES);
 }
 
 static void ask_for_frames(struct simulation *simulation)
 {
-    struct session *session = simulation->recording.session;
+    struct session *session = simulation->live.session;
     bool starts_round = frames_in_flight(session) == 0 && is_in_lockstep(simulation);
-    bool hurried = vigil_is_hurried(&simulation->daemon->vigil);
+    bool hurried = busy_poll_is_hurried(&simulation->daemon->busy_poll);
     if (starts_round)
         link_hurry(&session->link, hurried);
 
-    driver_submit(&simulation->driver, &simulation->recording);
+    driver_submit(&simulation->driver, &simulation->live);
     if (starts_round && hurried)
         spin_start(&simulation->spin);
 }
 
 static bool take_frame(struct simulation *simulation)
 {
-    struct session *session = simulation->recording.session;
+    struct session *session = simulation->live.session;
     if (simulation_has_ended(simulation) || journal_is_full(simulation->journal))
         return false;
 
@@ -197,7 +197,7 @@ static bool take_frame(struct simulation *simulation)
         return false;
 
     if (in_lockstep)
-        vigil_note_event(&simulation->daemon->vigil);
+        busy_poll_note_event(&simulation->daemon->busy_poll);
     journal_add(simulation->journal);
     keep_ticking(simulation);
     if (!end_is_fault(session->end))
@@ -208,7 +208,7 @@ static bool take_frame(struct simulation *simulation)
 /* Arranges to hear of the next frame. While the journal is full, its progress is that news. */
 static void await_frame(struct simulation *simulation)
 {
-    struct session *session = simulation->recording.session;
+    struct session *session = simulation->live.session;
     double delay = driver_delay(&simulation->driver, session);
     if (journal_is_full(simulation->journal))
         return;
@@ -249,7 +249,7 @@ void simulation_interrupt(struct simulation *simulation)
 {
     simulation->driver = (struct driver){0};
     if (awaits_frames(simulation))
-        session_withdraw(simulation->recording.session);
+        session_withdraw(simulation->live.session);
 
     double deadline = clock_seconds() + QUERY_GRACE;
     struct request *request;
@@ -270,13 +270,13 @@ void simulation_begin_closing(struct simulation *simulation)
 
 bool simulation_has_ended(const struct simulation *simulation)
 {
-    return simulation->closing || simulation->recording.session->end != END_NONE ||
+    return simulation->closing || simulation->live.session->end != END_NONE ||
            journal_failure(simulation->journal);
 }
 
 void simulation_describe_end(const struct simulation *simulation, struct map map)
 {
-    const struct session *session = simulation->recording.session;
+    const struct session *session = simulation->live.session;
     const struct error *failure = journal_failure(simulation->journal);
     if (failure) {
         map_text(map, "end", rpc_code_name(RPC_DISK, failure));

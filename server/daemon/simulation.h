@@ -19,7 +19,7 @@ struct simulation {
     char *path;
     struct texts unrecorded_settings; /* NAME=VALUE, which a fork cannot learn from the trace */
 
-    struct recording recording;
+    struct live_session live;
     struct inputs *trial_inputs;
     struct journal *journal;
     struct driver driver;
@@ -46,7 +46,7 @@ struct simulation {
 };
 
 /* Takes over the recording, and the path of its trace, which has every frame so far. */
-struct simulation *simulation_open(struct daemon *daemon, uint64_t id, struct recording *recording,
+struct simulation *simulation_open(struct daemon *daemon, uint64_t id, struct live_session *live,
                                    char *path);
 
 /* By id or by name. NULL if there is none, or no object. */

@@ -37,12 +37,12 @@ static void explain_outcome(const struct outcome *outcome, struct error *error)
     error->no_module = outcome->no_module;
 }
 
-static bool resume(struct start *start, const struct recording_options *options,
+static bool resume(struct start *start, const struct live_session_options *options,
                    const struct trace *trace, struct error *error)
 {
     struct outcome outcome = {0};
     struct origin origin = {trace, start->frame, start->replay, NULL};
-    bool resumed = recording_resume(&start->recording, options, &origin, &outcome);
+    bool resumed = live_session_resume(&start->live, options, &origin, &outcome);
     if (!resumed)
         explain_outcome(&outcome, error);
     outcome_free(&outcome);
@@ -61,7 +61,7 @@ static void touch_rings(const struct wire *wire)
 static bool try_start(struct start *start, struct launch launch, const struct trace *trace,
                       struct error *error)
 {
-    struct recording_options options = {
+    struct live_session_options options = {
         .launch = launch,
         .destination = {.path = start->path,
                         .lean = start->lean,
@@ -70,17 +70,17 @@ static bool try_start(struct start *start, struct launch launch, const struct tr
         .seed = start->seed,
         .pilot = start->pilot,
     };
-    struct recording *recording = &start->recording;
+    struct live_session *live = &start->live;
     bool started =
-        trace ? resume(start, &options, trace, error) : recording_start(recording, &options, error);
+        trace ? resume(start, &options, trace, error) : live_session_start(live, &options, error);
     start->code = started ? RPC_DISK : RPC_VERDICT;
 
-    if (started && writer_flush(recording->recorder.writer, error) &&
-        writer_publish(recording->recorder.writer, error)) {
-        touch_rings(recording->session->link.process.wire);
+    if (started && writer_flush(live->recorder.writer, error) &&
+        writer_publish(live->recorder.writer, error)) {
+        touch_rings(live->session->link.process.wire);
         return true;
     }
-    recording_close(recording);
+    live_session_close(live);
     return false;
 }
 
@@ -165,7 +165,7 @@ void start_list_unrecorded(const struct start *start, struct texts *assignments)
         const char *assignment = start->assignments.items[i];
         char *name = copy_span(assignment, strcspn(assignment, "="));
         const struct recorded_setting *recorded =
-            header_setting(&start->recording.session->header, name);
+            header_setting(&start->live.session->header, name);
         if (!recorded || (recorded->is_file && !recorded->embedded))
             texts_add(assignments, "%s", assignment);
         free(name);
@@ -174,7 +174,7 @@ void start_list_unrecorded(const struct start *start, struct texts *assignments)
 
 void start_free(struct start *start)
 {
-    recording_close(&start->recording);
+    live_session_close(&start->live);
     texts_free(&start->assignments);
     free(start->path);
     free(start->game);

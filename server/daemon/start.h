@@ -26,7 +26,7 @@ struct start {
     bool replay;
 
     /* What comes of it. The trace has its name, and every frame so far. */
-    struct recording recording;
+    struct live_session live;
     enum rpc_code code; /* on failure */
 };
 

@@ -33,7 +33,7 @@ static struct map begin_notification(const struct simulation *simulation, const 
 
     struct map params = map_begin(message);
     map_natural(params, "session", simulation->id);
-    map_natural(params, "frame", simulation->recording.session->frame.number);
+    map_natural(params, "frame", simulation->live.session->frame.number);
     map_natural(params, "dropped", subscription->dropped);
     return params;
 }
@@ -54,7 +54,7 @@ static bool send_frame(const struct simulation *simulation, const struct subscri
         return false;
 
     struct map params = begin_notification(simulation, "frame", subscription);
-    paths_pack(params, &subscription->paths, &simulation->recording.session->frame);
+    paths_pack(params, &subscription->paths, &simulation->live.session->frame);
     return deliver(subscription, params.out);
 }
 
@@ -62,7 +62,7 @@ void subscriptions_send_frame(struct simulation *simulation)
 {
     for (size_t i = 0; i < simulation->subscriptions.count; i++) {
         struct subscription *subscription = &simulation->subscriptions.items[i];
-        if (simulation->recording.session->frame.number % subscription->every != 0)
+        if (simulation->live.session->frame.number % subscription->every != 0)
             continue;
         if (send_frame(simulation, subscription))
             subscription->dropped = 0;

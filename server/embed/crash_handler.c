@@ -62,7 +62,7 @@ static void replace_entry(int present, int wanted)
     }
 }
 
-void last_words_watch(int socket)
+void crash_handler_watch(int socket)
 {
     pthread_mutex_lock(&watch.lock);
     watch.process = getpid();
@@ -72,7 +72,7 @@ void last_words_watch(int socket)
     pthread_mutex_unlock(&watch.lock);
 }
 
-void last_words_forget(int socket)
+void crash_handler_forget(int socket)
 {
     pthread_mutex_lock(&watch.lock);
     replace_entry(socket + 1, 0);

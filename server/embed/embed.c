@@ -13,8 +13,8 @@ struct rtk_session {
     struct description description;
     struct settings settings;
     struct host *host;
-    struct given given;
-    struct dictation dictation;
+    struct pending_inputs pending;
+    struct sender sender;
     struct buffer *native; /* for each channel, what rtk_session_rows() last gave */
 
     /* The game has a floating-point mode of its own, as in a worker. Audio and graphics libraries
@@ -76,7 +76,7 @@ static bool create(rtk_session *session, uint64_t seed, struct error *error)
         return false;
     }
 
-    given_open(&session->given, session->host);
+    pending_inputs_open(&session->pending, session->host);
     session->native = allocate(state->schema.count, sizeof *session->native);
     return true;
 }
@@ -89,8 +89,8 @@ static bool start(rtk_session *session, const rtk_game *game, const rtk_session_
            description_adopt(&session->description, &session->game, game, error) &&
            read_settings(session, options.settings, error) &&
            create(session, options.seed, error) &&
-           (!options.trace || dictation_open(&session->dictation, &options, &session->game,
-                                             &session->settings, session->host, error));
+           (!options.trace || sender_open(&session->sender, &options, &session->game,
+                                          &session->settings, session->host, error));
 }
 
 rtk_session *rtk_session_open(const rtk_game *game, const rtk_session_options *options,
@@ -112,7 +112,7 @@ rtk_session *rtk_session_open(const rtk_game *game, const rtk_session_options *o
 bool rtk_session_input(rtk_session *session, uint32_t channel, const void *rows, uint32_t count)
 {
     struct error error;
-    if (given_add(&session->given, channel, rows, count, &error))
+    if (pending_inputs_add(&session->pending, channel, rows, count, &error))
         return true;
 
     if (!session->refused)
@@ -138,13 +138,13 @@ static bool step(rtk_session *session, struct error *error)
 {
     const struct host_state *state = host_state(session->host);
     host_begin_frame(session->host);
-    given_hand_over(&session->given);
+    pending_inputs_hand_over(&session->pending);
     host_settle_inputs(session->host);
-    dictation_begin_frame(&session->dictation, session->host);
+    sender_begin_frame(&session->sender, session->host);
 
     enter_game(session);
     host_step(session->host);
-    bool recorded = dictation_end_frame(&session->dictation, session->host, error);
+    bool recorded = sender_end_frame(&session->sender, session->host, error);
     leave_game(session);
 
     if (state->end == END_FAILED)
@@ -193,7 +193,7 @@ static void destroy(rtk_session *session)
     for (uint32_t i = 0; session->native && i < host_state(session->host)->schema.count; i++)
         buffer_free(&session->native[i]);
     free(session->native);
-    given_close(&session->given);
+    pending_inputs_close(&session->pending);
 
     enter_game(session);
     host_close(session->host);
@@ -207,7 +207,7 @@ bool rtk_session_close(rtk_session *session, rtk_error *error)
 
     /* The trace first: destroy() may be where the game crashes. */
     struct error cause;
-    bool whole = dictation_close(&session->dictation, &cause);
+    bool whole = sender_close(&session->sender, &cause);
     if (session->host)
         destroy(session);
     settings_free(&session->settings);

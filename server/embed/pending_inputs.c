@@ -2,22 +2,22 @@
 
 #include "core/value.h"
 
-void given_open(struct given *given, struct host *host)
+void pending_inputs_open(struct pending_inputs *pending, struct host *host)
 {
     uint32_t count = host_state(host)->schema.count;
-    *given = (struct given){
+    *pending = (struct pending_inputs){
         .host = host,
-        .tables = allocate(count, sizeof *given->tables),
-        .touched = allocate(count, sizeof *given->touched),
+        .tables = allocate(count, sizeof *pending->tables),
+        .touched = allocate(count, sizeof *pending->touched),
     };
 }
 
-void given_close(struct given *given)
+void pending_inputs_close(struct pending_inputs *pending)
 {
-    if (given->host)
-        tables_free(given->tables, host_state(given->host)->schema.count);
-    free(given->touched);
-    table_free(&given->trial);
+    if (pending->host)
+        tables_free(pending->tables, host_state(pending->host)->schema.count);
+    free(pending->touched);
+    table_free(&pending->trial);
 }
 
 /* Zero is what an input reads as until it is set, so it is legal whatever the range. */
@@ -37,16 +37,16 @@ static bool check_values(const struct channel *channel, const struct rows *rows,
     return true;
 }
 
-static bool check_call(const struct given *given, uint32_t index, const void *rows, uint32_t count,
-                       struct error *error)
+static bool check_call(const struct pending_inputs *pending, uint32_t index, const void *rows,
+                       uint32_t count, struct error *error)
 {
-    const struct schema *schema = &host_state(given->host)->schema;
+    const struct schema *schema = &host_state(pending->host)->schema;
     if (index >= schema->count)
         return fail(error, "there is no channel %u: the game declares %u", index, schema->count);
 
     const struct channel *channel = &schema->channels[index];
     uint64_t total =
-        (uint64_t)count + (channel_is_constant_row(channel) ? 0 : given->tables[index].count);
+        (uint64_t)count + (channel_is_constant_row(channel) ? 0 : pending->tables[index].count);
     if (channel->kind != CHANNEL_INPUT)
         return fail(error, "%s is no input channel", channel->name);
     if (count && !rows)
@@ -59,16 +59,16 @@ static bool check_call(const struct given *given, uint32_t index, const void *ro
     return true;
 }
 
-bool given_add(struct given *given, uint32_t index, const void *rows, uint32_t count,
-               struct error *error)
+bool pending_inputs_add(struct pending_inputs *pending, uint32_t index, const void *rows,
+                        uint32_t count, struct error *error)
 {
-    table_clear(&given->trial);
-    if (!check_call(given, index, rows, count, error) ||
-        !layout_pack(host_layout(given->host, index), rows, count, &given->trial, error))
+    table_clear(&pending->trial);
+    if (!check_call(pending, index, rows, count, error) ||
+        !layout_pack(host_layout(pending->host, index), rows, count, &pending->trial, error))
         return false;
 
-    const struct channel *channel = host_layout(given->host, index)->channel;
-    struct rows packed = table_rows(&given->trial);
+    const struct channel *channel = host_layout(pending->host, index)->channel;
+    struct rows packed = table_rows(&pending->trial);
     for (uint32_t row = 0; row < count; row++) {
         if (!check_values(channel, &packed, row, error))
             return false;
@@ -76,19 +76,19 @@ bool given_add(struct given *given, uint32_t index, const void *rows, uint32_t c
 
     /* A program polls its controller as often as it likes, and the last reading counts. */
     if (channel_is_constant_row(channel))
-        table_clear(&given->tables[index]);
+        table_clear(&pending->tables[index]);
     for (uint32_t row = 0; row < count; row++)
-        table_add_copy(&given->tables[index], channel, &packed, row);
-    given->touched[index] = true;
+        table_add_copy(&pending->tables[index], channel, &packed, row);
+    pending->touched[index] = true;
     return true;
 }
 
-void given_hand_over(struct given *given)
+void pending_inputs_hand_over(struct pending_inputs *pending)
 {
-    for (uint32_t i = 0; i < host_state(given->host)->schema.count; i++) {
-        if (given->touched[i])
-            host_set_rows(given->host, i, &given->tables[i]);
-        table_clear(&given->tables[i]);
-        given->touched[i] = false;
+    for (uint32_t i = 0; i < host_state(pending->host)->schema.count; i++) {
+        if (pending->touched[i])
+            host_set_rows(pending->host, i, &pending->tables[i]);
+        table_clear(&pending->tables[i]);
+        pending->touched[i] = false;
     }
 }

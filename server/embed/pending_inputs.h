@@ -5,23 +5,23 @@
 #include "host/host.h"
 
 /* Zeroed is closed. */
-struct given {
+struct pending_inputs {
     struct host *host;
     struct table *tables; /* for each channel */
     bool *touched;
     struct table trial;
 };
 
-void given_open(struct given *given, struct host *host);
+void pending_inputs_open(struct pending_inputs *pending, struct host *host);
 
 /* While the host is still open. */
-void given_close(struct given *given);
+void pending_inputs_close(struct pending_inputs *pending);
 
 /* Adds rows in the game's own struct: all of them, or none. */
-bool given_add(struct given *given, uint32_t channel, const void *rows, uint32_t count,
-               struct error *error);
+bool pending_inputs_add(struct pending_inputs *pending, uint32_t channel, const void *rows,
+                        uint32_t count, struct error *error);
 
 /* Moves them into the frame that the host has begun. */
-void given_hand_over(struct given *given);
+void pending_inputs_hand_over(struct pending_inputs *pending);
 
 #endif

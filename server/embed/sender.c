@@ -29,41 +29,40 @@ static void describe(struct header *header, const rtk_game *game, const struct s
     schema_copy(&header->schema, &state->schema, false);
 }
 
-bool dictation_open(struct dictation *dictation, const rtk_session_options *options,
-                    const rtk_game *game, const struct settings *settings, const struct host *host,
-                    struct error *error)
+bool sender_open(struct sender *sender, const rtk_session_options *options, const rtk_game *game,
+                 const struct settings *settings, const struct host *host, struct error *error)
 {
     const struct host_state *state = host_state(host);
     struct header header = {.seed = options->seed};
     describe(&header, game, settings, state);
 
-    struct commission commission = {
+    struct writer_setup setup = {
         .destination = {options->trace, options->replace, options->lean, options->keyframes},
         .header = &header,
         .settings = settings,
         .first_frame = &state->frame,
         .end = state->end,
     };
-    int socket = scribe_start(&commission, error);
+    int socket = writer_process_start(&setup, error);
     header_free(&header);
     if (socket < 0)
         return false;
 
-    last_words_watch(socket);
-    *dictation = (struct dictation){true, socket,
-                                    .keyframe_interval = options->lean ? 0 : options->keyframes};
+    crash_handler_watch(socket);
+    *sender =
+        (struct sender){true, socket, .keyframe_interval = options->lean ? 0 : options->keyframes};
     return true;
 }
 
-static void add_message(struct dictation *dictation, enum message_kind kind, uint32_t count,
+static void add_message(struct sender *sender, enum message_kind kind, uint32_t count,
                         const void *data, size_t size)
 {
     struct message message = {.kind = kind, .count = count, .size = size};
-    buffer_add(&dictation->outbox, &message, sizeof message);
-    buffer_add(&dictation->outbox, data, size);
+    buffer_add(&sender->outbox, &message, sizeof message);
+    buffer_add(&sender->outbox, data, size);
 }
 
-static void add_fresh_rows(struct dictation *dictation, const struct host_state *state,
+static void add_fresh_rows(struct sender *sender, const struct host_state *state,
                            enum channel_kind kind)
 {
     for (uint32_t i = 0; i < state->schema.count; i++) {
@@ -73,71 +72,71 @@ static void add_fresh_rows(struct dictation *dictation, const struct host_state 
             continue;
 
         struct message message = rows_message(channel, rows);
-        buffer_add(&dictation->outbox, &message, sizeof message);
-        buffer_add(&dictation->outbox, rows->data, rows_size(channel, rows));
-        buffer_add(&dictation->outbox, rows->blob, rows->blob_size);
+        buffer_add(&sender->outbox, &message, sizeof message);
+        buffer_add(&sender->outbox, rows->data, rows_size(channel, rows));
+        buffer_add(&sender->outbox, rows->blob, rows->blob_size);
     }
 }
 
-static bool send_outbox(struct dictation *dictation)
+static bool send_outbox(struct sender *sender)
 {
-    bool sent = stream_send(dictation->socket, dictation->outbox.data, dictation->outbox.size);
-    dictation->outbox.size = 0;
+    bool sent = stream_send(sender->socket, sender->outbox.data, sender->outbox.size);
+    sender->outbox.size = 0;
     return sent;
 }
 
-static void hang_up(struct dictation *dictation)
+static void hang_up(struct sender *sender)
 {
-    last_words_forget(dictation->socket);
-    dictation->failed = !scribe_finish(dictation->socket, &dictation->failure);
-    dictation->open = false;
+    crash_handler_forget(sender->socket);
+    sender->failed = !writer_process_finish(sender->socket, &sender->failure);
+    sender->open = false;
 }
 
-void dictation_begin_frame(struct dictation *dictation, const struct host *host)
+void sender_begin_frame(struct sender *sender, const struct host *host)
 {
-    if (!dictation->open)
+    if (!sender->open)
         return;
 
-    add_fresh_rows(dictation, host_state(host), CHANNEL_INPUT);
-    add_message(dictation, MESSAGE_STEP, 0, NULL, 0);
-    send_outbox(dictation); /* if this fails, so does the next */
+    add_fresh_rows(sender, host_state(host), CHANNEL_INPUT);
+    add_message(sender, MESSAGE_STEP, 0, NULL, 0);
+    send_outbox(sender); /* if this fails, so does the next */
 }
 
-static void add_keyframe(struct dictation *dictation, struct host *host)
+static void add_keyframe(struct sender *sender, struct host *host)
 {
     const struct host_state *state = host_state(host);
-    uint64_t interval = dictation->keyframe_interval;
+    uint64_t interval = sender->keyframe_interval;
     if (!interval || state->frame.number % interval != 0 || state->end != END_NONE)
         return;
 
-    host_save(host, &dictation->snapshot);
-    add_message(dictation, MESSAGE_SNAPSHOT, 0, dictation->snapshot.data, dictation->snapshot.size);
+    host_save(host, &sender->snapshot);
+    add_message(sender, MESSAGE_SNAPSHOT, 0, sender->snapshot.data, sender->snapshot.size);
 }
 
-bool dictation_end_frame(struct dictation *dictation, struct host *host, struct error *error)
+bool sender_end_frame(struct sender *sender, struct host *host, struct error *error)
 {
-    if (!dictation->open)
+    if (!sender->open)
         return true;
 
     const struct host_state *state = host_state(host);
     const char *failure = state->end == END_FAILED ? state->failure.message : "";
-    add_fresh_rows(dictation, state, CHANNEL_OUTPUT);
-    add_keyframe(dictation, host);
-    add_message(dictation, MESSAGE_FRAME, state->end, failure, strlen(failure));
+    add_fresh_rows(sender, state, CHANNEL_OUTPUT);
+    add_keyframe(sender, host);
+    add_message(sender, MESSAGE_FRAME, state->end, failure, strlen(failure));
 
-    if (!send_outbox(dictation) || state->end != END_NONE)
-        hang_up(dictation);
-    if (dictation->failed)
-        *error = dictation->failure;
-    return !dictation->failed;
+    if (!send_outbox(sender) || state->end != END_NONE)
+        hang_up(sender);
+    if (sender->failed)
+        *error = sender->failure;
+    return !sender->failed;
 }
 
-bool dictation_close(struct dictation *dictation, struct error *error)
+bool sender_close(struct sender *sender, struct error *error)
 {
-    if (dictation->open)
-        hang_up(dictation);
-    buffer_free(&dictation->outbox);
-    buffer_free(&dictation->snapshot);
-    *error = dictation->failure;
-    return !dictation->failed;
+    if (sender->open)
+        hang_up(sender);
+    buffer_free(&sender->outbox);
+    buffer_free(&sender->snapshot);
+    *error = sender->failure;
+    return !sender->failed;
 }

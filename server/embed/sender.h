@@ -1,4 +1,4 @@
-/* The game's end of the stream: it sends each frame to the scribe. */
+/* The game's end of the stream: it sends each frame to the writer process. */
 #ifndef EMBED_SENDER_H
 #define EMBED_SENDER_H
 
@@ -7,7 +7,7 @@
 #include "session/settings.h"
 
 /* Zeroed records nothing, and every call on it succeeds. */
-struct dictation {
+struct sender {
     bool open;
     int socket;
     uint64_t keyframe_interval;
@@ -18,15 +18,14 @@ struct dictation {
 };
 
 /* Opens the trace, with the host's frame 0. */
-bool dictation_open(struct dictation *dictation, const rtk_session_options *options,
-                    const rtk_game *game, const struct settings *settings, const struct host *host,
-                    struct error *error);
+bool sender_open(struct sender *sender, const rtk_session_options *options, const rtk_game *game,
+                 const struct settings *settings, const struct host *host, struct error *error);
 
-/* Before and after host_step(). When the scribe has gone, the second fails once. */
-void dictation_begin_frame(struct dictation *dictation, const struct host *host);
-bool dictation_end_frame(struct dictation *dictation, struct host *host, struct error *error);
+/* Before and after host_step(). When the writer process has gone, the second fails once. */
+void sender_begin_frame(struct sender *sender, const struct host *host);
+bool sender_end_frame(struct sender *sender, struct host *host, struct error *error);
 
 /* False if the trace is not whole. */
-bool dictation_close(struct dictation *dictation, struct error *error);
+bool sender_close(struct sender *sender, struct error *error);
 
 #endif

@@ -1,9 +1,10 @@
-/* What an embedded game and its scribe say to each other, over a socket. Once sent, a message is in
- * the kernel's hands, and arrives even if the sender dies.
+/* What an embedded game and its writer process say to each other, over a socket. Once sent, a
+ * message is in the kernel's hands, and arrives even if the sender dies.
  *
  * For each frame the game sends MESSAGE_ROWS for its inputs and MESSAGE_STEP, runs step(), and
- * sends the other rows, any MESSAGE_SNAPSHOT, and MESSAGE_FRAME. The scribe answers with a struct
- * answer once the trace is open, and with another once it is complete or cannot be written. */
+ * sends the other rows, any MESSAGE_SNAPSHOT, and MESSAGE_FRAME. The writer process answers with a
+ * struct answer once the trace is open, and with another once it is complete or cannot be written.
+ */
 #ifndef EMBED_STREAM_H
 #define EMBED_STREAM_H
 

@@ -12,17 +12,17 @@
 #include "receiver.h"
 #include "stream.h"
 
-/* The scribe's end of the socket is moved here, and all above it is closed. */
-#define SCRIBE_SOCKET (STDERR_FILENO + 1)
+/* The writer process's end of the socket is moved here, and all above it is closed. */
+#define WRITER_SOCKET (STDERR_FILENO + 1)
 
-/* The scribe keeps nothing of the program's open, and what ends the program's process group must
- * not end the scribe. */
+/* The writer process keeps nothing of the program's open, and what ends the program's process group
+ * must not end the writer process. */
 static void leave_program(int socket)
 {
     setsid();
-    prctl(PR_SET_NAME, "retick-scribe");
-    dup2(socket, SCRIBE_SOCKET);
-    closefrom(SCRIBE_SOCKET + 1);
+    prctl(PR_SET_NAME, "retick-writer");
+    dup2(socket, WRITER_SOCKET);
+    closefrom(WRITER_SOCKET + 1);
 }
 
 /* While it is held, trace_open() waits a moment for the end. */
@@ -32,40 +32,37 @@ static void lock_trace(const struct recorder *recorder)
     flock(file, LOCK_EX | LOCK_NB);
 }
 
-static bool begin(struct recorder *recorder, const struct commission *commission,
-                  struct error *error)
+static bool begin(struct recorder *recorder, const struct writer_setup *setup, struct error *error)
 {
-    if (!recorder_open(recorder, &commission->destination, commission->header, commission->settings,
-                       error))
+    if (!recorder_open(recorder, &setup->destination, setup->header, setup->settings, error))
         return false;
 
     lock_trace(recorder);
-    return recorder_add(recorder, commission->first_frame, &(struct buffer){0}, commission->end,
-                        error) &&
+    return recorder_add(recorder, setup->first_frame, &(struct buffer){0}, setup->end, error) &&
            writer_flush(recorder->writer, error) && recorder_go_live(recorder, error);
 }
 
-static _Noreturn void run_scribe(const struct commission *commission, int socket)
+static _Noreturn void run_writer(const struct writer_setup *setup, int socket)
 {
     leave_program(socket);
     struct recorder recorder;
     struct answer answer = {0};
-    answer.good = begin(&recorder, commission, &answer.error);
+    answer.good = begin(&recorder, setup, &answer.error);
     if (answer.good) {
-        stream_send(SCRIBE_SOCKET, &answer, sizeof answer);
-        answer.good = transcribe(SCRIBE_SOCKET, &commission->header->schema, commission->end,
-                                 &recorder, &answer.error);
+        stream_send(WRITER_SOCKET, &answer, sizeof answer);
+        answer.good = receive_frames(WRITER_SOCKET, &setup->header->schema, setup->end, &recorder,
+                                     &answer.error);
     }
 
     recorder_close(&recorder);
-    closefrom(SCRIBE_SOCKET + 1); /* the lock */
-    stream_send(SCRIBE_SOCKET, &answer, sizeof answer);
+    closefrom(WRITER_SOCKET + 1); /* the lock */
+    stream_send(WRITER_SOCKET, &answer, sizeof answer);
     _Exit(EXIT_SUCCESS);
 }
 
-/* Twice, so that the program has no child that it does not know of. The scribe is born with every
- * signal blocked, and stays so. */
-static bool fork_scribe(const struct commission *commission, const int ends[2])
+/* Twice, so that the program has no child that it does not know of. The writer process is born with
+ * every signal blocked, and stays so. */
+static bool fork_writer(const struct writer_setup *setup, const int ends[2])
 {
     sigset_t all, usual;
     sigfillset(&all);
@@ -75,7 +72,7 @@ static bool fork_scribe(const struct commission *commission, const int ends[2])
     if (child == 0) {
         close(ends[0]);
         if (fork() == 0)
-            run_scribe(commission, ends[1]);
+            run_writer(setup, ends[1]);
         _Exit(EXIT_SUCCESS);
     }
     if (child > 0)
@@ -94,7 +91,7 @@ static bool await_answer(int socket, struct error *error)
     return answer.good;
 }
 
-int scribe_start(const struct commission *commission, struct error *error)
+int writer_process_start(const struct writer_setup *setup, struct error *error)
 {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
@@ -103,7 +100,7 @@ int scribe_start(const struct commission *commission, struct error *error)
     }
 
     bool forked =
-        fork_scribe(commission, ends) || fail(error, "cannot start recording: %s", strerror(errno));
+        fork_writer(setup, ends) || fail(error, "cannot start recording: %s", strerror(errno));
     close(ends[1]);
     if (forked && await_answer(ends[0], error))
         return ends[0];
@@ -111,7 +108,7 @@ int scribe_start(const struct commission *commission, struct error *error)
     return -1;
 }
 
-bool scribe_finish(int socket, struct error *error)
+bool writer_process_finish(int socket, struct error *error)
 {
     shutdown(socket, SHUT_WR);
     bool whole = await_answer(socket, error);

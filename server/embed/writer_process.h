@@ -5,8 +5,8 @@
 
 #include "playback/recorder.h"
 
-/* What the trace begins with. The scribe is forked, so it has its own copy of all this. */
-struct commission {
+/* What the trace begins with. The writer process is forked, so it has its own copy of all this. */
+struct writer_setup {
     struct destination destination;
     struct header *header;
     const struct settings *settings;
@@ -15,9 +15,9 @@ struct commission {
 };
 
 /* Returns the socket to it once the trace is open, or -1. See stream.h for what follows. */
-int scribe_start(const struct commission *commission, struct error *error);
+int writer_process_start(const struct writer_setup *setup, struct error *error);
 
 /* Says that no more will come, waits until the trace is complete, and closes the socket. */
-bool scribe_finish(int socket, struct error *error);
+bool writer_process_finish(int socket, struct error *error);
 
 #endif

@@ -41,14 +41,14 @@ void layout_init(struct layout *layout, const struct channel *channel, const rtk
             add_repair(layout, next);
         layout->always_repair |= type_width(field->type) == 0;
     }
-    screen_init(&layout->screen, channel);
+    nan_scan_init(&layout->nan_scan, channel);
 }
 
 void layout_free(struct layout *layout)
 {
     free(layout->copies);
     free(layout->repairs);
-    screen_free(&layout->screen);
+    nan_scan_free(&layout->nan_scan);
 }
 
 /* NaNs are found by their bits: the game may have changed how floats compare. */
@@ -195,13 +195,13 @@ bool layout_pack(const struct layout *layout, const void *native, uint32_t count
 
     size_t row_size = layout->channel->row_size;
     size_t blob_size = table->blob.size;
-    uint8_t *packed = buffer_extend(&table->data, count * row_size + SCREEN_STEP);
-    table->data.size -= SCREEN_STEP;
-    memset(packed + count * row_size, 0, SCREEN_STEP);
+    uint8_t *packed = buffer_extend(&table->data, count * row_size + NAN_SCAN_STEP);
+    table->data.size -= NAN_SCAN_STEP;
+    memset(packed + count * row_size, 0, NAN_SCAN_STEP);
     copy_rows(layout, native, count, packed);
 
     bool needs_repair =
-        layout->always_repair || screen_finds_anything(&layout->screen, packed, count * row_size);
+        layout->always_repair || nan_scan_finds(&layout->nan_scan, packed, count * row_size);
     for (size_t row = 0; needs_repair && row < count; row++) {
         if (!repair_row(layout, (const uint8_t *)native + row * layout->native_size,
                         packed + row * row_size, table, error)) {

@@ -20,8 +20,8 @@ struct layout {
     size_t copy_count;
     struct stretch *repairs; /* values that have more than one form: NaNs, bools, texts, bytes */
     size_t repair_count;
-    bool always_repair; /* it has texts or bytes, which the screen cannot judge */
-    struct screen screen;
+    bool always_repair; /* it has texts or bytes, which the NaN scan cannot judge */
+    struct nan_scan nan_scan;
 };
 
 /* The channel was built from the declaration, and must outlive the layout. */

@@ -15,8 +15,8 @@ enum {
     LEAST_BAD_BOOL = 2,
 };
 
-typedef uint8_t lanes __attribute__((vector_size(SCREEN_STEP), aligned(1), may_alias));
-typedef uint64_t words __attribute__((vector_size(SCREEN_STEP)));
+typedef uint8_t lanes __attribute__((vector_size(NAN_SCAN_STEP), aligned(1), may_alias));
+typedef uint64_t words __attribute__((vector_size(NAN_SCAN_STEP)));
 
 static bool mark_row(uint8_t *masks, uint8_t *biases, const struct channel *channel)
 {
@@ -34,34 +34,34 @@ static bool mark_row(uint8_t *masks, uint8_t *biases, const struct channel *chan
     return any;
 }
 
-void screen_init(struct screen *screen, const struct channel *channel)
+void nan_scan_init(struct nan_scan *nan_scan, const struct channel *channel)
 {
     size_t period = (SHORTEST_PERIOD / channel->row_size + 1) * channel->row_size;
-    *screen =
-        (struct screen){allocate(period + SCREEN_STEP, 1), allocate(period + SCREEN_STEP, 1), 0};
+    *nan_scan = (struct nan_scan){allocate(period + NAN_SCAN_STEP, 1),
+                                  allocate(period + NAN_SCAN_STEP, 1), 0};
     for (size_t at = 0; at < period; at += channel->row_size) {
-        if (mark_row(screen->masks + at, screen->biases + at, channel))
-            screen->period = period;
+        if (mark_row(nan_scan->masks + at, nan_scan->biases + at, channel))
+            nan_scan->period = period;
     }
 }
 
-void screen_free(struct screen *screen)
+void nan_scan_free(struct nan_scan *nan_scan)
 {
-    free(screen->masks);
-    free(screen->biases);
+    free(nan_scan->masks);
+    free(nan_scan->biases);
 }
 
-ALSO_FOR_AVX2 static bool finds_anything(const struct screen *screen, const uint8_t *rows,
+ALSO_FOR_AVX2 static bool finds_anything(const struct nan_scan *nan_scan, const uint8_t *rows,
                                          size_t size)
 {
     lanes found = {0};
-    for (size_t start = 0; start < size; start += screen->period) {
-        size_t length = size - start < screen->period ? size - start : screen->period;
+    for (size_t start = 0; start < size; start += nan_scan->period) {
+        size_t length = size - start < nan_scan->period ? size - start : nan_scan->period;
 #pragma GCC unroll 2
-        for (size_t at = 0; at < length; at += SCREEN_STEP) {
+        for (size_t at = 0; at < length; at += NAN_SCAN_STEP) {
             lanes masked =
-                *(const lanes *)(rows + start + at) & *(const lanes *)(screen->masks + at);
-            found |= masked | (masked + *(const lanes *)(screen->biases + at));
+                *(const lanes *)(rows + start + at) & *(const lanes *)(nan_scan->masks + at);
+            found |= masked | (masked + *(const lanes *)(nan_scan->biases + at));
         }
     }
 
@@ -69,7 +69,7 @@ ALSO_FOR_AVX2 static bool finds_anything(const struct screen *screen, const uint
     return (suspect[0] | suspect[1] | suspect[2] | suspect[3]) != 0;
 }
 
-bool screen_finds_anything(const struct screen *screen, const uint8_t *rows, size_t size)
+bool nan_scan_finds(const struct nan_scan *nan_scan, const uint8_t *rows, size_t size)
 {
-    return screen->period > 0 && finds_anything(screen, rows, size);
+    return nan_scan->period > 0 && finds_anything(nan_scan, rows, size);
 }

@@ -5,20 +5,20 @@
 
 #include "core/schema.h"
 
-#define SCREEN_STEP 32
+#define NAN_SCAN_STEP 32
 
 /* A byte is suspect if, once masked, it or its sum with its bias reaches 128. Both cover a whole
  * number of rows. */
-struct screen {
+struct nan_scan {
     uint8_t *masks;
     uint8_t *biases;
     size_t period; /* 0 if no field can be suspect */
 };
 
-void screen_init(struct screen *screen, const struct channel *channel);
-void screen_free(struct screen *screen);
+void nan_scan_init(struct nan_scan *nan_scan, const struct channel *channel);
+void nan_scan_free(struct nan_scan *nan_scan);
 
-/* SCREEN_STEP zeros must follow the rows. */
-bool screen_finds_anything(const struct screen *screen, const uint8_t *rows, size_t size);
+/* NAN_SCAN_STEP zeros must follow the rows. */
+bool nan_scan_finds(const struct nan_scan *nan_scan, const uint8_t *rows, size_t size);
 
 #endif

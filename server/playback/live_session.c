@@ -1,17 +1,16 @@
 #include "live_session.h"
 
-bool recording_keep_frame(struct recording *recording, struct error *error)
+bool live_session_keep_frame(struct live_session *live, struct error *error)
 {
-    const struct session *session = recording->session;
-    return recorder_add(&recording->recorder, &session->frame, &session->snapshot, session->end,
-                        error);
+    const struct session *session = live->session;
+    return recorder_add(&live->recorder, &session->frame, &session->snapshot, session->end, error);
 }
 
-bool recording_start(struct recording *recording, const struct recording_options *options,
-                     struct error *error)
+bool live_session_start(struct live_session *live, const struct live_session_options *options,
+                        struct error *error)
 {
-    *recording = (struct recording){.session = session_open(&options->launch, error)};
-    struct session *session = recording->session;
+    *live = (struct live_session){.session = session_open(&options->launch, error)};
+    struct session *session = live->session;
     if (!session)
         return false;
 
@@ -21,27 +20,27 @@ bool recording_start(struct recording *recording, const struct recording_options
     for (size_t i = 0; good && options->assignments && i < options->assignments->count; i++)
         good = settings_assign(&settings, options->assignments->items[i], error);
 
-    good = good && session_create(session, options->seed, &settings, options->pilot, error) &&
-           recorder_open(&recording->recorder, &options->destination, &session->header, &settings,
-                         error) &&
-           recording_keep_frame(recording, error);
+    good =
+        good && session_create(session, options->seed, &settings, options->pilot, error) &&
+        recorder_open(&live->recorder, &options->destination, &session->header, &settings, error) &&
+        live_session_keep_frame(live, error);
     settings_free(&settings);
 
     if (good)
-        recording->inputs = inputs_open(&session->header.schema);
+        live->inputs = inputs_open(&session->header.schema);
     return good;
 }
 
-bool recording_end(struct recording *recording, struct error *error)
+bool live_session_end(struct live_session *live, struct error *error)
 {
-    const struct session *session = recording->session;
-    return recorder_end(&recording->recorder, session->end, session->fault.message, error);
+    const struct session *session = live->session;
+    return recorder_end(&live->recorder, session->end, session->fault.message, error);
 }
 
-void recording_close(struct recording *recording)
+void live_session_close(struct live_session *live)
 {
-    inputs_close(recording->inputs);
-    recorder_close(&recording->recorder);
-    session_close(recording->session);
-    *recording = (struct recording){0};
+    inputs_close(live->inputs);
+    recorder_close(&live->recorder);
+    session_close(live->session);
+    *live = (struct live_session){0};
 }

@@ -7,7 +7,7 @@
 #include "playback.h"
 
 /* It borrows all of these. */
-struct recording_options {
+struct live_session_options {
     struct launch launch;
     struct destination destination;
     const struct texts *assignments; /* NAME=VALUE */
@@ -16,16 +16,16 @@ struct recording_options {
 };
 
 /* Zeroed is closed. The trace has the session's present frame, and a hidden name until
- * recorder_go_live(). Give every later frame to recording_keep_frame(). */
-struct recording {
+ * recorder_go_live(). Give every later frame to live_session_keep_frame(). */
+struct live_session {
     struct session *session;
     struct recorder recorder;
     struct inputs *inputs;
 };
 
 /* Close it whether these succeed or not. */
-bool recording_start(struct recording *recording, const struct recording_options *options,
-                     struct error *error);
+bool live_session_start(struct live_session *live, const struct live_session_options *options,
+                        struct error *error);
 
 /* Where to go on from. */
 struct origin {
@@ -38,14 +38,14 @@ struct origin {
 /* The new trace begins with the old one's frames, and never with a false history: it starts from a
  * keyframe and compares what it replays; if there is none or that differs, it replays from frame 0.
  * If that differs too, it fails. The outcome says why. */
-bool recording_resume(struct recording *recording, const struct recording_options *options,
-                      const struct origin *origin, struct outcome *outcome);
+bool live_session_resume(struct live_session *live, const struct live_session_options *options,
+                         const struct origin *origin, struct outcome *outcome);
 
-bool recording_keep_frame(struct recording *recording, struct error *error);
+bool live_session_keep_frame(struct live_session *live, struct error *error);
 
 /* Completes the trace, with the session's end. */
-bool recording_end(struct recording *recording, struct error *error);
+bool live_session_end(struct live_session *live, struct error *error);
 
-void recording_close(struct recording *recording);
+void live_session_close(struct live_session *live);
 
 #endif

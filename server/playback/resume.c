@@ -1,11 +1,11 @@
-/* recording_resume(): gets a new session to a frame of an old trace. */
+/* live_session_resume(): gets a new session to a frame of an old trace. */
 #include "live_session.h"
 
 #include <inttypes.h>
 
 /* One try at getting a session to the frame where it is to go on. */
 struct attempt {
-    const struct recording_options *options;
+    const struct live_session_options *options;
     const struct origin *origin;
     struct playback_options playback_options;
     struct playback playback;
@@ -167,19 +167,18 @@ static bool check_assignments(const struct attempt *attempt, struct error *error
     return good;
 }
 
-static void take_over(struct recording *recording, struct attempt *attempt)
+static void take_over(struct live_session *live, struct attempt *attempt)
 {
     struct session *session = attempt->playback.session;
     settings_free(&attempt->playback.settings);
-    *recording =
-        (struct recording){session, attempt->recorder, inputs_open(&session->header.schema)};
-    inputs_inherit(recording->inputs, &session->frame);
+    *live = (struct live_session){session, attempt->recorder, inputs_open(&session->header.schema)};
+    inputs_inherit(live->inputs, &session->frame);
     attempt->playback.session = NULL;
     attempt->recorder = (struct recorder){0};
 }
 
-bool recording_resume(struct recording *recording, const struct recording_options *options,
-                      const struct origin *origin, struct outcome *outcome)
+bool live_session_resume(struct live_session *live, const struct live_session_options *options,
+                         const struct origin *origin, struct outcome *outcome)
 {
     const struct trace *trace = origin->trace;
     struct rules rules;
@@ -190,7 +189,7 @@ bool recording_resume(struct recording *recording, const struct recording_option
         .playback_options = {options->launch, &rules, options->assignments,
                              options->pilot && !trace->header.schema.pilot},
     };
-    *recording = (struct recording){0};
+    *live = (struct live_session){0};
     outcome_describe(outcome, trace);
 
     struct error error;
@@ -202,7 +201,7 @@ bool recording_resume(struct recording *recording, const struct recording_option
         outcome_fail(outcome, &error);
 
     if (outcome->verdict == VERDICT_MATCH)
-        take_over(recording, &attempt);
+        take_over(live, &attempt);
     abandon(&attempt);
     rules_free(&rules);
     return outcome->verdict == VERDICT_MATCH;

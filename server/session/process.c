@@ -126,13 +126,13 @@ static int spawn(pid_t *id, char *const *command, const struct inheritance *inhe
 }
 
 /* Like spawn(). A container may not let addresses be fixed; the probe's heap is, in any case. */
-static int spawn_in_conditions(struct process *process, char *const *command,
-                               const struct inheritance *inheritance, const struct launch *launch)
+static int spawn_probe(struct process *process, char *const *command,
+                       const struct inheritance *inheritance, const struct launch *launch)
 {
     const unsigned long query = 0xffffffff;
     int usual = personality(query);
-    process->wire->conditions = *launch->conditions;
-    if (launch->conditions->addresses == ADDRESSES_FIXED)
+    process->wire->setup = *launch->setup;
+    if (launch->setup->addresses == ADDRESSES_FIXED)
         personality((unsigned long)usual | ADDR_NO_RANDOMIZE);
 
     int result = spawn(&process->id, command, inheritance, launch);
@@ -149,9 +149,8 @@ static bool run_worker(struct process *process, const struct launch *launch,
     const char *through_shell[] = {"/bin/sh", "-c", script, "sh", worker, launch->module, NULL};
     const char **command = launch->runner ? through_shell : through_shell + 4;
 
-    int result = launch->conditions
-                     ? spawn_in_conditions(process, (char *const *)command, inheritance, launch)
-                     : spawn(&process->id, (char *const *)command, inheritance, launch);
+    int result = launch->setup ? spawn_probe(process, (char *const *)command, inheritance, launch)
+                               : spawn(&process->id, (char *const *)command, inheritance, launch);
     if (result != 0) {
         process->id = 0;
         error_set(error, VERDICT_ERROR, "cannot run %s: %s", command[0], strerror(result));

@@ -21,8 +21,8 @@ struct launch {
     const char *runner; /* a shell command to put before it, or NULL */
     double timeout;     /* for one frame, in seconds; 0 for none */
 
-    const struct conditions *conditions; /* for a worker that is a retick-probe, or NULL */
-    bool keeps_stdout;                   /* for a debugger. If not, it goes to stderr */
+    const struct probe_setup *setup; /* for a worker that is a retick-probe, or NULL */
+    bool keeps_stdout;               /* for a debugger. If not, it goes to stderr */
 
     /* Or NULL. Once another thread sets it, the worker is killed within a tick. */
     const atomic_bool *cancelled;

@@ -32,7 +32,7 @@ enum pilot_mode {
     PILOT_OFF,
 };
 
-struct conditions {
+struct probe_setup {
     uint8_t heap_fill; /* of memory that is new, or freed */
     uint8_t stack_fill;
     uint8_t addresses;

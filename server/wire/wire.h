@@ -119,7 +119,7 @@ struct ring_positions {
 
 struct wire {
     uint32_t version;
-    struct conditions conditions; /* these two are for retick-probe alone */
+    struct probe_setup setup; /* these two are for retick-probe alone */
     struct observations observations;
     alignas(CACHE_LINE) _Atomic uint32_t activity;
     alignas(CACHE_LINE) _Atomic uint32_t worker_sleeps;

@@ -95,7 +95,7 @@ static bool read_origin(const struct arguments *arguments, struct record_request
 static bool read_request(const struct arguments *arguments, struct record_request *request,
                          struct holdings *holdings, struct error *error)
 {
-    struct recording_options *recording = &request->options;
+    struct live_session_options *live = &request->options;
     *request = (struct record_request){
         .last_frame = FRAMES_UNSTATED,
         .script = option_text(arguments, "inputs"),
@@ -103,24 +103,24 @@ static bool read_request(const struct arguments *arguments, struct record_reques
         .until = option_text(arguments, "until"),
         .progress = progress_show,
     };
-    recording->destination = (struct destination){
+    live->destination = (struct destination){
         .path = option_text(arguments, "output"),
         .replace = option_given(arguments, "force"),
         .lean = option_given(arguments, "lean"),
         .keyframe_interval = DEFAULT_KEYFRAME_INTERVAL,
     };
-    recording->pilot = option_given(arguments, "pilot");
-    recording->assignments = &holdings->assignments;
+    live->pilot = option_given(arguments, "pilot");
+    live->assignments = &holdings->assignments;
     read_assignments(arguments, &holdings->assignments);
 
-    if (!read_launch(arguments, &recording->launch, error) ||
+    if (!read_launch(arguments, &live->launch, error) ||
         !option_natural(arguments, "frames", 0, MAX_FRAME, &request->last_frame, error) ||
-        !option_natural(arguments, "seed", 0, UINT64_MAX, &recording->seed, error) ||
-        !option_natural(arguments, "keyframes", 0, MAX_FRAME,
-                        &recording->destination.keyframe_interval, error))
+        !option_natural(arguments, "seed", 0, UINT64_MAX, &live->seed, error) ||
+        !option_natural(arguments, "keyframes", 0, MAX_FRAME, &live->destination.keyframe_interval,
+                        error))
         return false;
 
-    recording->launch.module = holdings->module = find_module(arguments->operands[0], error);
+    live->launch.module = holdings->module = find_module(arguments->operands[0], error);
     return holdings->module &&
            (!option_given(arguments, "from") || read_origin(arguments, request, holdings, error));
 }

@@ -1,17 +1,17 @@
 // One channel in one frame, over both runs: which rows belong together, and what is marked.
 // The marks were made by the code that gave the verdict, so they follow its rules.
 
-/** @import { Reel } from "./frame_data.js" */
+/** @import { FrameData } from "./frame_data.js" */
 
 export class Comparison {
   /**
-   * @param {Reel} reel
+   * @param {FrameData} frameData
    * @param {string} name
    * @param {number} moment
    */
-  constructor(reel, name, moment) {
-    this.tables = reel.runs.map((run) => reel.table(run, name, moment));
-    this.isMarked = reel.marks(name, moment);
+  constructor(frameData, name, moment) {
+    this.tables = frameData.runs.map((run) => frameData.table(run, name, moment));
+    this.isMarked = frameData.marks(name, moment);
   }
 
   get differs() {

@@ -17,7 +17,7 @@ function decode(base64) {
 
 /** @typedef {{ label: string, lean: boolean, frameCount: number, channels: Map<string, Channel> }} Run */
 
-export class Reel {
+export class FrameData {
   /** The table last made for each channel, since most of them last.
    * @type {Map<Channel, Table>} */
   #recent = new Map();

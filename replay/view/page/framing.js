@@ -14,7 +14,7 @@ import { between, distance, including } from "./vectors.js";
 
 /** @import { Channel } from "./channel.js" */
 /** @import { Player } from "./player.js" */
-/** @import { Reel } from "./frame_data.js" */
+/** @import { FrameData } from "./frame_data.js" */
 
 const SAMPLES = 40;
 const SECONDS_IN_SIGHT = 5;
@@ -23,12 +23,12 @@ const STRIP_ASPECT = 5;
 const STRIP_MARGIN = 1.25;
 const OVER_THE_SHOULDER = 0.75;
 
-/** @param {Reel} reel */
-export function drawnChannels(reel) {
-  return reel.names.flatMap((name) => {
-    const channel = reel.channel(name);
-    const isStored = channel && (!reel.main.lean || channel.data.kind === "input");
-    const hasRows = reel.runs.some((run) => {
+/** @param {FrameData} frameData */
+export function drawnChannels(frameData) {
+  return frameData.names.flatMap((name) => {
+    const channel = frameData.channel(name);
+    const isStored = channel && (!frameData.main.lean || channel.data.kind === "input");
+    const hasRows = frameData.runs.some((run) => {
       const data = run.channels.get(name)?.data;
       return data && (data.state || data.events.frames > 0);
     });
@@ -36,23 +36,25 @@ export function drawnChannels(reel) {
   });
 }
 
-/** @param {Reel} reel */
-function sampledMoments(reel) {
-  const last = reel.entries.length - 1;
+/** @param {FrameData} frameData */
+function sampledMoments(frameData) {
+  const last = frameData.entries.length - 1;
   return Array.from({ length: SAMPLES + 1 }, (_, place) => Math.round((last * place) / SAMPLES));
 }
 
 /**
  * Around the scenery, and around everything. The recorded run is the likelier to be sane.
- * @param {Reel} reel
+ * @param {FrameData} frameData
  * @param {Channel[]} channels
  */
-export function sceneBounds(reel, channels) {
+export function sceneBounds(frameData, channels) {
   /** @type {(Box | null)[]} */
   let [scenery, rest] = [null, null];
   for (const channel of channels) {
-    const tables = sampledMoments(reel).map(
-      (at) => reel.table(reel.ghost, channel.name, at) ?? reel.table(reel.main, channel.name, at),
+    const tables = sampledMoments(frameData).map(
+      (at) =>
+        frameData.table(frameData.ghost, channel.name, at) ??
+        frameData.table(frameData.main, channel.name, at),
     );
     for (const table of new Set(tables)) {
       const mesh = meshOf(table);
@@ -72,26 +74,26 @@ export function sceneBounds(reel, channels) {
  * @param {RowAddress | null} differing
  * @returns {RowAddress | null}
  */
-export function chooseSubject({ reel, moment }, differing) {
-  const outputs = drawnChannels(reel).filter(({ data }) => data.kind === "output");
+export function chooseSubject({ frameData, moment }, differing) {
+  const outputs = drawnChannels(frameData).filter(({ data }) => data.kind === "output");
   const channels = ["body", "skeleton", "pin"].flatMap((manner) =>
     outputs.filter((channel) => mannerOf(channel) === manner),
   );
-  const origin = differing && reel.channel(differing.channel);
+  const origin = differing && frameData.channel(differing.channel);
   const related = channels.filter(
     (channel) => mannerOf(channel) === "body" && channel.keys[0]?.name === origin?.keys[0]?.name,
   );
   const own = related.filter(({ name }) => [origin?.name, origin?.data.forecasts].includes(name));
   for (const channel of differing ? [...own, ...related] : []) {
     const key = differing?.key.split(",").slice(0, channel.keys.length).join() || "0";
-    if (whereabouts(reel, { channel: channel.name, key }, moment)) {
+    if (whereabouts(frameData, { channel: channel.name, key }, moment)) {
       return { channel: channel.name, key };
     }
   }
 
-  for (const at of [moment, ...sampledMoments(reel)]) {
+  for (const at of [moment, ...sampledMoments(frameData)]) {
     for (const { name } of channels) {
-      const [shape] = shapesOf(reel.table(reel.main, name, at));
+      const [shape] = shapesOf(frameData.table(frameData.main, name, at));
       if (shape) return { channel: name, key: shape.key };
     }
   }
@@ -103,13 +105,13 @@ export function chooseSubject({ reel, moment }, differing) {
  * @param {Player} player
  * @param {RowAddress} subject
  */
-function paceOf({ reel, rate }, subject) {
-  const paces = sampledMoments(reel).flatMap((moment) => {
+function paceOf({ frameData, rate }, subject) {
+  const paces = sampledMoments(frameData).flatMap((moment) => {
     const earlier = Math.max(moment - 1, 0);
     const [from, to] = [earlier, moment].map((at) =>
-      shapeAt(reel, reel.ghost ?? reel.main, subject, at),
+      shapeAt(frameData, frameData.ghost ?? frameData.main, subject, at),
     );
-    const frames = reel.entries[moment].frame - reel.entries[earlier].frame;
+    const frames = frameData.entries[moment].frame - frameData.entries[earlier].frame;
     return from && to && frames ? [(distance(from.center, to.center) * rate) / frames] : [];
   });
   return paces.sort((a, b) => a - b)[Math.floor(paces.length * 0.75)] ?? 0;
@@ -120,9 +122,11 @@ function paceOf({ reel, rate }, subject) {
  * @param {Player} player
  * @param {Point} center
  */
-function figureSize({ reel, moment }, center) {
-  for (const channel of drawnChannels(reel).filter((drawn) => mannerOf(drawn) === "skeleton")) {
-    const joints = shapesOf(reel.table(reel.main, channel.name, moment));
+function figureSize({ frameData, moment }, center) {
+  for (const channel of drawnChannels(frameData).filter(
+    (drawn) => mannerOf(drawn) === "skeleton",
+  )) {
+    const joints = shapesOf(frameData.table(frameData.main, channel.name, moment));
     const box = joints.map((joint) => joint.center).reduce(including, null);
     const size = box ? distance(box.min, box.max) : 0;
     if (box && distance(between(box.min, box.max, 0.5), center) < size) return size;
@@ -180,9 +184,9 @@ export function makeCamera(channels, bounds) {
  * @param {{ scenery: Box | null, all: Box | null }} bounds
  */
 export function frameSubject(camera, player, { scenery, all }) {
-  const { reel, followed, moment } = player;
+  const { frameData, followed, moment } = player;
   if (all) camera.fit(all);
-  const shape = followed && whereabouts(reel, followed, moment);
+  const shape = followed && whereabouts(frameData, followed, moment);
   if (!followed || !shape) return;
 
   const hull = shape.box ? distance(shape.box.min, shape.box.max) : 0;

@@ -5,7 +5,7 @@ import { counted, roundStep } from "./numbers.js";
 import { color } from "./theme.js";
 
 /** @import { Player } from "./player.js" */
-/** @import { Reel } from "./frame_data.js" */
+/** @import { FrameData } from "./frame_data.js" */
 
 const PIXELS_BETWEEN_TICKS = 80;
 const HATCH_SPACING = 5;
@@ -33,30 +33,30 @@ export function rangesOf(ranges) {
 
 /**
  * The channels that have anything to show, those that differ first.
- * @param {Reel} reel
+ * @param {FrameData} frameData
  */
-export function laneNames(reel) {
+export function laneNames(frameData) {
   const onset = (/** @type {string} */ name) =>
-    reel.differences(name)?.differences.ends[0] ?? Infinity;
+    frameData.differences(name)?.differences.ends[0] ?? Infinity;
   const isEventful = (/** @type {string} */ name) =>
-    reel.runs.some((run) => {
+    frameData.runs.some((run) => {
       const data = run.channels.get(name)?.data;
       const isAside = !data || data.forecasts || data.kind === "proposal";
       return !isAside && (data.events.ends.at(-1) ?? 0) > (data.held ? 1 : 0);
     });
-  return reel.names
-    .filter((name) => reel.differences(name) || isEventful(name))
+  return frameData.names
+    .filter((name) => frameData.differences(name) || isEventful(name))
     .sort((a, b) => (onset(a) === onset(b) ? 0 : onset(a) - onset(b)));
 }
 
 /**
  * In words, for a tooltip and for those who cannot see the strip.
- * @param {Reel} reel
+ * @param {FrameData} frameData
  * @param {string} name
  */
-export function describeLane(reel, name) {
+export function describeLane(frameData, name) {
   const parts = [];
-  const differing = reel.differences(name);
+  const differing = frameData.differences(name);
   if (differing) {
     const { frames, ends } = differing.differences;
     const extent = `frames ${ends[0]} to ${ends.at(-1)}`;
@@ -67,7 +67,7 @@ export function describeLane(reel, name) {
     );
   }
 
-  const data = reel.channel(name)?.data;
+  const data = frameData.channel(name)?.data;
   if (data?.events.frames) {
     const what = data.state ? "a label changes" : data.held ? "changes" : "has rows";
     parts.push(`${what} in ${counted(data.events.frames, "frame")}`);
@@ -84,7 +84,7 @@ export function describeLane(reel, name) {
 export function drawRuler(canvas, player) {
   const { pen, width, height } = freshCanvas(canvas);
   const { start, end } = player.sight;
-  const { first_frame, last_frame } = player.reel.data;
+  const { first_frame, last_frame } = player.frameData.data;
   const x = frameToPixel(player, width);
 
   // The bar is solid where the page has every frame, and dotted where it has an overview.
@@ -132,7 +132,7 @@ function hatch(pen, left, right, height) {
  */
 export function drawLane(canvas, player, name) {
   const { pen, width, height } = freshCanvas(canvas);
-  const { reel } = player;
+  const { frameData } = player;
   const x = frameToPixel(player, width);
 
   /** @param {RangesData | undefined} ranges */
@@ -142,13 +142,13 @@ export function drawLane(canvas, player, name) {
       .filter(([left, right]) => right > 0 && left < width)
       .map(([left, right]) => [Math.max(left, -2), Math.min(right, width)]);
 
-  for (const [left, right] of visible(reel.differences(name)?.differences)) {
+  for (const [left, right] of visible(frameData.differences(name)?.differences)) {
     hatch(pen, left, right, height);
     pen.fillStyle = color("differs");
     pen.fillRect(left, 2, 1.5, height - 4);
   }
 
-  const ghost = reel.differences(name) ? reel.ghost : undefined;
+  const ghost = frameData.differences(name) ? frameData.ghost : undefined;
   const top = ghost ? height / 2 - 1 : 5;
   pen.globalAlpha = 0.7;
   pen.fillStyle = color("ghost");
@@ -156,7 +156,7 @@ export function drawLane(canvas, player, name) {
     pen.fillRect(left, 3, right - left, 3);
   }
   pen.fillStyle = color("event");
-  for (const [left, right] of visible(reel.main.channels.get(name)?.data.events)) {
+  for (const [left, right] of visible(frameData.main.channels.get(name)?.data.events)) {
     pen.fillRect(left, top, right - left, height - 3 - top);
   }
 }

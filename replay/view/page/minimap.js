@@ -65,8 +65,8 @@ export function makeMinimap(player, channels, bounds) {
    * @param {Brush} brush
    */
   function drawScenery(brush) {
-    const { reel, moment } = player;
-    const tables = scenery.map(({ name }) => reel.table(reel.main, name, moment)?.offset);
+    const { frameData, moment } = player;
+    const tables = scenery.map(({ name }) => frameData.table(frameData.main, name, moment)?.offset);
     const signature = [tables, brush.camera.signature, canvas.width, color("scene")].join();
     if (signature === kept?.signature) {
       brush.pen.putImageData(kept.image, 0, 0);
@@ -78,7 +78,7 @@ export function makeMinimap(player, channels, bounds) {
 
   /** @param {Camera} scene */
   function draw(scene) {
-    const { reel, moment, followed } = player;
+    const { frameData, moment, followed } = player;
     canvas.hidden = scene.span > distance(bounds.min, bounds.max) / 2;
     if (canvas.hidden) return;
 
@@ -86,7 +86,7 @@ export function makeMinimap(player, channels, bounds) {
     const brush = new Brush(freshCanvas(canvas).pen, camera);
     drawScenery(brush);
     for (const channel of channels.filter((c) => ["body", "pin"].includes(mannerOf(c) ?? ""))) {
-      for (const shape of shapesOf(reel.table(reel.main, channel.name, moment)).slice(
+      for (const shape of shapesOf(frameData.table(frameData.main, channel.name, moment)).slice(
         0,
         MOST_DOTS,
       )) {
@@ -95,8 +95,8 @@ export function makeMinimap(player, channels, bounds) {
       }
     }
 
-    const [ghost, main] = [reel.ghost, reel.main].map(
-      (run) => followed && shapeAt(reel, run, followed, moment),
+    const [ghost, main] = [frameData.ghost, frameData.main].map(
+      (run) => followed && shapeAt(frameData, run, followed, moment),
     );
     drawDot(brush, ghost?.center, 5, { color: color("ghost"), width: 1.5 });
     drawDot(brush, main?.center ?? scene.center, 3.5, {

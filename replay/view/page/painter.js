@@ -37,7 +37,7 @@ export class Painter {
    */
   constructor(player, channels) {
     this.player = player;
-    this.reel = player.reel;
+    this.frameData = player.frameData;
     this.channels = channels;
 
     // The first colors are the clearest, so they go to what is always there.
@@ -56,13 +56,13 @@ export class Painter {
    * @param {Channel} channel
    */
   #table(run, { name, data }) {
-    const { reel, moment, frame, rate } = this.player;
+    const { frameData, moment, frame, rate } = this.player;
     for (let at = moment; data.forecasts && !data.state && at >= 0; at--) {
-      if (frame - reel.entries[at].frame > rate * FORECAST_AGE) break;
-      const table = reel.table(run, name, at);
+      if (frame - frameData.entries[at].frame > rate * FORECAST_AGE) break;
+      const table = frameData.table(run, name, at);
       if (table?.count) return table;
     }
-    return reel.table(run, name, moment);
+    return frameData.table(run, name, moment);
   }
 
   /**
@@ -86,7 +86,9 @@ export class Painter {
    */
   paintScenery(brush, sharpness, weight = 1) {
     const { pen, camera } = brush;
-    const meshes = this.#shown("mesh").flatMap((c) => meshOf(this.#table(this.reel.main, c)) ?? []);
+    const meshes = this.#shown("mesh").flatMap(
+      (c) => meshOf(this.#table(this.frameData.main, c)) ?? [],
+    );
     const solid = meshes.filter((mesh) => mesh.corners > 2 && !camera.flat && mesh.kinds.length);
     if (solid.length) {
       pen.drawImage(
@@ -101,7 +103,7 @@ export class Painter {
     }
 
     for (const channel of this.#shown("wall")) {
-      drawWalls(brush, shapesOf(this.#table(this.reel.main, channel)));
+      drawWalls(brush, shapesOf(this.#table(this.frameData.main, channel)));
     }
     for (const mesh of meshes.filter((drawn) => !solid.includes(drawn))) {
       drawMesh(brush, mesh, solid.length ? this.#raster : null, weight);
@@ -115,15 +117,15 @@ export class Painter {
    * @param {RowAddress | null} hovered
    */
   paint(brush, sharpness, hovered) {
-    const { reel, followed, moment } = this.player;
+    const { frameData, followed, moment } = this.player;
     const solid = this.paintScenery(brush, sharpness);
-    const subject = followed && shapeAt(reel, reel.main, followed, moment);
+    const subject = followed && shapeAt(frameData, frameData.main, followed, moment);
     if (subject) drawShadow(brush, solid, subject.center);
 
     this.spots = [];
     this.#paintGhostScenery(brush);
-    this.#paintTrail(brush, reel.ghost);
-    this.#paintTrail(brush, reel.main);
+    this.#paintTrail(brush, frameData.ghost);
+    this.#paintTrail(brush, frameData.main);
     for (const [manner, draw] of Object.entries(FIGURES)) {
       for (const channel of this.#shown(manner)) this.#paintChannel(brush, channel, draw);
     }
@@ -136,8 +138,10 @@ export class Painter {
    * @param {(brush: Brush, shapes: Shape[], look: Look) => void} draw
    */
   #paintChannel(brush, channel, draw) {
-    const { reel, followed } = this.player;
-    const [table, ghost] = [reel.main, reel.ghost].map((run) => this.#table(run, channel));
+    const { frameData, followed } = this.player;
+    const [table, ghost] = [frameData.main, frameData.ghost].map((run) =>
+      this.#table(run, channel),
+    );
     const shapes = shapesOf(table);
     const tint = (/** @type {Shape} */ shape) =>
       isRow(followed, channel.name, shape.key) ? color("accent") : this.tint(channel, shape.kind);
@@ -167,11 +171,11 @@ export class Painter {
    * @param {Brush} brush
    */
   #paintGhostScenery(brush) {
-    const { reel, moment } = this.player;
+    const { frameData, moment } = this.player;
     const ink = { color: color("ghost"), width: 1.5, dash: GHOST_DASH };
     for (const { name } of [...this.#shown("mesh"), ...this.#shown("wall")]) {
-      const comparison = new Comparison(reel, name, moment);
-      const table = reel.table(reel.ghost, name, moment);
+      const comparison = new Comparison(frameData, name, moment);
+      const table = frameData.table(frameData.ghost, name, moment);
       if (!table || !comparison.differs) continue;
 
       const mesh = meshOf(table);
@@ -191,20 +195,20 @@ export class Painter {
    * @param {Run | undefined} run
    */
   #paintTrail(brush, run) {
-    const { reel, followed, moment, frame, rate } = this.player;
+    const { frameData, followed, moment, frame, rate } = this.player;
     if (!followed || !run) return;
 
     const points = [];
-    const earliest = Math.max(reel.momentAt(frame - rate * TRAIL_SECONDS), moment - 300);
+    const earliest = Math.max(frameData.momentAt(frame - rate * TRAIL_SECONDS), moment - 300);
     for (let at = moment; at >= earliest; at--) {
-      const center = shapeAt(reel, run, followed, at)?.center;
+      const center = shapeAt(frameData, run, followed, at)?.center;
       const jumped =
         center && points.length && distance(center, points[points.length - 1]) > brush.camera.span;
       if (!center || jumped) break;
       points.push(center);
     }
     brush.tracePath(points);
-    const isGhost = run === reel.ghost;
+    const isGhost = run === frameData.ghost;
     brush.paint({
       color: color(isGhost ? "ghost" : "accent"),
       width: 1.5,
@@ -219,9 +223,9 @@ export class Painter {
    * @param {RowAddress | null} hovered
    */
   #paintNames(brush, hovered) {
-    const { reel, followed, moment } = this.player;
+    const { frameData, followed, moment } = this.player;
     const comparisons = new Map(
-      this.channels.map(({ name }) => [name, new Comparison(reel, name, moment)]),
+      this.channels.map(({ name }) => [name, new Comparison(frameData, name, moment)]),
     );
     const rank = (/** @type {RowAddress} */ { channel, key }) =>
       2 * Number(isRow(hovered, channel, key)) + Number(isRow(followed, channel, key));
@@ -233,13 +237,13 @@ export class Painter {
       if (quiet && !isSingled) continue;
 
       const differs = comparisons.get(address.channel)?.rowDiffers(address.key);
-      const twin = differs && shapeAt(reel, reel.ghost, address, moment);
+      const twin = differs && shapeAt(frameData, frameData.ghost, address, moment);
       if (twin && isSingled) {
         brush.trace([shape.center, twin.center]);
         brush.paint({ color: color("differs"), opacity: 0.7 });
       }
 
-      const path = rowPath(reel, address);
+      const path = rowPath(frameData, address);
       const brief = path === address.channel ? path : shape.kindName || shape.key;
       const name = isSingled ? [path, shape.kindName].filter(Boolean).join(": ") : brief;
       const tint = color(differs ? "differs" : isSingled ? "ink" : "faint");

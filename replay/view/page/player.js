@@ -3,7 +3,7 @@
 
 import { clamp } from "./numbers.js";
 
-/** @import { Reel } from "./frame_data.js" */
+/** @import { FrameData } from "./frame_data.js" */
 
 const FALLBACK_RATE = 60;
 const FEWEST_FRAMES_IN_SIGHT = 10;
@@ -30,16 +30,16 @@ export class Player {
   open = /** @type {Set<string>} */ (new Set());
   chosenKeys = /** @type {Map<string, string>} */ (new Map());
 
-  /** @param {Reel} reel */
-  constructor(reel) {
-    this.reel = reel;
-    this.rate = reel.data.frames_per_second || FALLBACK_RATE;
+  /** @param {FrameData} frameData */
+  constructor(frameData) {
+    this.frameData = frameData;
+    this.rate = frameData.data.frames_per_second || FALLBACK_RATE;
     /** The frames across the timeline; `end` is one past the last. */
-    this.sight = { start: 0, end: reel.lastFrame + 1 };
+    this.sight = { start: 0, end: frameData.lastFrame + 1 };
   }
 
   get frame() {
-    return this.reel.entries[this.moment].frame;
+    return this.frameData.entries[this.moment].frame;
   }
 
   /** @param {() => void} listener */
@@ -59,9 +59,9 @@ export class Player {
 
   /** @param {number} moment */
   #show(moment) {
-    this.moment = clamp(moment, 0, this.reel.entries.length - 1);
+    this.moment = clamp(moment, 0, this.frameData.entries.length - 1);
     const { start, end } = this.sight;
-    if (this.frame < start - this.reel.data.stride || this.frame >= end) {
+    if (this.frame < start - this.frameData.data.stride || this.frame >= end) {
       this.#setSight(this.frame - (end - start) / 2, end - start);
     }
     this.changed();
@@ -69,9 +69,9 @@ export class Player {
 
   /** @param {number} frame */
   seek(frame) {
-    const moment = this.reel.momentAt(frame);
-    const isHeld = this.reel.entries[moment].frame === frame;
-    this.missed = isHeld || frame < 0 || frame > this.reel.lastFrame ? null : frame;
+    const moment = this.frameData.momentAt(frame);
+    const isHeld = this.frameData.entries[moment].frame === frame;
+    this.missed = isHeld || frame < 0 || frame > this.frameData.lastFrame ? null : frame;
     this.#stop();
     this.#show(moment);
   }
@@ -94,7 +94,7 @@ export class Player {
       return;
     }
 
-    const last = this.reel.entries.length - 1;
+    const last = this.frameData.entries.length - 1;
     let frame = this.moment === last ? 0 : this.frame;
     let before = performance.now();
     const tick = () => {
@@ -102,7 +102,7 @@ export class Player {
       frame += Math.min((now - before) / 1000, LONGEST_TICK) * this.rate * this.speed;
       before = now;
 
-      const moment = this.reel.momentAt(frame);
+      const moment = this.frameData.momentAt(frame);
       this.playing = moment < last;
       if (this.playing) this.#request = requestAnimationFrame(tick);
       if (moment !== this.moment || !this.playing) this.#show(moment);
@@ -118,7 +118,7 @@ export class Player {
    * @param {number} length
    */
   #setSight(start, length) {
-    const all = this.reel.lastFrame + 1;
+    const all = this.frameData.lastFrame + 1;
     const kept = Math.min(Math.max(length, FEWEST_FRAMES_IN_SIGHT), all);
     const from = clamp(start, 0, all - kept);
     this.sight = { start: from, end: from + kept };

@@ -7,21 +7,21 @@ import { roughText } from "./numbers.js";
 import { color } from "./theme.js";
 
 /** @import { Player } from "./player.js" */
-/** @import { Reel, Run } from "./frame_data.js" */
+/** @import { FrameData, Run } from "./frame_data.js" */
 
 const MARGIN = 4;
 const LABEL_HEIGHT = 11;
 
 /**
  * For each moment; NaN where the run has no such row.
- * @param {Reel} reel
+ * @param {FrameData} frameData
  * @param {Run} run
  * @param {ValueAddress} address
  */
-export function seriesOf(reel, run, { channel, key, field: name, index }) {
+export function seriesOf(frameData, run, { channel, key, field: name, index }) {
   const field = run.channels.get(channel)?.field(name);
-  return Float64Array.from(reel.entries, (_, moment) => {
-    const table = field && index < field.count ? reel.table(run, channel, moment) : null;
+  return Float64Array.from(frameData.entries, (_, moment) => {
+    const table = field && index < field.count ? frameData.table(run, channel, moment) : null;
     const row = table ? table.find(key) : -1;
     return table && field && row >= 0 ? table.number(row, field, index) : NaN;
   });
@@ -91,9 +91,9 @@ function drawLine(pen, points, stepped) {
  */
 export function drawPlot(canvas, player, field, series) {
   const { pen, width, height } = freshCanvas(canvas);
-  const { reel, sight } = player;
-  const first = reel.momentAt(sight.start);
-  const parts = series.map((all) => all.subarray(first, reel.momentAt(sight.end) + 2));
+  const { frameData, sight } = player;
+  const first = frameData.momentAt(sight.start);
+  const parts = series.map((all) => all.subarray(first, frameData.momentAt(sight.end) + 2));
   const [low, high] = extent(parts);
   if (low > high) {
     pen.fillStyle = color("faint");
@@ -112,12 +112,12 @@ export function drawPlot(canvas, player, field, series) {
   for (const [value] of marks) pen.fillRect(0, Math.round(y(value)), width, 1);
 
   parts.forEach((part, place) => {
-    const isGhost = reel.runs[place] !== reel.main;
+    const isGhost = frameData.runs[place] !== frameData.main;
     pen.fillStyle = pen.strokeStyle = color(isGhost ? "ghost" : "accent");
     pen.lineWidth = isGhost ? 2 : 1.5;
     pen.setLineDash(isGhost ? GHOST_DASH : []);
     const points = Array.from(part, (value, at) => [
-      x(reel.entries[first + at].frame + 0.5),
+      x(frameData.entries[first + at].frame + 0.5),
       y(value),
     ]);
     drawLine(pen, points, !field.type.startsWith("f"));

@@ -8,7 +8,7 @@ import { chooseSubject, drawnChannels } from "./framing.js";
 import { notesOf, reportOf, traceBar } from "./heading.js";
 import { keyListener, makeKeySheet } from "./keyboard.js";
 import { Player } from "./player.js";
-import { Reel } from "./frame_data.js";
+import { FrameData } from "./frame_data.js";
 import { Scene } from "./scene.js";
 import { Timeline } from "./timeline.js";
 import { makeTransport } from "./transport.js";
@@ -24,13 +24,13 @@ const MOST_OPEN = 8;
  * @param {Player} player
  * @returns {ValueAddress | null}
  */
-function chooseValue({ reel, followed, moment }) {
-  const states = reel.names.filter((name) => reel.channel(name)?.data.state);
-  const outputs = states.filter((name) => reel.channel(name)?.data.kind === "output");
+function chooseValue({ frameData, followed, moment }) {
+  const states = frameData.names.filter((name) => frameData.channel(name)?.data.state);
+  const outputs = states.filter((name) => frameData.channel(name)?.data.kind === "output");
   for (const channel of followed ? [followed.channel] : [...outputs, ...states]) {
-    const table = reel.table(reel.main, channel, moment);
+    const table = frameData.table(frameData.main, channel, moment);
     const fields =
-      reel.channel(channel)?.fields.filter((f) => isNumeric(f) && f.role !== "key") ?? [];
+      frameData.channel(channel)?.fields.filter((f) => isNumeric(f) && f.role !== "key") ?? [];
     const field =
       fields.find((f) => f.count === 1 && /\/s$/.test(f.unit ?? "")) ??
       fields.find((f) => f.role === "position") ??
@@ -54,13 +54,13 @@ export class Replay {
   constructor(trace, data, verdicts) {
     this.trace = trace;
     this.inSuite = verdicts.traces.length > 1;
-    this.reel = new Reel(data);
-    this.player = new Player(this.reel);
-    this.differing = parsePath(this.reel, trace.first?.field);
+    this.frameData = new FrameData(data);
+    this.player = new Player(this.frameData);
+    this.differing = parsePath(this.frameData, trace.first?.field);
     this.#chooseOpening();
 
     const { player } = this;
-    const drawn = drawnChannels(this.reel);
+    const drawn = drawnChannels(this.frameData);
     const scene = drawn.length ? new Scene(player, drawn) : null;
     const timeline = new Timeline(player);
     const sheet = makeKeySheet();
@@ -121,10 +121,10 @@ export class Replay {
 
   /** What the frame lacks, which would otherwise look like nothing being there. */
   #gapsText() {
-    const { reel, frame, moment } = this.player;
-    const over = reel.runs.filter((run) => frame >= run.frameCount);
-    const cut = reel.names.filter((name) => {
-      const table = reel.table(reel.main, name, moment);
+    const { frameData, frame, moment } = this.player;
+    const over = frameData.runs.filter((run) => frame >= run.frameCount);
+    const cut = frameData.names.filter((name) => {
+      const table = frameData.table(frameData.main, name, moment);
       return table && table.count < table.total;
     });
     return [
@@ -136,34 +136,34 @@ export class Replay {
   }
 
   #chooseOpening() {
-    const { reel, player, differing } = this;
-    const { focus, first_frame, last_frame } = reel.data;
-    player.moment = reel.momentAt(
+    const { frameData, player, differing } = this;
+    const { focus, first_frame, last_frame } = frameData.data;
+    player.moment = frameData.momentAt(
       focus >= first_frame && focus <= last_frame ? focus : first_frame,
     );
     player.followed = chooseSubject(player, differing);
 
-    const field = differing && reel.channel(differing.channel)?.field(differing.field);
+    const field = differing && frameData.channel(differing.channel)?.field(differing.field);
     const isRecorded =
-      differing && new Comparison(reel, differing.channel, player.moment).tables.some(Boolean);
+      differing && new Comparison(frameData, differing.channel, player.moment).tables.some(Boolean);
     player.plotted = field && isRecorded && isNumeric(field) ? differing : chooseValue(player);
 
     const lead = differing ?? player.followed;
     if (lead) player.choose(lead);
-    const lines = reel.names.reduce(
-      (sum, name) => sum + 1 + (reel.channel(name)?.valueCount ?? 0),
+    const lines = frameData.names.reduce(
+      (sum, name) => sum + 1 + (frameData.channel(name)?.valueCount ?? 0),
       0,
     );
     const others =
       lead && lines > LINES_THAT_FIT
-        ? reel.names.filter((name) => new Comparison(reel, name, player.moment).differs)
-        : reel.names.filter((name) => reel.channel(name)?.data.kind !== "override");
+        ? frameData.names.filter((name) => new Comparison(frameData, name, player.moment).differs)
+        : frameData.names.filter((name) => frameData.channel(name)?.data.kind !== "override");
     for (const name of others.slice(0, MOST_OPEN)) player.open.add(name);
   }
 
   #goToFirstDifference() {
     if (!this.trace.first) return;
-    this.player.seek(this.reel.data.focus);
+    this.player.seek(this.frameData.data.focus);
     if (this.differing) this.player.choose(this.differing);
   }
 
@@ -172,10 +172,10 @@ export class Replay {
    * @param {URLSearchParams} link
    */
   go(link) {
-    const { reel, player } = this;
-    const plotted = parsePath(reel, link.get("plot"));
+    const { frameData, player } = this;
+    const plotted = parsePath(frameData, link.get("plot"));
     if (plotted?.field) player.plotted = plotted;
-    if (link.has("follow")) player.followed = parsePath(reel, link.get("follow"));
+    if (link.has("follow")) player.followed = parsePath(frameData, link.get("follow"));
 
     const frame = link.get("frame") ?? "";
     if (/^\d+$/.test(frame)) player.seek(Number(frame));
@@ -183,12 +183,12 @@ export class Replay {
   }
 
   #writeAddress() {
-    const { reel, frame, missed, followed, plotted } = this.player;
+    const { frameData, frame, missed, followed, plotted } = this.player;
     const link = new URLSearchParams();
     if (this.inSuite) link.set("trace", String(this.trace.place));
     link.set("frame", String(missed ?? frame));
-    if (followed) link.set("follow", rowPath(reel, followed));
-    if (plotted) link.set("plot", valuePath(reel, plotted));
+    if (followed) link.set("follow", rowPath(frameData, followed));
+    if (plotted) link.set("plot", valuePath(frameData, plotted));
 
     history.replaceState(
       null,

@@ -35,7 +35,7 @@ export class Scene {
     this.player = player;
     this.channels = channels;
     this.painter = new Painter(player, channels);
-    this.bounds = sceneBounds(player.reel, channels);
+    this.bounds = sceneBounds(player.frameData, channels);
     this.camera = makeCamera(channels, this.bounds.all);
     this.minimap = this.bounds.scenery && makeMinimap(player, channels, this.bounds.scenery);
     this.lastFollowed = player.followed;
@@ -86,7 +86,7 @@ export class Scene {
 
   /** Call it again when the colors change. */
   fillLegend() {
-    const { reel } = this.player;
+    const { frameData } = this.player;
     const { hidden } = this.painter;
     const layers = this.channels.map((channel) => {
       const swatch = element("i", { class: `swatch ${mannerOf(channel)}` });
@@ -102,12 +102,12 @@ export class Scene {
     });
 
     const ghost =
-      reel.ghost &&
+      frameData.ghost &&
       element(
         "span",
         { class: "ghost-key" },
         element("i", { class: "swatch ghost" }),
-        `ghost: ${reel.ghost.label}`,
+        `ghost: ${frameData.ghost.label}`,
       );
     this.legend.replaceChildren(...(ghost ? [ghost] : []), ...layers);
   }
@@ -173,9 +173,9 @@ export class Scene {
   }
 
   #keepUp() {
-    const { reel, followed, moment } = this.player;
+    const { frameData, followed, moment } = this.player;
     const { camera, bounds } = this;
-    const shape = followed && whereabouts(reel, followed, moment);
+    const shape = followed && whereabouts(frameData, followed, moment);
     this.lastFollowed = followed ?? this.lastFollowed;
     if (shape) centerOn(camera, shape.center, bounds.scenery ?? bounds.all);
   }
@@ -186,7 +186,7 @@ export class Scene {
     this.axisButton.textContent = turned ? (flat ? "Y down" : "Z up") : "Y up";
     this.followButton.hidden = !row;
     this.followButton.ariaPressed = String(this.isFollowing());
-    const label = row ? `Follow ${rowPath(this.player.reel, row)}` : "";
+    const label = row ? `Follow ${rowPath(this.player.frameData, row)}` : "";
     if (this.followButton.textContent !== label) this.followButton.textContent = label;
   }
 

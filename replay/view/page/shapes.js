@@ -3,7 +3,7 @@
 import { between } from "./vectors.js";
 
 /** @import { Channel, Table } from "./channel.js" */
-/** @import { Reel, Run } from "./frame_data.js" */
+/** @import { FrameData, Run } from "./frame_data.js" */
 
 const FRAMES_OF_A_BODY = 5;
 
@@ -88,25 +88,28 @@ export function shapesOf(table) {
 }
 
 /**
- * @param {Reel} reel
+ * @param {FrameData} frameData
  * @param {Run | undefined} run
  * @param {RowAddress} address
  * @param {number} moment
  */
-export function shapeAt(reel, run, { channel, key }, moment) {
-  const table = reel.table(run, channel, moment);
+export function shapeAt(frameData, run, { channel, key }, moment) {
+  const table = frameData.table(run, channel, moment);
   const row = table ? table.find(key) : -1;
   return table && row >= 0 ? shapeOf(table, row) : null;
 }
 
 /**
  * Where to look for a row: at its ghost, if in the run itself it is gone or has no place.
- * @param {Reel} reel
+ * @param {FrameData} frameData
  * @param {RowAddress} address
  * @param {number} moment
  */
-export function whereabouts(reel, address, moment) {
-  return shapeAt(reel, reel.main, address, moment) ?? shapeAt(reel, reel.ghost, address, moment);
+export function whereabouts(frameData, address, moment) {
+  return (
+    shapeAt(frameData, frameData.main, address, moment) ??
+    shapeAt(frameData, frameData.ghost, address, moment)
+  );
 }
 
 /** @param {Table | null} table */

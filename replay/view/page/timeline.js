@@ -43,12 +43,12 @@ export class Timeline {
   /** @param {Player} player */
   constructor(player) {
     this.player = player;
-    const { reel } = player;
-    this.lanes = laneNames(reel).map((name) => ({
+    const { frameData } = player;
+    this.lanes = laneNames(frameData).map((name) => ({
       name,
       canvas: element("canvas", {
         role: "img",
-        title: describeLane(reel, name),
+        title: describeLane(frameData, name),
         "data-lane": name,
       }),
     }));
@@ -69,7 +69,7 @@ export class Timeline {
       this.#cursor,
     );
 
-    this.#ruler.ariaValueMax = String(reel.lastFrame);
+    this.#ruler.ariaValueMax = String(frameData.lastFrame);
     this.#scrubWith(this.#ruler, []);
     this.#scrubWith(this.#plot, []);
     for (const { name, canvas } of this.lanes) this.#scrubWith(canvas, this.#onsets(name));
@@ -83,7 +83,7 @@ export class Timeline {
       player.open.add(name);
       this.#goToNext(this.#onsets(name), 1);
     });
-    const differs = player.reel.differences(name) !== null;
+    const differs = player.frameData.differences(name) !== null;
     if (differs) label.append(element("b", { class: "mark" }, "≠"));
     return strip(differs ? "lane differing" : "lane", label, canvas);
   }
@@ -93,8 +93,8 @@ export class Timeline {
    * @param {string} name
    */
   #onsets(name) {
-    const { reel } = this.player;
-    return [reel.differences(name)?.differences, reel.channel(name)?.data.events]
+    const { frameData } = this.player;
+    return [frameData.differences(name)?.differences, frameData.channel(name)?.data.events]
       .flatMap((ranges) => rangesOf(ranges))
       .map(([first]) => first);
   }
@@ -134,7 +134,7 @@ export class Timeline {
       );
     };
     const scrub = (/** @type {MouseEvent} */ event) =>
-      player.seek(player.reel.entries[player.reel.momentAt(frameAt(event))].frame);
+      player.seek(player.frameData.entries[player.frameData.momentAt(frameAt(event))].frame);
 
     canvas.addEventListener("pointerdown", (event) => {
       canvas.setPointerCapture(event.pointerId);
@@ -164,20 +164,20 @@ export class Timeline {
 
   /** Works out the series when another value is chosen. Returns its field. */
   #takePlotted() {
-    const { reel, plotted } = this.player;
-    const field = plotted && reel.channel(plotted.channel)?.field(plotted.field);
-    const path = plotted && field ? valuePath(reel, plotted) : "";
+    const { frameData, plotted } = this.player;
+    const field = plotted && frameData.channel(plotted.channel)?.field(plotted.field);
+    const path = plotted && field ? valuePath(frameData, plotted) : "";
     if (path !== this.#plotted.path || !this.#plotLabel.hasChildNodes()) {
       this.#plotted = {
         path,
-        series: plotted ? reel.runs.map((run) => seriesOf(reel, run, plotted)) : [],
+        series: plotted ? frameData.runs.map((run) => seriesOf(frameData, run, plotted)) : [],
       };
       this.#plot.ariaLabel = `${path} over time`;
       this.#plotLabel.replaceChildren(
         element("b", {}, ...path.split(/(?=\.)/).flatMap((part) => [part, element("wbr")])),
         element("span", { class: "unit" }, field ? field.unit : "Click a field's name to plot it."),
-        ...(field && reel.ghost ? reel.runs : []).map((run) =>
-          element("span", { class: run === reel.main ? "key" : "key ghost" }, run.label),
+        ...(field && frameData.ghost ? frameData.runs : []).map((run) =>
+          element("span", { class: run === frameData.main ? "key" : "key ghost" }, run.label),
         ),
       );
     }

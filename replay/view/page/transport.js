@@ -16,14 +16,14 @@ const ICONS = {
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 16];
 
 /** @param {Player} player */
-function coverageText({ reel, frame, missed }) {
-  const { first_frame: first, last_frame: last, stride, window_cut } = reel.data;
+function coverageText({ frameData, frame, missed }) {
+  const { first_frame: first, last_frame: last, stride, window_cut } = frameData.data;
   if (missed !== null) {
     const REACH = 300;
     const wanted = `${Math.max(missed - REACH, 0)}..${missed + REACH}`;
     return `Frame ${missed} is not in this page; this is ${frame}. To see it: retick view --frames ${wanted}`;
   }
-  if (first === 0 && last === reel.lastFrame) return "";
+  if (first === 0 && last === frameData.lastFrame) return "";
 
   const held = `Every frame from ${first} to ${last}${window_cut ? ", which is all that fits" : ""}`;
   return stride ? `${held}; elsewhere an overview of one in ${stride}.` : `${held}, and no others.`;
@@ -37,7 +37,7 @@ function frameInput(player) {
     autocomplete: "off",
     "aria-label": "Frame",
   });
-  input.size = String(player.reel.lastFrame).length + 1;
+  input.size = String(player.frameData.lastFrame).length + 1;
   input.addEventListener("focus", () => {
     if (player.playing) player.togglePlaying();
     input.select();
@@ -99,11 +99,13 @@ export function makeTransport(player, timeline, address, goToFirstDifference) {
   const coverage = element("span", { id: "coverage", role: "status" });
 
   player.listen(() => {
-    const { reel, frame, playing } = player;
-    const seconds = reel.data.frames_per_second ? ` · ${(frame / player.rate).toFixed(2)} s` : "";
+    const { frameData, frame, playing } = player;
+    const seconds = frameData.data.frames_per_second
+      ? ` · ${(frame / player.rate).toFixed(2)} s`
+      : "";
     play.querySelector("path")?.setAttribute("d", playing ? ICONS.pause : ICONS.play);
     play.ariaPressed = String(playing);
-    time.textContent = `of ${reel.lastFrame}${seconds}`;
+    time.textContent = `of ${frameData.lastFrame}${seconds}`;
     if (coverage.textContent !== coverageText(player)) coverage.textContent = coverageText(player);
     coverage.className = player.missed === null ? "" : "missed";
   });

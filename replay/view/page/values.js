@@ -48,7 +48,7 @@ export class Values {
   /** @param {Player} player */
   constructor(player) {
     this.player = player;
-    this.reel = player.reel;
+    this.frameData = player.frameData;
     this.root.addEventListener("click", ({ target }) => {
       const pressed = target instanceof Element && target.closest("button");
       if (pressed) this.#act(pressed.dataset);
@@ -58,18 +58,18 @@ export class Values {
 
   /** @param {DOMStringMap} data */
   #act({ toggle, channel, key, plot, follow, array, index }) {
-    const { player, reel } = this;
+    const { player, frameData } = this;
     if (toggle && !player.open.delete(toggle)) player.open.add(toggle);
     if (channel && key !== undefined) player.chosenKeys.set(channel, key);
-    if (plot) player.plotted = parsePath(reel, plot);
-    if (follow) player.followed = parsePath(reel, follow);
+    if (plot) player.plotted = parsePath(frameData, plot);
+    if (follow) player.followed = parsePath(frameData, follow);
     if (array) this.#firstIndexes.set(array, Number(index));
     player.changed();
   }
 
   #render() {
-    const sections = this.reel.names.flatMap((name) => {
-      const channel = this.reel.channel(name);
+    const sections = this.frameData.names.flatMap((name) => {
+      const channel = this.frameData.channel(name);
       const isUnused =
         channel?.data.kind === "override" && !channel.data.state && !channel.data.events.frames;
       return channel && !isUnused ? [this.#section(channel)] : [];
@@ -103,9 +103,9 @@ export class Values {
   /** @param {Channel} channel */
   #section(channel) {
     const { name } = channel;
-    const comparison = new Comparison(this.reel, name, this.player.moment);
+    const comparison = new Comparison(this.frameData, name, this.player.moment);
     const isOpen = this.player.open.has(name);
-    const table = this.reel.table(this.reel.main, name, this.player.moment);
+    const table = this.frameData.table(this.frameData.main, name, this.player.moment);
     const heading = action(
       { class: "heading", "data-toggle": name, "aria-expanded": String(isOpen) },
       element("span", { class: "name" }, name),
@@ -189,9 +189,9 @@ export class Values {
    * @param {string} key
    */
   #row(channel, comparison, key) {
-    const { reel, player } = this;
-    const path = rowPath(reel, { channel: channel.name, key });
-    const sides = reel.runs.flatMap((run, place) => {
+    const { frameData, player } = this;
+    const path = rowPath(frameData, { channel: channel.name, key });
+    const sides = frameData.runs.flatMap((run, place) => {
       const table = comparison.tables[place];
       return table || !run.lean ? [{ label: run.label, table, row: table?.find(key) ?? -1 }] : [];
     });
@@ -210,7 +210,7 @@ export class Values {
         element(
           "th",
           {},
-          reel.runs.length > 1 && `${label}${row < 0 ? ": absent" : ""}`,
+          frameData.runs.length > 1 && `${label}${row < 0 ? ": absent" : ""}`,
           row < 0 && comparison.rowDiffers(key) && mark(),
         ),
       ),
@@ -226,7 +226,7 @@ export class Values {
     return element(
       "table",
       {},
-      (canFollow || reel.runs.length > 1) && element("thead", {}, head),
+      (canFollow || frameData.runs.length > 1) && element("thead", {}, head),
       element("tbody", {}, ...lines),
     );
   }
@@ -280,9 +280,9 @@ export class Values {
    * @param {{ table: Table | null, row: number }[]} sides
    */
   #line(address, field, differs, sides) {
-    const { reel, player } = this;
-    const path = valuePath(reel, address);
-    const isPlotted = player.plotted !== null && valuePath(reel, player.plotted) === path;
+    const { frameData, player } = this;
+    const path = valuePath(frameData, address);
+    const isPlotted = player.plotted !== null && valuePath(frameData, player.plotted) === path;
     const name = field.count > 1 ? `${field.name}[${address.index}]` : field.name;
     const cells = sides.map(({ table, row }) => {
       const own = table?.channel.field(field.name);

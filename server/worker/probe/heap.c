@@ -67,10 +67,10 @@ static void unlock(void)
     atomic_flag_clear_explicit(&heap.lock, memory_order_release);
 }
 
-void heap_set_conditions(const struct conditions *conditions)
+void heap_set_up(const struct probe_setup *setup)
 {
-    heap.fill = conditions->heap_fill;
-    heap.addresses = conditions->addresses;
+    heap.fill = setup->heap_fill;
+    heap.addresses = setup->addresses;
 }
 
 void heap_use(enum zone_name zone)

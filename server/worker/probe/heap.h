@@ -14,7 +14,7 @@ enum zone_name {
 };
 
 /* Before the module is loaded. */
-void heap_set_conditions(const struct conditions *conditions);
+void heap_set_up(const struct probe_setup *setup);
 
 /* Where the game's memory comes from, from now on. */
 void heap_use(enum zone_name zone);

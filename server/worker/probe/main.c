@@ -14,7 +14,7 @@ _Thread_local bool in_host;
 
 static struct {
     struct wire *wire;
-    struct conditions conditions;
+    struct probe_setup setup;
     uint64_t usual_fp_mode;
 
     rtk_game game;     /* the real callbacks */
@@ -33,7 +33,7 @@ static struct {
 __attribute__((noinline)) static void fill_stack(void)
 {
     uint8_t stack[STACK_BYTES];
-    memset(stack, probe.conditions.stack_fill, sizeof stack);
+    memset(stack, probe.setup.stack_fill, sizeof stack);
     __asm__ volatile("" : : "r"(stack) : "memory"); /* or it would be optimized away */
 }
 
@@ -60,7 +60,7 @@ static void leave_game(enum activity activity)
     if (!seen->fp_change.activity)
         seen->fp_change = (struct fp_change){probe.host ? probe.host->frame : 0, activity,
                                              !fp_mode_rounds_as_usual()};
-    if (!probe.conditions.keeps_fp_mode)
+    if (!probe.setup.keeps_fp_mode)
         fp_mode_reset();
 }
 
@@ -119,8 +119,8 @@ static void destroy_state(void *state)
 
 static void *create(rtk_host *host)
 {
-    bool is_earlier = probe.conditions.earlier != EARLIER_NONE && probe.sessions++ == 0;
-    if (is_earlier && probe.conditions.earlier == EARLIER_OTHER_SEED)
+    bool is_earlier = probe.setup.earlier != EARLIER_NONE && probe.sessions++ == 0;
+    if (is_earlier && probe.setup.earlier == EARLIER_OTHER_SEED)
         host->seed++;
     heap_use(is_earlier ? ZONE_MODULE : ZONE_GAME);
 
@@ -206,7 +206,7 @@ static bool reload(void)
         return true;
 
     void *old = probe.state;
-    if (probe.conditions.reload == RELOAD_IN_TURN) {
+    if (probe.setup.reload == RELOAD_IN_TURN) {
         note(ACTIVITY_DESTROY);
         destroy_state(old);
         old = NULL;
@@ -217,7 +217,7 @@ static bool reload(void)
     note(ACTIVITY_LOAD);
     bool loaded = fresh && load_into(fresh, probe.snapshot.data, probe.snapshot.size);
 
-    bool decoy = probe.conditions.reload == RELOAD_DECOY;
+    bool decoy = probe.setup.reload == RELOAD_DECOY;
     probe.state = decoy ? old : fresh;
     destroy_state(decoy ? fresh : old);
     if (!loaded && !decoy)
@@ -229,8 +229,8 @@ static bool reload(void)
 static bool reload_if_due(enum activity next)
 {
     uint64_t frame = probe.host->frame;
-    if (probe.conditions.reload == RELOAD_NEVER || frame == probe.last_reload ||
-        (frame - 1) % probe.conditions.reload_interval != 0)
+    if (probe.setup.reload == RELOAD_NEVER || frame == probe.last_reload ||
+        (frame - 1) % probe.setup.reload_interval != 0)
         return true;
 
     probe.last_reload = frame;
@@ -244,10 +244,10 @@ static bool reload_if_due(enum activity next)
 static void pilot(void *outdated, rtk_host *host)
 {
     (void)outdated;
-    if (probe.conditions.pilot == PILOT_OFF || !reload_if_due(ACTIVITY_PILOT))
+    if (probe.setup.pilot == PILOT_OFF || !reload_if_due(ACTIVITY_PILOT))
         return;
 
-    probe.muted = probe.conditions.pilot == PILOT_MUTED;
+    probe.muted = probe.setup.pilot == PILOT_MUTED;
     enter_game();
     probe.game.pilot(probe.state, host);
     leave_game(ACTIVITY_PILOT);
@@ -268,10 +268,10 @@ static void step(void *outdated, rtk_host *host)
 static void before_loading(struct wire *wire)
 {
     probe.wire = wire;
-    probe.conditions = wire->conditions;
+    probe.setup = wire->setup;
     probe.usual_fp_mode = fp_mode();
-    heap_set_conditions(&probe.conditions);
-    surroundings_set_conditions(&probe.conditions);
+    heap_set_up(&probe.setup);
+    surroundings_set_up(&probe.setup);
     heap_use(ZONE_MODULE);
     enter_game();
 }

@@ -31,9 +31,9 @@ static struct {
     _Atomic uint64_t elapsed;
 } now = {worlds, 0};
 
-void surroundings_set_conditions(const struct conditions *conditions)
+void surroundings_set_up(const struct probe_setup *setup)
 {
-    now.world = &worlds[conditions->other_clock != 0];
+    now.world = &worlds[setup->other_clock != 0];
 }
 
 void surroundings_set_frame(uint64_t frame)

@@ -4,7 +4,7 @@
 
 #include "wire/probe_setup.h"
 
-void surroundings_set_conditions(const struct conditions *conditions);
+void surroundings_set_up(const struct probe_setup *setup);
 
 /* Before each callback. Time then depends on the frame, and on how often it is asked for within the
  * callback: not on what ran before. */

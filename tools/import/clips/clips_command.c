@@ -48,14 +48,14 @@ static bool read_units(const struct arguments *arguments, rtk_joint_pose *units,
     return strcasecmp(up, "z") == 0 || fail(error, "--up is '%s', but must be y or z", up);
 }
 
-static bool read_footage(const struct arguments *arguments, rtk_joint_pose units,
-                         struct footage *footage, struct pool *pool, struct error *error)
+static bool read_library(const struct arguments *arguments, rtk_joint_pose units,
+                         struct motion_library *library, struct pool *pool, struct error *error)
 {
     for (size_t i = 0; i < arguments->operand_count; i++) {
-        if (!footage_add_file(footage, arguments->operands[i], units, pool, error))
+        if (!motion_library_add_file(library, arguments->operands[i], units, pool, error))
             return false;
     }
-    return footage->take_count > 0 ||
+    return library->take_count > 0 ||
            fail(error, "%s has a skeleton, but no animation of it", arguments->operands[0]);
 }
 
@@ -78,15 +78,15 @@ static bool write_set(const struct arguments *arguments, const rtk_animation_sou
     return written;
 }
 
-static void find_warnings(const struct footage *footage, rtk_joint_pose units,
+static void find_warnings(const struct motion_library *library, rtk_joint_pose units,
                           struct texts *warnings)
 {
-    float height = rig_height(&footage->rig);
+    float height = rig_height(&library->rig);
     if (height > 0 && (height < SHORTEST_PERSON || height > TALLEST_PERSON))
         texts_add(warnings, "the skeleton is %.3g m tall; for a person, try --scale %.2g", height,
                   units.scale.x * USUAL_HEIGHT / height);
 
-    const char *stretched = footage_stretched_joint(footage);
+    const char *stretched = motion_library_stretched_joint(library);
     if (stretched)
         texts_add(warnings,
                   "%s is not scaled alike along all axes, so the joints below it may be "
@@ -142,19 +142,19 @@ static void print_report(struct buffer *out, const char *path, const rtk_animati
     }
 }
 
-static void report(const struct arguments *arguments, const struct footage *footage,
+static void report(const struct arguments *arguments, const struct motion_library *library,
                    rtk_joint_pose units, const rtk_animation_source *set)
 {
     struct texts warnings = {0};
     struct buffer out = {0};
-    find_warnings(footage, units, &warnings);
+    find_warnings(library, units, &warnings);
 
     if (arguments->json) {
-        write_report(&out, set, rig_height(&footage->rig), &warnings);
+        write_report(&out, set, rig_height(&library->rig), &warnings);
     } else {
         for (size_t i = 0; i < warnings.count; i++)
             print_message("%s: warning: %s", arguments->operands[0], warnings.items[i]);
-        print_report(&out, option_text(arguments, "output"), set, rig_height(&footage->rig));
+        print_report(&out, option_text(arguments, "output"), set, rig_height(&library->rig));
     }
     print_result(&out);
     buffer_free(&out);
@@ -163,19 +163,19 @@ static void report(const struct arguments *arguments, const struct footage *foot
 
 static int run_clips(const struct arguments *arguments, struct error *error)
 {
-    struct footage footage = {0};
+    struct motion_library library = {0};
     struct pool pool = {0};
     rtk_joint_pose units;
     rtk_animation_source set;
 
     bool done = read_units(arguments, &units, error) &&
-                read_footage(arguments, units, &footage, &pool, error) &&
-                make_set(option_text(arguments, "graph"), &footage, &pool, &set, error) &&
+                read_library(arguments, units, &library, &pool, error) &&
+                make_set(option_text(arguments, "graph"), &library, &pool, &set, error) &&
                 write_set(arguments, &set, error);
     if (done)
-        report(arguments, &footage, units, &set);
+        report(arguments, &library, units, &set);
 
-    footage_free(&footage);
+    motion_library_free(&library);
     pool_free(&pool);
     return done ? 0 : COMMAND_FAILED;
 }

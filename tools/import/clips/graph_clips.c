@@ -65,20 +65,20 @@ static bool read_curve(struct reading *reading, json_t *value, void *result)
 /* If none is named: the only take, or else the one that has the clip's name. */
 static const struct take *find_take(struct reading *reading, const char *name, const char *clip)
 {
-    const struct footage *footage = reading->footage;
-    rtk_names takes = RTK_NAMES(footage->takes, (uint32_t)footage->take_count);
+    const struct motion_library *library = reading->library;
+    rtk_names takes = RTK_NAMES(library->takes, (uint32_t)library->take_count);
     uint32_t index = 0;
     if (!name && takes.count == 1)
-        return footage->takes;
+        return library->takes;
     if (!rtk_linker_find(&reading->at, takes, "take", name ? name : clip, &index))
         return NULL;
-    return &footage->takes[index];
+    return &library->takes[index];
 }
 
 static bool cut_clip(struct reading *reading, const struct take *take, struct cut cut,
                      rtk_clip *clip)
 {
-    return take_cut(take, &reading->footage->rig, cut, &reading->room, reading->pool, clip) ||
+    return take_cut(take, &reading->library->rig, cut, &reading->room, reading->pool, clip) ||
            rtk_linker_refuse(&reading->at,
                              "with \"%s\", keyframes times joints come to more than %d; cut "
                              "shorter clips with --graph",
@@ -124,13 +124,13 @@ bool read_clip(struct reading *reading, json_t *value, void *result)
 
 bool use_whole_takes(struct reading *reading)
 {
-    const struct footage *footage = reading->footage;
-    rtk_clip *clips = pool_take(reading->pool, footage->take_count, sizeof *clips);
+    const struct motion_library *library = reading->library;
+    rtk_clip *clips = pool_take(reading->pool, library->take_count, sizeof *clips);
     reading->set->clips = clips;
-    reading->set->clip_count = (uint32_t)footage->take_count;
+    reading->set->clip_count = (uint32_t)library->take_count;
 
-    for (size_t i = 0; i < footage->take_count; i++) {
-        const struct take *take = &footage->takes[i];
+    for (size_t i = 0; i < library->take_count; i++) {
+        const struct take *take = &library->takes[i];
         clips[i] = (rtk_clip){.name = take->name, .looping = true};
         if (!cut_clip(reading, take, (struct cut){.to = take->length}, &clips[i]))
             return false;

@@ -22,7 +22,7 @@ static void pair_joints(rtk_skeleton_joint *joints, uint32_t a, uint32_t b)
 
 static bool read_joint(struct reading *reading, json_t *value, void *result)
 {
-    const struct rig *rig = &reading->footage->rig;
+    const struct rig *rig = &reading->library->rig;
     const char *name = NULL;
     return read_text(reading, value, &name) &&
            rtk_linker_find(&reading->at, RTK_NAMES(rig->joints, rig->count), "joint", name, result);
@@ -38,7 +38,7 @@ static bool read_pair(struct reading *reading, json_t *value, void *unused)
         !rtk_linker_count(&reading->at, "joints", count, 2, 2))
         return false;
 
-    pair_joints(reading->footage->rig.joints, pair[0], pair[1]);
+    pair_joints(reading->library->rig.joints, pair[0], pair[1]);
     return true;
 }
 
@@ -118,19 +118,19 @@ static json_t *simplest_graph(const char *clip)
                      clip);
 }
 
-bool make_set(const char *graph_path, struct footage *footage, struct pool *pool,
+bool make_set(const char *graph_path, struct motion_library *library, struct pool *pool,
               rtk_animation_source *set, struct error *error)
 {
-    *set = (rtk_animation_source){.skeleton = {footage->rig.joints, footage->rig.count}};
+    *set = (rtk_animation_source){.skeleton = {library->rig.joints, library->rig.count}};
     json_t *graph = graph_path ? load_graph(graph_path, pool, set, error)
-                               : simplest_graph(footage->takes[0].name);
+                               : simplest_graph(library->takes[0].name);
     if (!graph)
         return graph_path ? false : fail(error, "out of memory");
 
     rtk_refusal refusal;
     struct reading reading = {.at = {.source = set, .refusal = &refusal},
                               .pool = pool,
-                              .footage = footage,
+                              .library = library,
                               .set = set,
                               .room = RTK_MAX_JOINT_POSES};
     bool read = read_graph(&reading, graph);

@@ -11,10 +11,10 @@
 
 #define UNEVEN_SHARE 1e-3f
 
-static const char *name_take(const struct footage *footage, const char *own_name, const char *path,
-                             struct pool *pool)
+static const char *name_take(const struct motion_library *library, const char *own_name,
+                             const char *path, struct pool *pool)
 {
-    rtk_names taken = RTK_NAMES(footage->takes, (uint32_t)footage->take_count);
+    rtk_names taken = RTK_NAMES(library->takes, (uint32_t)library->take_count);
     if (*own_name && strcmp(own_name, BVH_MOTION) != 0)
         return usable_name(own_name, taken, pool);
 
@@ -26,36 +26,36 @@ static const char *name_take(const struct footage *footage, const char *own_name
     return name;
 }
 
-static bool add_takes(struct footage *footage, const struct aiScene *scene, const char *path,
+static bool add_takes(struct motion_library *library, const struct aiScene *scene, const char *path,
                       struct pool *pool, struct error *error)
 {
     for (unsigned i = 0; i < scene->mNumAnimations; i++) {
         const struct aiAnimation *animation = scene->mAnimations[i];
         if (animation->mNumChannels == 0)
             continue; /* it only morphs a mesh */
-        if (footage->take_count == RTK_MAX_CLIPS)
+        if (library->take_count == RTK_MAX_CLIPS)
             return fail(error, "there are more than %d animations", RTK_MAX_CLIPS);
 
-        const char *name = name_take(footage, animation->mName.data, path, pool);
-        struct take *take = APPEND(footage->takes, footage->take_count);
+        const char *name = name_take(library, animation->mName.data, path, pool);
+        struct take *take = APPEND(library->takes, library->take_count);
         take->name = name;
-        if (!take_open(take, animation, &footage->rig, error))
+        if (!take_open(take, animation, &library->rig, error))
             return false;
     }
     return true;
 }
 
-bool footage_add_file(struct footage *footage, const char *path, rtk_joint_pose units,
-                      struct pool *pool, struct error *error)
+bool motion_library_add_file(struct motion_library *library, const char *path, rtk_joint_pose units,
+                             struct pool *pool, struct error *error)
 {
     const struct aiScene *scene = open_scene(path, error);
     if (!scene)
         return false;
-    *APPEND(footage->scenes, footage->scene_count) = scene;
+    *APPEND(library->scenes, library->scene_count) = scene;
 
-    if (footage->scene_count == 1 && !rig_from_scene(&footage->rig, scene, units, pool, error))
+    if (library->scene_count == 1 && !rig_from_scene(&library->rig, scene, units, pool, error))
         return fail_in(error, "%s", path);
-    return add_takes(footage, scene, path, pool, error) || fail_in(error, "%s", path);
+    return add_takes(library, scene, path, pool, error) || fail_in(error, "%s", path);
 }
 
 static bool is_uneven(float x, float y, float z)
@@ -63,12 +63,12 @@ static bool is_uneven(float x, float y, float z)
     return fabsf(x - y) + fabsf(x - z) > UNEVEN_SHARE * fabsf(x);
 }
 
-static bool is_stretched(const struct footage *footage, uint32_t joint)
+static bool is_stretched(const struct motion_library *library, uint32_t joint)
 {
-    rtk_vec3 rest = footage->rig.world_rest[joint].scale;
+    rtk_vec3 rest = library->rig.world_rest[joint].scale;
     bool stretched = is_uneven(rest.x, rest.y, rest.z);
-    for (size_t i = 0; i < footage->take_count; i++) {
-        const struct aiNodeAnim *track = footage->takes[i].tracks[joint];
+    for (size_t i = 0; i < library->take_count; i++) {
+        const struct aiNodeAnim *track = library->takes[i].tracks[joint];
         for (unsigned key = 0; track && key < track->mNumScalingKeys; key++) {
             struct aiVector3D scale = track->mScalingKeys[key].mValue;
             stretched |= is_uneven(scale.x, scale.y, scale.z);
@@ -77,20 +77,20 @@ static bool is_stretched(const struct footage *footage, uint32_t joint)
     return stretched;
 }
 
-const char *footage_stretched_joint(const struct footage *footage)
+const char *motion_library_stretched_joint(const struct motion_library *library)
 {
-    for (uint32_t i = 1; i < footage->rig.count; i++) {
-        int32_t parent = footage->rig.joints[i].parent;
-        if (is_stretched(footage, (uint32_t)parent))
-            return footage->rig.joints[parent].name;
+    for (uint32_t i = 1; i < library->rig.count; i++) {
+        int32_t parent = library->rig.joints[i].parent;
+        if (is_stretched(library, (uint32_t)parent))
+            return library->rig.joints[parent].name;
     }
     return NULL;
 }
 
-void footage_free(struct footage *footage)
+void motion_library_free(struct motion_library *library)
 {
-    for (size_t i = 0; i < footage->scene_count; i++)
-        aiReleaseImport(footage->scenes[i]);
-    free(footage->scenes);
-    free(footage->takes);
+    for (size_t i = 0; i < library->scene_count; i++)
+        aiReleaseImport(library->scenes[i]);
+    free(library->scenes);
+    free(library->takes);
 }

@@ -5,7 +5,7 @@
 #include "take.h"
 
 /* Zeroed is empty. */
-struct footage {
+struct motion_library {
     struct rig rig; /* the first file's */
     struct take *takes;
     size_t take_count;
@@ -14,13 +14,13 @@ struct footage {
 };
 
 /* Reads BVH, glTF, or whatever else assimp does. Names live in the pool. */
-bool footage_add_file(struct footage *footage, const char *path, rtk_joint_pose units,
-                      struct pool *pool, struct error *error);
+bool motion_library_add_file(struct motion_library *library, const char *path, rtk_joint_pose units,
+                             struct pool *pool, struct error *error);
 
 /* The name of a joint with children that is ever scaled more along one axis than another, or NULL.
  * That shears what hangs from it, which a pose cannot express. */
-const char *footage_stretched_joint(const struct footage *footage);
+const char *motion_library_stretched_joint(const struct motion_library *library);
 
-void footage_free(struct footage *footage);
+void motion_library_free(struct motion_library *library);
 
 #endif

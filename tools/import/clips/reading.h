@@ -11,7 +11,7 @@
 struct reading {
     rtk_linker at;
     struct pool *pool;
-    struct footage *footage;
+    struct motion_library *library;
     rtk_animation_source *set;
     rtk_attribute attributes[RTK_MAX_ATTRIBUTES];
     size_t room;         /* for poses of a joint */
