@@ -94,6 +94,10 @@ bool description_check(const struct description *description, struct error *erro
         if (!is_setting_type(setting->type))
             return fail(error, "setting %s has type %u, which is no type for a setting",
                         setting->name, setting->type);
+        if ((setting->flags & RTK_PINNED) &&
+            (setting->type == RTK_FILE || (setting->flags & RTK_LOCAL)))
+            return fail(error, "setting %s is a file or RTK_LOCAL, so it cannot be RTK_PINNED",
+                        setting->name);
     }
     return true;
 }

@@ -75,6 +75,11 @@ static bool restore_setting(struct playback *playback, const struct recorded_set
                    error->message);
 }
 
+static bool is_pinned(const struct playback *playback, int place)
+{
+    return place >= 0 && (playback->session->description.settings[place].flags & RTK_PINNED);
+}
+
 static bool restore_settings(struct playback *playback, const struct texts *assignments,
                              struct error *error)
 {
@@ -88,7 +93,16 @@ static bool restore_settings(struct playback *playback, const struct texts *assi
 
     const struct header *header = &playback->trace->header;
     for (size_t i = 0; i < header->setting_count; i++) {
-        if (header->settings[i].given && !restore_setting(playback, &header->settings[i], error))
+        const struct recorded_setting *recorded = &header->settings[i];
+        if ((recorded->given || is_pinned(playback, find_setting(playback, recorded->name))) &&
+            !restore_setting(playback, recorded, error))
+            return false;
+    }
+
+    /* What is pinned and still has no value is newer than the trace. */
+    for (int place = 0; place < (int)description->setting_count; place++) {
+        if (is_pinned(playback, place) && !playback->settings.given[place] &&
+            !settings_give_lowest(&playback->settings, place, error))
             return false;
     }
     return true;

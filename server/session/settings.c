@@ -150,6 +150,17 @@ void settings_give_content(struct settings *settings, int setting, const char *n
     *content = (struct buffer){0};
 }
 
+bool settings_give_lowest(struct settings *settings, int setting, struct error *error)
+{
+    const rtk_setting *declared = &settings->description->settings[setting];
+    const char *labels = declared->labels ? declared->labels : "";
+    char *lowest = declared->type == RTK_TEXT ? copy_span(labels, strcspn(labels, "|"))
+                                              : copy_text(float_text(declared->min, false).text);
+    bool given = settings_give(settings, declared->name, lowest, error);
+    free(lowest);
+    return given;
+}
+
 bool settings_complete(struct settings *settings, struct error *error)
 {
     for (uint32_t i = 0; i < settings->description->setting_count; i++) {

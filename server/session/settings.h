@@ -30,6 +30,9 @@ bool settings_can_assign(const struct description *description, const char *assi
 void settings_give_content(struct settings *settings, int setting, const char *name,
                            struct buffer *content);
 
+/* Gives a setting its lowest value: its min, its first label, or off. */
+bool settings_give_lowest(struct settings *settings, int setting, struct error *error);
+
 /* Gives every other setting its default. */
 bool settings_complete(struct settings *settings, struct error *error);
 

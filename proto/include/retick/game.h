@@ -105,6 +105,11 @@ typedef struct rtk_channel {
 enum rtk_setting_flags {
     RTK_LOCAL = 1 << 0, /* about this machine (a data folder, a thread count):
                            never recorded, given anew for each run */
+
+    /* A replay uses the recorded value even if that was the default, and a
+     * trace older than the setting gets its lowest value: min, the first label,
+     * or off. So a game can change behind a revision and keep its old traces. */
+    RTK_PINNED = 1 << 1,
 };
 
 /* An option of the game, given as --set name=value and checked by the host. */
