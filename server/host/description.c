@@ -60,6 +60,8 @@ bool description_adopt(struct description *description, rtk_game *game, const rt
     description->summary = description_keep(description, game->summary);
     description->has_snapshots = game->save != NULL;
     description->has_pilot = game->pilot != NULL;
+    description->has_loop = game->run != NULL;
+    description->flags = game->flags | (game->run ? RTK_ONE_SESSION : 0);
     for (uint32_t i = 0; i < game->setting_count; i++) {
         rtk_setting *setting = APPEND(description->settings, description->setting_count);
         adopt_item(setting, sizeof *setting, game->settings, game->setting_size, i);

@@ -15,6 +15,8 @@ struct description {
     uint32_t setting_count;
     bool has_snapshots;
     bool has_pilot;
+    bool has_loop;  /* it gives run() */
+    uint32_t flags; /* of enum rtk_game_flags, with those that are implied */
     struct texts texts;
 };
 

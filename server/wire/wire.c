@@ -79,6 +79,8 @@ void wire_put_description(struct buffer *out, const struct description *descript
     wire_put_text(out, description->summary);
     wire_put_number(out, description->has_snapshots);
     wire_put_number(out, description->has_pilot);
+    wire_put_number(out, description->has_loop);
+    wire_put_number(out, description->flags);
     wire_put_number(out, description->setting_count);
     for (uint32_t i = 0; i < description->setting_count; i++) {
         const rtk_setting *setting = &description->settings[i];
@@ -107,6 +109,8 @@ bool wire_get_description(struct payload *payload, struct description *descripti
     description->summary = get_kept_text(payload, texts);
     description->has_snapshots = wire_get_number(payload);
     description->has_pilot = wire_get_number(payload);
+    description->has_loop = wire_get_number(payload);
+    description->flags = (uint32_t)wire_get_number(payload);
     for (uint32_t left = get_count(payload, MAX_SETTINGS); left > 0; left--) {
         rtk_setting *setting = APPEND(description->settings, description->setting_count);
         setting->name = get_kept_text(payload, texts);

@@ -116,7 +116,7 @@ int main(int argc, char **argv)
 
     static struct bare bare = {
         .host = {sizeof(rtk_host), 0, 0, number, text, no_file, declare, depends, input, publish,
-                 finish, give_up},
+                 finish, give_up, NULL},
     };
     const rtk_game *game = ((const rtk_game *(*)(void))entry)();
     bare.game = game;

@@ -38,14 +38,14 @@ typedef struct rtk_session_options {
     const char *trace; /* the file to record to; NULL to play without recording */
     uint64_t seed;
     const char *const *settings; /* "name=value", as for --set, and then NULL */
-    bool replace;                /* a file that is already there */
-    bool lean;                   /* store digests in place of outputs */
+    rtk_bool replace;            /* a file that is already there */
+    rtk_bool lean;               /* store digests in place of outputs */
     uint64_t keyframes;          /* frames between snapshots; 0 for none */
 } rtk_session_options;
 
 static inline rtk_session_options rtk_session_defaults(void)
 {
-    rtk_session_options options = {sizeof options, NULL, 0, NULL, false, false, 0};
+    rtk_session_options options = {sizeof options, NULL, 0, NULL, 0, 0, 0};
     return options;
 }
 
@@ -59,15 +59,15 @@ RTK_EXPORT rtk_session *rtk_session_open(const rtk_game *game, const rtk_session
  *
  * False if they are refused, as a value outside its range is. None of them is then taken, and the
  * next rtk_session_step() says why in place of running a frame. */
-RTK_EXPORT bool rtk_session_input(rtk_session *session, uint32_t channel, const void *rows,
-                                  uint32_t count);
+RTK_EXPORT rtk_bool rtk_session_input(rtk_session *session, uint32_t channel, const void *rows,
+                                      uint32_t count);
 
 /* Runs a frame. False if an input was refused, if the game has failed or had ended before, or
  * (once) if the trace cannot be written. While rtk_session_running(), the game can go on. */
-RTK_EXPORT bool rtk_session_step(rtk_session *session, rtk_error *error);
+RTK_EXPORT rtk_bool rtk_session_step(rtk_session *session, rtk_error *error);
 
 /* False once the game has called finish() or fail(). */
-RTK_EXPORT bool rtk_session_running(const rtk_session *session);
+RTK_EXPORT rtk_bool rtk_session_running(const rtk_session *session);
 
 RTK_EXPORT uint64_t rtk_session_frame(const rtk_session *session);
 
@@ -79,7 +79,7 @@ RTK_EXPORT void *rtk_session_game(const rtk_session *session);
 RTK_EXPORT const void *rtk_session_rows(rtk_session *session, uint32_t channel, uint32_t *count);
 
 /* Completes the trace and destroys the game. False if the trace is not whole. Takes NULL. */
-RTK_EXPORT bool rtk_session_close(rtk_session *session, rtk_error *error);
+RTK_EXPORT rtk_bool rtk_session_close(rtk_session *session, rtk_error *error);
 
 #ifdef __cplusplus
 }

@@ -6,19 +6,27 @@
  *
  * Frame 0 is what create() publishes. Each later frame is one call of pilot(),
  * if the session has it on, then one call of step(). A game may own threads,
- * which rest between callbacks.
+ * which rest between callbacks. A game that has a main loop of its own gives
+ * run() instead, and calls yield() at the end of each frame.
  *
  * This header only grows: new members go at the end, and zero means "not used".
  */
 #ifndef RETICK_GAME_H
 #define RETICK_GAME_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
+/* A game that has a bool, true or false of its own defines RTK_NO_STDBOOL first. */
+#if !defined(RTK_NO_STDBOOL) && !defined(bool)
+#include <stdbool.h>
+#endif
+
 #ifdef __cplusplus
+typedef bool rtk_bool;
 extern "C" {
+#else
+typedef _Bool rtk_bool;
 #endif
 
 #define RTK_ABI 1
@@ -70,6 +78,10 @@ typedef struct rtk_field {
     const char *unit;
     const char *labels; /* names of the values 0, 1, ...: "riding|air|bail" */
     double min, max;    /* inputs: the legal range; both 0 for the type's own */
+
+    /* Fixed point: one step of an integer is this much of the unit, as 1.0 / 65536.
+     * People then read and type values in the unit. min and max stay as stored. */
+    double scale;
 } rtk_field;
 
 /* { RTK_FIELD(car, speed, RTK_F32), .unit = "m/s" } */
@@ -160,6 +172,22 @@ struct rtk_host {
      * finish() as a game that is over, fail() as a broken rule or a bad file. */
     void (*finish)(rtk_host *host);
     void (*fail)(rtk_host *host, const char *message);
+
+    /* In run(): ends a frame, frame 0 included, and returns as the next begins.
+     * Up to the first call, run() may do what create() may; then, what step() may. */
+    void (*yield)(rtk_host *host);
+};
+
+enum rtk_game_flags {
+    /* It lives in globals: a process runs one game, once. run() implies this. */
+    RTK_ONE_SESSION = 1 << 0,
+
+    /* Every clock follows the frame count from a fixed date, sleeping only moves
+     * that clock, and the system's entropy comes from the seed. */
+    RTK_VIRTUAL_CLOCK = 1 << 1,
+
+    /* load() also works on a game that has run on. */
+    RTK_REWINDS = 1 << 2,
 };
 
 typedef struct rtk_game {
@@ -181,12 +209,19 @@ typedef struct rtk_game {
      * only if that fits. load() gets a game made by create() with the same seed
      * and settings; if it returns false, the host replays from frame 0. */
     size_t (*save)(void *game, void *buffer, size_t capacity);
-    bool (*load)(void *game, const void *buffer, size_t size);
+    rtk_bool (*load)(void *game, const void *buffer, size_t size);
 
     /* Optional autopilot. It proposes inputs by publishing on input channels,
      * may publish its forecasts and reasons on others, and must change nothing
      * that step() reads. Its own memory is part of what save() writes. */
     void (*pilot)(void *game, rtk_host *host);
+
+    /* In place of create(), step() and destroy(): the game's own main loop, on a
+     * stack of its own. Returning, or exit(0), finishes the game. The other
+     * callbacks are given NULL for the game, while run() waits in yield(). */
+    void (*run)(rtk_host *host);
+
+    uint32_t flags;
 } rtk_game;
 
 /* static const rtk_game game = { RTK_GAME("pong"), .create = ... }; */

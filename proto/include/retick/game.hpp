@@ -43,6 +43,11 @@ template <class Game> constexpr bool has_save<Game, std::void_t<decltype(&Game::
 template <class Game, class = void> constexpr bool has_pilot = false;
 template <class Game> constexpr bool has_pilot<Game, std::void_t<decltype(&Game::pilot)>> = true;
 
+template <class Game, class = void> constexpr bool has_run = false;
+template <class Game>
+constexpr bool has_run<Game, std::void_t<decltype(Game::run(std::declval<rtk_host *>()))>> =
+    !std::is_constructible_v<Game, rtk_host *>;
+
 /* An exception must not unwind through the host, which is C. */
 template <class Action> void guard([[maybe_unused]] rtk_host *host, Action action) noexcept
 {
@@ -132,6 +137,12 @@ class field : public builder<rtk_field>
         value.max = max;
         return *this;
     }
+
+    constexpr field scale(double given)
+    {
+        value.scale = given;
+        return *this;
+    }
 };
 
 template <class Row> class channel : public builder<rtk_channel>
@@ -202,6 +213,12 @@ class setting : public builder<rtk_setting>
         value.flags |= RTK_LOCAL;
         return *this;
     }
+
+    constexpr setting pinned()
+    {
+        value.flags |= RTK_PINNED;
+        return *this;
+    }
 };
 
 /* Makes the callbacks from a class that has
@@ -215,7 +232,12 @@ class setting : public builder<rtk_setting>
  *     bool load(const void *buffer, size_t size);
  *     void pilot(rtk_host *host);
  *
- * An exception from any of the others fails the session, with its message. */
+ * A game with a main loop of its own has only
+ *
+ *     static void run(rtk_host *host);
+ *
+ * and perhaps a static pilot(). An exception from any but save() and load() fails the session,
+ * with its message. */
 template <class Game> class game : public builder<rtk_game>
 {
   public:
@@ -228,9 +250,13 @@ template <class Game> class game : public builder<rtk_game>
         value.setting_size = sizeof(rtk_setting);
         value.name = name;
 
-        value.create = create;
-        value.step = step;
-        value.destroy = destroy;
+        if constexpr (detail::has_run<Game>) {
+            value.run = run;
+        } else {
+            value.create = create;
+            value.step = step;
+            value.destroy = destroy;
+        }
         if constexpr (detail::has_save<Game>) {
             value.save = save;
             value.load = load;
@@ -245,6 +271,13 @@ template <class Game> class game : public builder<rtk_game>
         return *this;
     }
 
+    /* Of enum rtk_game_flags. */
+    constexpr game flags(uint32_t given)
+    {
+        value.flags |= given;
+        return *this;
+    }
+
     template <size_t N> constexpr game settings(const rtk_setting (&table)[N])
     {
         value.settings = table;
@@ -253,6 +286,11 @@ template <class Game> class game : public builder<rtk_game>
     }
 
   private:
+    static void run(rtk_host *host) noexcept
+    {
+        detail::guard(host, [&] { Game::run(host); });
+    }
+
     static void *create(rtk_host *host) noexcept
     {
         Game *made = nullptr;
@@ -280,9 +318,12 @@ template <class Game> class game : public builder<rtk_game>
         return static_cast<Game *>(state)->load(buffer, size);
     }
 
-    static void pilot(void *state, rtk_host *host) noexcept
+    static void pilot([[maybe_unused]] void *state, rtk_host *host) noexcept
     {
-        detail::guard(host, [&] { static_cast<Game *>(state)->pilot(host); });
+        if constexpr (detail::has_run<Game>)
+            detail::guard(host, [&] { Game::pilot(host); });
+        else
+            detail::guard(host, [&] { static_cast<Game *>(state)->pilot(host); });
     }
 };
 
