@@ -1,8 +1,8 @@
 #include "bless.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
+#include "files/folders.h"
 #include "replay/suite/unused_options.h"
 #include "replay/verify/verify.h"
 
@@ -106,9 +106,8 @@ static enum blessing bless_job(struct job *job, const struct bless_options *opti
         return refuse(outcome, &trace->flaw);
 
     /* A dry run does all the same work, but not in a folder that may be read-only. */
-    const char *temporary = getenv("TMPDIR") ? getenv("TMPDIR") : P_tmpdir;
-    char *path =
-        options->dry_run ? format_text("%s/unblessed.rtk", temporary) : copy_text(trace->path);
+    char *path = options->dry_run ? format_text("%s/unblessed.rtk", temporary_folder())
+                                  : copy_text(trace->path);
     struct destination destination = {path, true, trace->header.lean,
                                       trace->header.keyframe_interval};
 

@@ -2,6 +2,7 @@
 os = declare_dependency(
     link_with: static_library(
         'os',
+        'descriptors.c',
         'libraries.c',
         'subprocess.c',
         dependencies: core),

@@ -79,6 +79,15 @@ void map_text(struct map map, const char *key, const char *text)
     }
 }
 
+void map_text_or_nil(struct map map, const char *key, const char *text)
+{
+    msgpack_packer packer = map_key(map, key);
+    if (text)
+        pack_text(map.out, text);
+    else
+        msgpack_pack_nil(&packer);
+}
+
 void map_bool(struct map map, const char *key, bool truth)
 {
     msgpack_packer packer = map_key(map, key);

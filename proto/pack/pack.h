@@ -28,6 +28,7 @@ msgpack_packer map_key(struct map map, const char *key);
 struct map map_map(struct map map, const char *key);
 void map_array(struct map map, const char *key, size_t count);    /* the items follow */
 void map_text(struct map map, const char *key, const char *text); /* adds nothing for NULL */
+void map_text_or_nil(struct map map, const char *key, const char *text);
 void map_bool(struct map map, const char *key, bool truth);
 void map_natural(struct map map, const char *key, uint64_t number);
 void map_real(struct map map, const char *key, double number);

@@ -19,5 +19,6 @@ options = declare_dependency(
 
 files_support = declare_dependency(
     link_with: static_library('files', 'files/folders.c', 'files/identify.c', 'files/read_at.c',
-                              'files/staged_file.c', dependencies: [core, support_headers]),
-    dependencies: [core, support_headers])
+                              'files/sources.c', 'files/staged_file.c',
+                              dependencies: [core, support_headers]),
+    dependencies: [core, support_headers, dependency('threads')])

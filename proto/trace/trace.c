@@ -11,6 +11,7 @@
 #include "digest.h"
 #include "files/identify.h"
 #include "files/read_at.h"
+#include "files/sources.h"
 #include "pack/unpack.h"
 
 /* An end record is never longer than this. */
@@ -67,6 +68,7 @@ static struct ending find_ending(const struct trace *trace, struct record *recor
 static void accept_ending(struct trace *trace, const struct ending *ending)
 {
     trace->whole = true;
+    trace->being_written = false;
     trace->last_frame = ending->frames;
     trace->end = ending->end;
     trace->end_message = copy_text(ending->message);
@@ -200,7 +202,11 @@ static void scan_on(struct trace *trace, struct record *record, const struct end
 
     if (trace->whole || trace->index.chunks.count == 0)
         return;
-    if (flaw->verdict == VERDICT_TRUNCATED)
+    if (flaw->verdict == VERDICT_TRUNCATED && trace->being_written)
+        error_set(flaw, VERDICT_TRUNCATED,
+                  "is still being written, and so far ends after frame %" PRIu64,
+                  trace->last_frame);
+    else if (flaw->verdict == VERDICT_TRUNCATED)
         error_set(flaw, VERDICT_TRUNCATED, "cut off after frame %" PRIu64, trace->last_frame);
     else
         error_append(flaw, ", after frame %" PRIu64, trace->last_frame);
@@ -209,7 +215,7 @@ static void scan_on(struct trace *trace, struct record *record, const struct end
 static bool measure(struct trace *trace, struct error *error)
 {
     struct stat status;
-    if (trace->file < 0 || fstat(trace->file, &status) != 0)
+    if (fstat(trace->file, &status) != 0)
         return fail(error, "%s", strerror(errno));
     trace->size = (uint64_t)status.st_size;
     return true;
@@ -232,6 +238,8 @@ static bool load(struct trace *trace, struct record *record, const struct ending
         scan_on(trace, record, ending);
     if (trace->index.chunks.count > 0)
         return true;
+    if (trace->being_written)
+        return fail_as(error, VERDICT_TRUNCATED, "is still being written, and has no frame yet");
     return fail_as(error, trace->flaw.verdict, "%s, before its first frame", trace->flaw.message);
 }
 
@@ -251,13 +259,18 @@ static void await_recorder(int file)
     flock(file, LOCK_UN);
 }
 
-struct trace *trace_open(const char *path, struct error *error)
+/* Takes over the descriptor. If that is -1, errno says why. */
+static struct trace *read_trace(int file, const char *name, struct error *error)
 {
+    if (file < 0) {
+        error_set(error, VERDICT_ERROR, "%s", strerror(errno));
+        return NULL;
+    }
+
     struct trace *trace = allocate(1, sizeof *trace);
-    trace->path = copy_text(path);
-    trace->file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (trace->file >= 0)
-        await_recorder(trace->file);
+    trace->path = copy_text(name);
+    trace->file = file;
+    trace->being_written = is_being_written(file);
 
     struct record record = {0};
     struct ending ending = {0};
@@ -275,6 +288,20 @@ struct trace *trace_open(const char *path, struct error *error)
     return NULL;
 }
 
+struct trace *trace_open(const char *path, struct error *error)
+{
+    source_remember(path);
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (file >= 0)
+        await_recorder(file);
+    return read_trace(file, path, error);
+}
+
+struct trace *trace_open_descriptor(int file, const char *name, struct error *error)
+{
+    return read_trace(fcntl(file, F_DUPFD_CLOEXEC, 0), name, error);
+}
+
 void trace_refresh(struct trace *trace)
 {
     struct record record = {0};
@@ -288,8 +315,7 @@ void trace_close(struct trace *trace)
     if (!trace)
         return;
 
-    if (trace->file >= 0)
-        close(trace->file);
+    close(trace->file);
     header_free(&trace->header);
     index_free(&trace->index);
     free(trace->end_message);

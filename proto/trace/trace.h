@@ -22,12 +22,17 @@ struct trace {
 
     /* If it is not whole, `flaw` says why: VERDICT_TRUNCATED or VERDICT_DAMAGED. */
     bool whole;
+    bool being_written; /* by a writer that is still alive, which is why it is not whole */
     struct error flaw;
     uint64_t scanned; /* the offset after the last record that a scan accepted */
 };
 
 /* NULL unless it is a trace with at least frame 0. */
 struct trace *trace_open(const char *path, struct error *error);
+
+/* The same for a file that is open already, which stays the caller's. The name is for messages. */
+struct trace *trace_open_descriptor(int file, const char *name, struct error *error);
+
 void trace_close(struct trace *trace); /* takes NULL */
 
 /* Takes in what has been written since, if it was not whole. No cursor may be reading meanwhile. */

@@ -1,7 +1,10 @@
 #include "writer.h"
 
+#include <assert.h>
+
 #include "chunk.h"
 #include "cursor.h"
+#include "files/identify.h"
 #include "files/read_at.h"
 #include "files/staged_file.h"
 #include "format.h"
@@ -19,6 +22,7 @@ struct writer {
     struct header header;
     struct index index;
     uint64_t size;
+    bool ended;
     bool broken;
     struct error breakage;
 
@@ -85,6 +89,7 @@ struct writer *writer_open(const char *path, bool replace, const struct header *
         return NULL;
     }
 
+    mark_as_being_written(writer->file.descriptor, true);
     header_copy(&writer->header, header);
     writer->series = allocate(header->schema.count, sizeof *writer->series);
     writer->since = allocate(header->schema.count, sizeof *writer->since);
@@ -103,7 +108,22 @@ struct writer *writer_open(const char *path, bool replace, const struct header *
 
 bool writer_publish(struct writer *writer, struct error *error)
 {
-    return staged_file_publish(&writer->file, error);
+    if (writer->broken) {
+        *error = writer->breakage;
+        return false;
+    }
+    return writer_flush(writer, error) && staged_file_publish(&writer->file, error);
+}
+
+bool writer_go_live(struct writer *writer, struct error *error)
+{
+    assert(!writer->ended);
+    return staged_file_reveal(&writer->file, error);
+}
+
+int writer_descriptor(const struct writer *writer)
+{
+    return writer->file.descriptor;
 }
 
 const char *writer_path(const struct writer *writer)
@@ -114,6 +134,7 @@ const char *writer_path(const struct writer *writer)
 bool writer_add_file(struct writer *writer, size_t setting, const void *data, size_t size,
                      struct error *error)
 {
+    assert(writer->next_frame == 0 && setting < writer->header.setting_count);
     const struct recorded_setting *recorded = &writer->header.settings[setting];
     struct map map = map_begin(&writer->record);
     map_text(map, "record", "file");
@@ -186,6 +207,7 @@ static bool recall_held_rows(struct writer *writer, struct cursor *cursor, uint6
 bool writer_copy_history(struct writer *writer, const struct trace *trace,
                          const struct place *next_chunk, struct error *error)
 {
+    assert(writer->next_frame == 0);
     if (next_chunk->number == 0)
         return true;
 
@@ -207,6 +229,8 @@ static bool write_chunk(struct writer *writer, bool unfinished, struct error *er
     if (!writer_has_unwritten_frames(writer))
         return true;
 
+    assert(!writer->ended);
+    assert(writer->first_frame / CHUNK_FRAMES == (writer->next_frame - 1) / CHUNK_FRAMES);
     struct chunk_span span = {writer->first_frame, writer->next_frame - 1, unfinished};
     chunk_pack(&writer->record, &writer->header, span, writer->series, writer->since, writer->zstd,
                &writer->codec);
@@ -273,6 +297,7 @@ bool writer_add_keyframe(struct writer *writer, uint64_t frame, const void *data
 
 bool writer_end(struct writer *writer, enum end end, const char *message, struct error *error)
 {
+    assert(!writer->ended);
     if (!writer_flush(writer, error))
         return false;
 
@@ -289,7 +314,11 @@ bool writer_end(struct writer *writer, enum end end, const char *message, struct
     index_pack(&writer->output, &writer->index, writer->size, end_record.size);
     buffer_add(&writer->output, end_record.data, end_record.size);
     buffer_free(&end_record);
-    return write_output(writer, error);
+
+    writer->ended = true;
+    bool written = write_output(writer, error);
+    mark_as_being_written(writer->file.descriptor, false);
+    return written && (!writer->file.kept || staged_file_publish(&writer->file, error));
 }
 
 void writer_close(struct writer *writer)

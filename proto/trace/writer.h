@@ -12,10 +12,19 @@ struct writer;
  * `replace`, a file at the path is an error. */
 struct writer *writer_open(const char *path, bool replace, const struct header *header,
                            struct error *error);
+
+/* Gives the trace its name now, with every frame so far. */
 bool writer_publish(struct writer *writer, struct error *error);
 
-/* Where the trace can be read right now. */
+/* For a trace that has frames to come, and should outlive a kill. It gets its name now, unless an
+ * old file has that: then it is PATH.part until writer_end() has made it whole. */
+bool writer_go_live(struct writer *writer, struct error *error);
+
+/* The name under which it was put. */
 const char *writer_path(const struct writer *writer);
+
+/* Of the file itself, whatever has become of its name. It lasts as long as the writer. */
+int writer_descriptor(const struct writer *writer);
 
 /* The content of a file setting, given by its place in the header. Before the first frame. */
 bool writer_add_file(struct writer *writer, size_t setting, const void *data, size_t size,
@@ -44,7 +53,7 @@ bool writer_has_unwritten_frames(const struct writer *writer);
 /* Completes the trace. The message, which may be NULL, tells of a fault. */
 bool writer_end(struct writer *writer, enum end end, const char *message, struct error *error);
 
-/* Removes the trace if it was never published. Takes NULL. */
+/* Removes the trace if it was never published, and never went live. Takes NULL. */
 void writer_close(struct writer *writer);
 
 #endif

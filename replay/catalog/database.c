@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <libgen.h>
 #include <unistd.h>
 
 #include "files/folders.h"
@@ -169,10 +168,7 @@ static bool can_be_there(const char *path, enum catalog_access wanted, struct er
                fail(error, "%s: %s%s", path, strerror(errno),
                     errno == ENOENT ? "; retick verify writes the catalog" : "");
 
-    char *copy = copy_text(path);
-    bool made = make_folder(dirname(copy), error);
-    free(copy);
-    return made;
+    return make_folder_for(path, error);
 }
 
 static bool connect_to(struct catalog *catalog, enum catalog_access access, struct error *error)

@@ -6,6 +6,7 @@
 
 #include "core/float_text.h"
 #include "core/nearest.h"
+#include "files/sources.h"
 #include "parse/decode.h"
 #include "parse/number.h"
 
@@ -187,6 +188,7 @@ bool config_load(struct config *config, const char *path, struct error *error)
     char *text = NULL;
     const char *problem = NULL;
 
+    source_remember(path);
     bool good = buffer_read_file(&bytes, path, MAX_CONFIG_BYTES, error);
     if (good)
         text = rtk_text_decode(bytes.data, bytes.size, NULL, &problem);

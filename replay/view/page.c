@@ -1,9 +1,6 @@
 #include "page.h"
 
-#include <libgen.h>
-
 #include "files/folders.h"
-#include "files/identify.h"
 #include "page_source.h"
 #include "verdicts.h"
 
@@ -12,19 +9,10 @@ enum {
     RESERVE = 128 * 1024
 };
 
-static bool make_folder_for(const char *path, struct error *error)
-{
-    char *copy = copy_text(path);
-    bool made = make_folder(dirname(copy), error);
-    free(copy);
-    return made;
-}
-
 bool page_open(struct page *page, const char *path, struct error *error)
 {
     *page = (struct page){0};
-    if (!spares_traces(path, error) || !make_folder_for(path, error) ||
-        !staged_file_open(&page->file, path, true, error))
+    if (!staged_document_open(&page->file, path, error))
         return false;
 
     buffer_add_text(&page->text, (const char *)page_before_data);

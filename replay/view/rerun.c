@@ -2,15 +2,15 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <unistd.h>
+
+#include "files/folders.h"
 
 /* Returns a descriptor from which the recorder's file can still be read, or -1. */
 static int record_namelessly(struct recorder *recorder, struct playback *playback,
                              struct error *error)
 {
-    const char *folder = getenv("TMPDIR");
-    char *path = format_text("%s/rerun.rtk", folder && *folder ? folder : P_tmpdir);
+    char *path = format_text("%s/rerun.rtk", temporary_folder());
     struct destination destination = {.path = path, .replace = true};
     bool opened = recorder_open(recorder, &destination, &playback->session->header,
                                 &playback->settings, error);
@@ -28,13 +28,9 @@ static int record_namelessly(struct recorder *recorder, struct playback *playbac
 
 static struct trace *open_descriptor(int file, const char *name, struct error *error)
 {
-    char *path = format_text("/proc/self/fd/%d", file);
-    struct trace *trace = trace_open(path, error);
-    free(path);
-    if (trace) {
-        free(trace->path);
-        trace->path = format_text("the replay of %s", name);
-    }
+    char *described = format_text("the replay of %s", name);
+    struct trace *trace = trace_open_descriptor(file, described, error);
+    free(described);
     return trace;
 }
 

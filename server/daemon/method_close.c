@@ -8,6 +8,9 @@
 static void answer_close(struct request *request)
 {
     const struct simulation *simulation = request->simulation;
+    char *path = simulation_locate_trace(simulation);
+    map_text_or_nil(request->result, "trace", path);
+    free(path);
     map_natural(request->result, "frames", simulation->live.session->frame.number);
     simulation_describe_end(simulation, request->result);
     request_answer(request);
@@ -15,28 +18,25 @@ static void answer_close(struct request *request)
 
 static void await_trace(struct request *request)
 {
-    const struct simulation *simulation = request->simulation;
-    if (simulation_has_written(simulation, UINT64_MAX, request)) {
-        map_text(request->result, "trace", simulation->path);
+    if (simulation_has_written(request->simulation, UINT64_MAX, request))
         answer_close(request);
-    }
 }
 
+/* Whoever has moved the trace wants it, and its old name may be another file's by now. */
 static void remove_trace(struct request *request)
 {
-    const char *path = request->simulation->path;
-    if (unlink(path) != 0 && errno != ENOENT)
+    char *path = simulation_locate_trace(request->simulation);
+    if (path && strcmp(path, request->simulation->path) != 0)
+        map_text(request->result, "note", "the trace has been moved, so it is not discarded");
+    else if (path && unlink(path) != 0 && errno != ENOENT)
         refuse(request, RPC_DISK, "cannot remove %s: %s", path, strerror(errno));
+    free(path);
 }
 
 static void await_discarding(struct request *request)
 {
-    if (!journal_is_over(request->simulation->journal))
-        return;
-
-    map_key(request->result, "trace");
-    pack_value(&request->result_bytes, &(struct value){.kind = VALUE_NONE});
-    request_start_task(request, remove_trace, answer_close);
+    if (journal_is_over(request->simulation->journal))
+        request_start_task(request, remove_trace, answer_close);
 }
 
 static void begin_close(struct request *request, const msgpack_object *params)

@@ -30,7 +30,9 @@ static void describe(struct map map, const struct simulation *simulation)
     map_text(map, "name", simulation->name);
     map_text(map, "game", session->header.game);
     map_natural(map, "frame", session->frame.number);
-    map_text(map, "trace", simulation->path);
+    char *path = simulation_locate_trace(simulation);
+    map_text_or_nil(map, "trace", path);
+    free(path);
     map_text(map, "state", state_name(simulation));
     simulation_describe_end(simulation, map);
 }

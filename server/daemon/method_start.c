@@ -106,6 +106,7 @@ static void adopt(struct request *request)
     map_natural(request->result, "session", simulation->id);
     map_natural(request->result, "frame", simulation->live.session->frame.number);
     map_text(request->result, "trace", simulation->path);
+    map_text(request->result, "note", start->note);
     simulation_describe_end(simulation, request->result);
     request_answer(request);
 }

@@ -4,6 +4,7 @@
 
 #include "methods.h"
 #include "os/clock.h"
+#include "os/descriptors.h"
 #include "task.h"
 #include "trace_names.h"
 
@@ -297,7 +298,7 @@ struct simulation *simulation_find(const struct daemon *daemon, const msgpack_ob
     uint64_t id;
     bool by_id = object_natural(object, &id);
     struct simulation *simulation;
-    TAILQ_FOREACH(simulation, &daemon->simulations, link)
+    TAILQ_FOREACH_REVERSE(simulation, &daemon->simulations, simulation_list, link)
     {
         if (by_id ? simulation->id == id : object_is_text(object, simulation->name))
             break;
@@ -318,11 +319,22 @@ bool simulation_has_written(const struct simulation *simulation, uint64_t frame,
     return request_refuse(request, RPC_DISK);
 }
 
+static int trace_descriptor(const struct simulation *simulation)
+{
+    return writer_descriptor(simulation->live.recorder.writer);
+}
+
+char *simulation_locate_trace(const struct simulation *simulation)
+{
+    return descriptor_path(trace_descriptor(simulation), simulation->path);
+}
+
 const struct trace *simulation_read(struct simulation *simulation, struct error *error)
 {
     if (simulation->reader)
         trace_refresh(simulation->reader);
-    else if ((simulation->reader = trace_open(simulation->path, error)))
+    else if ((simulation->reader =
+                  trace_open_descriptor(trace_descriptor(simulation), simulation->path, error)))
         simulation->cursor = cursor_open(simulation->reader);
     else
         error_locate(error, "%s", simulation->path);

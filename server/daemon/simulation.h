@@ -16,7 +16,7 @@ struct simulation {
     struct daemon *daemon;
     uint64_t id;
     char *name;
-    char *path;
+    char *path; /* that its trace was given. The file may have been moved since */
     struct texts unrecorded_settings; /* NAME=VALUE, which a fork cannot learn from the trace */
 
     struct live_session live;
@@ -49,7 +49,8 @@ struct simulation {
 struct simulation *simulation_open(struct daemon *daemon, uint64_t id, struct live_session *live,
                                    char *path);
 
-/* By id or by name. NULL if there is none, or no object. */
+/* By id or by name. Of two with one name, the later has it: the other's trace was moved away. NULL
+ * if there is none, or no object. */
 struct simulation *simulation_find(const struct daemon *daemon, const msgpack_object *object);
 
 /* Never call it from a method. The simulation may be gone afterwards. */
@@ -71,6 +72,9 @@ void simulation_describe_end(const struct simulation *simulation, struct map map
  * not, the request is to wait; or writing has failed, and the request has been refused. */
 bool simulation_has_written(const struct simulation *simulation, uint64_t frame,
                             struct request *request);
+
+/* Where its trace is now, for the caller to free. NULL if that has been removed. */
+char *simulation_locate_trace(const struct simulation *simulation);
 
 /* For the task of the first request: the trace, with all that has been written. Or NULL. */
 const struct trace *simulation_read(struct simulation *simulation, struct error *error);

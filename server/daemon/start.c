@@ -75,8 +75,7 @@ static bool try_start(struct start *start, struct launch launch, const struct tr
         trace ? resume(start, &options, trace, error) : live_session_start(live, &options, error);
     start->code = started ? RPC_DISK : RPC_VERDICT;
 
-    if (started && writer_flush(live->recorder.writer, error) &&
-        writer_publish(live->recorder.writer, error)) {
+    if (started && writer_publish(live->recorder.writer, error)) {
         touch_rings(live->session->link.process.wire);
         return true;
     }
@@ -142,8 +141,9 @@ bool start_from_trace(struct start *start, const struct daemon *daemon, const st
         start->frame = last;
     start->code = RPC_NO_FRAME;
     if (start->frame > last)
-        return fail(error, "there is no complete frame %" PRIu64 ": the last is %" PRIu64,
-                    start->frame, last);
+        return fail(error, "there is no complete frame %" PRIu64 ": the last is %" PRIu64 "%s",
+                    start->frame, last,
+                    trace->being_written ? ", as the trace is still being written" : "");
     return start_game(start, daemon, trace->header.game, trace, error);
 }
 
@@ -154,6 +154,8 @@ bool start_from_file(struct start *start, const struct daemon *daemon, struct er
     start->code = RPC_VERDICT;
     bool started =
         (trace && start_from_trace(start, daemon, trace, error)) || fail_in(error, "%s", path);
+    if (started && trace->being_written)
+        start->note = format_text("%s %s", path, trace->flaw.message);
     trace_close(trace);
     free(path);
     return started;
@@ -176,6 +178,7 @@ void start_free(struct start *start)
 {
     live_session_close(&start->live);
     texts_free(&start->assignments);
+    free(start->note);
     free(start->path);
     free(start->game);
     free(start->origin);

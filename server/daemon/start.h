@@ -27,6 +27,7 @@ struct start {
 
     /* What comes of it. The trace has its name, and every frame so far. */
     struct live_session live;
+    char *note;         /* for the client, or NULL */
     enum rpc_code code; /* on failure */
 };
 

@@ -39,7 +39,7 @@ static bool begin(struct recorder *recorder, const struct writer_setup *setup, s
 
     lock_trace(recorder);
     return recorder_add(recorder, setup->first_frame, &(struct buffer){0}, setup->end, error) &&
-           writer_flush(recorder->writer, error) && recorder_go_live(recorder, error);
+           writer_publish(recorder->writer, error) && recorder_go_live(recorder, error);
 }
 
 static _Noreturn void run_writer(const struct writer_setup *setup, int socket)

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <sys/stat.h>
 
+#include "files/sources.h"
 #include "parse/decode.h"
 #include "script_line.h"
 
@@ -60,6 +61,7 @@ bool script_is_remark(const char *name)
 static FILE *open_rereadable(const char *path)
 {
     bool standard = strcmp(path, "-") == 0;
+    source_remember(path);
     FILE *source = standard ? stdin : fopen(path, "rbe");
     struct stat status;
     if (!source || (!standard && fstat(fileno(source), &status) == 0 && S_ISREG(status.st_mode)))

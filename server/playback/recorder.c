@@ -28,7 +28,7 @@ bool recorder_go_live(struct recorder *recorder, struct error *error)
 {
     recorder->live = true;
     recorder->waiting = clock_seconds();
-    return writer_publish(recorder->writer, error);
+    return writer_go_live(recorder->writer, error);
 }
 
 bool recorder_tick(struct recorder *recorder, struct error *error)

@@ -2,6 +2,7 @@
 
 #include "core/float_text.h"
 #include "core/nearest.h"
+#include "files/sources.h"
 #include "parse_value.h"
 #include "trace/digest.h"
 
@@ -87,6 +88,7 @@ static bool read_file(struct host_setting *out, const rtk_setting *setting, cons
     const char *slash = strrchr(path, '/');
     out->text = copy_text(slash ? slash + 1 : path);
     out->has_file = path[0] != '\0';
+    source_remember(path);
     return !out->has_file || buffer_read_file(&out->file, path, MAX_FILE_BYTES, error) ||
            fail_in(error, "%s", setting->name);
 }

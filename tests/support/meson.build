@@ -7,3 +7,5 @@ test_support = declare_dependency(
 # The end-to-end tests compile their own. These are for the warnings, and for trying things out.
 shared_module('toy', 'toy.c', name_prefix: '', dependencies: public_headers)
 shared_module('sized', 'sized.c', name_prefix: '', dependencies: public_headers)
+
+shared_module('failing-disk', 'failing_disk.c', name_prefix: '', dependencies: dependency('dl'))

@@ -1,6 +1,7 @@
 #include <signal.h>
 
 #include "commands.h"
+#include "files/sources.h"
 #include "git_bisect.h"
 
 static const struct command *const commands[] = {
@@ -39,5 +40,7 @@ int main(int argc, char **argv)
 
     /* If this was inherited as ignored, a worker's exit status would be lost. */
     signal(SIGCHLD, SIG_DFL);
+
+    sources_enable();
     return program_main(&retick, argc, argv);
 }

@@ -1,6 +1,5 @@
 #include "suite_report.h"
 
-#include <libgen.h>
 #include <stdio.h>
 
 #include "files/folders.h"
@@ -18,12 +17,9 @@ void save_junit(const struct arguments *arguments, struct results *results)
 
     struct buffer document = {0};
     struct error error;
-    char *copy = copy_text(path);
     report_junit(&document, results);
-    if (!make_folder(dirname(copy), &error) ||
-        !replace_file(path, document.data, document.size, &error))
+    if (!replace_file(path, document.data, document.size, &error))
         results_fail(results, &error);
-    free(copy);
     buffer_free(&document);
 }
 

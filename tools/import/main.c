@@ -1,5 +1,7 @@
 #include "commands.h"
 
+#include "files/sources.h"
+
 static const struct command *const commands[] = {
     &map_command,
     &check_command,
@@ -14,5 +16,7 @@ int main(int argc, char **argv)
         .summary = "Turns levels and animations into the files that retick's games load",
         .commands = commands,
     };
+
+    sources_enable();
     return program_main(&program, argc, argv);
 }

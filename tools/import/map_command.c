@@ -114,8 +114,7 @@ static bool finish(const struct arguments *arguments, struct level *level, struc
 
     rtk_byte_writer file = {0};
     rtk_map_write(&level->map, &file);
-    bool written =
-        write_output(option_text(arguments, "output"), arguments->operands[0], &file, error);
+    bool written = write_output(option_text(arguments, "output"), &file, error);
     free(file.data);
     if (written)
         report(arguments, level);

@@ -12,6 +12,7 @@
 
 #include "core/buffer.h"
 #include "core/memory.h"
+#include "files/sources.h"
 #include "parse/decode.h"
 
 #define STEPS (aiProcess_ValidateDataStructure | aiProcess_Triangulate)
@@ -133,6 +134,7 @@ static bool recode(const char *path, char **text, size_t *size, struct error *er
 
 const struct aiScene *open_scene(const char *path, struct error *error)
 {
+    source_remember(path);
     char head[sizeof LFS_POINTER] = {0};
     if (!read_head(path, head, sizeof head, error))
         return NULL;

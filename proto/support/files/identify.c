@@ -3,11 +3,15 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "core/memory.h"
 #include "read_at.h"
+
+#define ELF_OPENING "\177ELF"
+#define SQLITE_OPENING "SQLite format"
+
+static const uint32_t zstd_magic = 0xFD2FB528;
 
 static const struct {
     const char *opening;
@@ -16,8 +20,8 @@ static const struct {
     {"version https://git-lfs", "a Git LFS pointer; fetch the trace itself with: git lfs pull"},
     {"\x1f\x8b", "gzip data; unpack it first"},
     {"PK\x03\x04", "a zip archive; unpack it first"},
-    {"\177ELF", "a program or a module"},
-    {"SQLite format", "an SQLite database"},
+    {ELF_OPENING, "a program or a module"},
+    {SQLITE_OPENING, "an SQLite database"},
     {"\x89PNG", "a PNG picture"},
     {"{", "JSON"},
     {"<", "HTML or XML"},
@@ -34,7 +38,6 @@ static bool is_text(const char *bytes, size_t size)
 
 bool identify_zstd(int file, struct error *error)
 {
-    static const uint32_t magic = 0xFD2FB528; /* of a zstd frame */
     char bytes[256] = {0};
     int64_t got = read_at(file, 0, bytes, sizeof bytes);
     if (got < 0)
@@ -43,7 +46,7 @@ bool identify_zstd(int file, struct error *error)
         return fail_as(error, VERDICT_TRUNCATED, "is an empty file, not a trace");
 
     size_t size = (size_t)got;
-    if (memcmp(bytes, &magic, size < sizeof magic ? size : sizeof magic) == 0)
+    if (memcmp(bytes, &zstd_magic, size < sizeof zstd_magic ? size : sizeof zstd_magic) == 0)
         return true;
 
     for (size_t i = 0; i < COUNT_OF(signatures); i++) {
@@ -55,17 +58,30 @@ bool identify_zstd(int file, struct error *error)
     return fail_as(error, VERDICT_DAMAGED, "is not a trace, or is damaged at byte 0");
 }
 
-bool spares_traces(const char *path, struct error *error)
+enum file_kind identify_file(const char *path)
 {
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-        return true;
-
-    struct error is_not;
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    bool found = file >= 0 && identify_zstd(file, &is_not);
-    if (file >= 0)
+    char bytes[sizeof SQLITE_OPENING] = {0};
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (file >= 0) {
+        read_at(file, 0, bytes, sizeof bytes);
         close(file);
-    return !found ||
-           fail(error, "%s is a trace, and would be lost; name another file to write", path);
+    }
+
+    if (memcmp(bytes, &zstd_magic, sizeof zstd_magic) == 0)
+        return FILE_TRACE;
+    if (memcmp(bytes, ELF_OPENING, strlen(ELF_OPENING)) == 0)
+        return FILE_PROGRAM;
+    return memcmp(bytes, SQLITE_OPENING, strlen(SQLITE_OPENING)) == 0 ? FILE_DATABASE : FILE_OTHER;
+}
+
+/* The mark is a read lock, which holds up no reader, even where NFS makes flock() the same kind. */
+void mark_as_being_written(int file, bool marked)
+{
+    fcntl(file, F_OFD_SETLK, &(struct flock){.l_type = marked ? F_RDLCK : F_UNLCK});
+}
+
+bool is_being_written(int file)
+{
+    struct flock lock = {.l_type = F_WRLCK};
+    return fcntl(file, F_OFD_GETLK, &lock) == 0 && lock.l_type == F_RDLCK;
 }

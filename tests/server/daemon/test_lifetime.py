@@ -197,3 +197,35 @@ def test_an_idle_daemon_and_its_workers_sleep(daemon, peer):
         return activity() == before
 
     wait_until(sleeps)
+
+
+def test_a_session_keeps_to_its_trace_when_that_is_moved_and_the_name_reused(daemon, peer):
+    first = peer.create(name="run", seed=1)
+    peer("step", session=first, frames=100)
+    kept = (daemon.folder / "run.rtk").rename(daemon.folder / "kept.rtk")
+    second = peer.create(name="run", seed=2)
+    peer("step", session="run", frames=70)
+
+    assert peer.value(first, "ball[0].position[0]", frame=50) == 1
+    assert peer.value(peer("fork", session=first)["session"], "ball[0].position[0]") == 1
+    assert peer.describe(first)["trace"] == str(kept) and peer.describe(second)["frame"] == 70
+
+    closed = peer("close", session=first, discard=True)
+    assert closed["trace"] == str(kept) and "moved" in closed["note"]
+    assert kept.exists() and (daemon.folder / "run.rtk").exists()
+
+
+def test_a_session_whose_trace_was_removed_still_has_its_past(daemon, peer):
+    session = peer.create(name="run", seed=1)
+    peer("step", session=session, frames=100)
+    (daemon.folder / "run.rtk").unlink()
+    assert peer.value(session, "ball[0].position[0]", frame=50) == 1
+    assert peer("close", session=session)["trace"] is None
+
+
+def test_opening_a_trace_that_is_still_being_written_says_so(peer):
+    session = peer.create(name="run")
+    assert "still being written" in peer("open", trace="run")["note"]
+    assert "still being written" in peer.refusal("no_frame", "open", trace="run", frame=9)
+    peer("close", session=session)
+    assert "note" not in peer("open", trace="run")

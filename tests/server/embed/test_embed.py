@@ -142,7 +142,7 @@ def test_a_bad_input_is_explained_and_the_game_goes_on(retick, toy, play, mischi
 
 def test_opening_says_what_is_wrong_and_harms_no_file(retick, toy, play):
     assert "did you mean gravity" in play(toy(), "none", "gravty=1")[1]
-    assert "No such file" in play(toy(), trace="nowhere/run.rtk")[1]
+    assert "cannot make the folder" in play(toy(), trace="/dev/null/run.rtk")[1]
     old = retick.write("run.rtk", "precious")
     assert "open: run.rtk is already there" in play(toy())[1]
     assert old.read_text() == "precious"

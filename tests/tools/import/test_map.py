@@ -146,7 +146,7 @@ def test_no_changed_byte_crashes_the_importer(importer):
 
 def test_the_level_is_never_written_over(importer):
     importer.map(obj(ground=GROUND))
-    assert "being imported" in importer("map", "level.obj", "-o", "./level.obj", code=2).stderr
+    assert "is an input" in importer("map", "level.obj", "-o", "./level.obj", code=2).stderr
 
 
 def test_a_damaged_map_is_refused_by_check_and_by_the_game(importer, retick):

@@ -62,18 +62,9 @@ static bool read_library(const struct arguments *arguments, rtk_joint_pose units
 static bool write_set(const struct arguments *arguments, const rtk_animation_source *set,
                       struct error *error)
 {
-    const char *path = option_text(arguments, "output");
-    const char *graph = option_text(arguments, "graph");
-    if (graph && !spares_source(path, graph, error))
-        return false;
-    for (size_t i = 1; i < arguments->operand_count; i++) {
-        if (!spares_source(path, arguments->operands[i], error))
-            return false;
-    }
-
     rtk_byte_writer file = {0};
     rtk_animation_write(set, &file);
-    bool written = write_output(path, arguments->operands[0], &file, error);
+    bool written = write_output(option_text(arguments, "output"), &file, error);
     free(file.data);
     return written;
 }

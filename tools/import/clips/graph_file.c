@@ -4,6 +4,7 @@
 
 #include "animation/file.h"
 #include "core/buffer.h"
+#include "files/sources.h"
 #include "names.h"
 #include "parse/decode.h"
 #include "places.h"
@@ -81,6 +82,7 @@ static char *read_text_file(const char *path, struct error *error)
 {
     struct buffer bytes = {0};
     char *text = NULL;
+    source_remember(path);
     if (buffer_read_file(&bytes, path, LARGEST_GRAPH_FILE, error)) {
         const char *problem = NULL;
         text = rtk_text_decode(buffer_text(&bytes), bytes.size, NULL, &problem);

@@ -1,0 +1,105 @@
+"""Each write, sync and rename of each command that writes is failed in turn, and the command is
+killed there. Every time, the old file is whole or the new one is."""
+
+import itertools
+import os
+import shlex
+import shutil
+import signal
+import sqlite3
+from contextlib import closing
+
+import pytest
+from conftest import Retick
+
+# A command, and the file that it replaces. They run in a copy of the folder that `inputs` makes.
+COMMANDS = [
+    ("retick record ./toy.so --frames 300 --seed 2 -o run.rtk --force", "run.rtk"),
+    ("retick record ./toy.so --from run.rtk --frames 600 -o run.rtk --force", "run.rtk"),
+    ("retick bless run.rtk --game changed.so", "run.rtk"),
+    ("retick shrink crash.rtk --game crashing.so -o run.rtk --force", "run.rtk"),
+    ("retick explore ./crashing.so --seeds 1..1 --frames 20 -o found --force", "found/toy-1.rtk"),
+    ("retick verify run.rtk --game toy.so --junit old.txt", "old.txt"),
+    ("retick verify run.rtk --game changed.so --html old.txt", "old.txt"),
+    ("retick view run.rtk -o old.txt", "old.txt"),
+    ("retick verify run.rtk --game toy.so --db a.db", "a.db"),
+    ("retick merge b.db -o a.db", "a.db"),
+    ("retick-import map floor.obj -o old.txt", "old.txt"),
+    ("retick-import clips walk.bvh -o old.txt", "old.txt"),
+]
+
+WALK = """HIERARCHY ROOT hips { OFFSET 0 1 0 CHANNELS 3 Zrotation Xrotation Yrotation
+End Site { OFFSET 0 1 0 } } MOTION Frames: 2 Frame Time: 1 0 0 0 0 0 9"""
+
+
+@pytest.fixture(scope="module")
+def inputs(tmp_path_factory, toy):
+    retick = Retick(tmp_path_factory.mktemp("inputs"))
+    for name, step in {"toy": "", "changed": "game->gravity++", "crashing": "abort()"}.items():
+        shutil.copy(toy(on_step=f"if (frame == 5) {step};"), retick.folder / f"{name}.so")
+    retick.record("./toy.so", "--frames", 300)
+    retick.record("./toy.so", "--frames", 3, name="found/toy-1.rtk")
+    retick.record("./crashing.so", "--random", name="crash.rtk", code=1)
+    for catalog in ("a.db", "b.db"):
+        retick("verify", "run.rtk", "--game", "toy.so", "--db", catalog)
+    retick.write("old.txt", "an older result")
+    retick.write("floor.obj", "v -9 0 -9\nv 0 0 9\nv 9 0 -9\nf 1 2 3\n")
+    retick.write("walk.bvh", WALK)
+    return retick.folder
+
+
+def summary(path):
+    """What tells a whole file from a part of one, and is the same for two runs of a command."""
+    if path.suffix == ".rtk":
+        return Retick(path.parent)("dump", path).stdout
+    if path.suffix == ".db":
+        with closing(sqlite3.connect(path)) as database:
+            assert database.execute("pragma integrity_check").fetchall() == [("ok",)]
+            return [line.split("VALUES")[0] for line in database.iterdump()]
+    content = path.read_bytes()
+    return content[:10], content[-10:]
+
+
+@pytest.mark.parametrize("command, output", COMMANDS)
+def test_the_old_file_is_whole_or_the_new_one_is(
+    inputs, build, tmp_path, is_sanitized, command, output
+):
+    program, *arguments = shlex.split(command)
+    if not (build / program).exists():
+        pytest.skip(f"{program} was not built")
+
+    def attempt(fault):
+        folder = shutil.copytree(inputs, tmp_path / fault)
+        log = folder / "fault.log"
+        environment = os.environ | {
+            "LD_PRELOAD": str(build / "tests/support/failing-disk.so"),
+            "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0",
+            "XDG_CACHE_HOME": "/dev/null",  # so there is no default catalog to write as well
+            "DISK_FAULT": fault,
+            "DISK_FAULT_LOG": str(log),
+        }
+        result = Retick(folder, program)(*arguments, env=environment, code=None)
+        return result, log.read_text() if log.exists() else None, folder / output
+
+    usual, _, written = attempt("fail 0")
+    old, new = summary(inputs / output), summary(written)
+    assert old != new and usual.returncode in (0, 1), usual.stderr
+
+    calls = []
+    for way in ("fail",) if is_sanitized else ("fail", "kill"):
+        for number in itertools.count(1):
+            result, call, written = attempt(f"{way} {number}")
+            if not call:
+                break
+            calls.append(call)
+            left = summary(written)
+            assert left in (old, new), (way, number, call)
+            if way == "kill":
+                assert result.returncode == -signal.SIGKILL
+            else:
+                assert result.returncode in (usual.returncode, 2), result.stderr
+                assert left == new or output in result.stdout + result.stderr, (number, call)
+                assert not list(written.parent.glob(".retick-*"))
+
+    # Whatever took the old file's place was on the disk first.
+    assert "write" in calls and "sync" in calls[-2:]
