@@ -79,6 +79,7 @@ compare = declare_dependency(
 sql = declare_dependency(
     link_with: static_library(
         'sql',
+        'sql/hint.c',
         'sql/layout.c',
         'sql/plan.c',
         'sql/query.c',

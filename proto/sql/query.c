@@ -4,7 +4,7 @@
 #include <math.h>
 #include <strings.h>
 
-#include "core/nearest.h"
+#include "hint.h"
 #include "layout.h"
 #include "tables.h"
 
@@ -90,17 +90,8 @@ static bool open_database(struct query *query)
     return true;
 }
 
-static void suggest(const struct texts *names, const char *typed, struct error *error)
-{
-    struct nearest nearest = {.typed = typed};
-    for (size_t i = 0; i < names->count; i++)
-        nearest_offer(&nearest, names->items[i]);
-    nearest_append(&nearest, error);
-}
-
-/* From the tables that the query seems to name. */
-static void suggest_column(const struct query *query, const char *text, const char *typed,
-                           struct error *error)
+/* Columns come from the tables that the query seems to name. */
+static void add_hint(const struct query *query, const char *text, struct error *error)
 {
     const struct schema *schema = &query->source.trace->header.schema;
     struct texts names = {0};
@@ -115,22 +106,12 @@ static void suggest_column(const struct query *query, const char *text, const ch
         table_layout_free(&layout);
     }
 
-    const char *dot = strrchr(typed, '.');
-    suggest(&names, dot ? dot + 1 : typed, error);
+    sql_hint(query->database, text, &query->source.names, &names, error);
     texts_free(&names);
 }
 
-static const char *after(const char *text, const char *start)
+static void explain(const struct query *query, struct error *error)
 {
-    return strncmp(text, start, strlen(start)) == 0 ? text + strlen(start) : NULL;
-}
-
-static void explain(const struct query *query, const char *text, struct error *error)
-{
-    const char *message = sqlite3_errmsg(query->database);
-    const char *table = after(message, "no such table: ");
-    const char *column = after(message, "no such column: ");
-
     if (query->source.failed)
         *error = query->source.error;
     else if (sqlite3_errcode(query->database) == SQLITE_AUTH)
@@ -140,12 +121,7 @@ static void explain(const struct query *query, const char *text, struct error *e
                   "a query's text may have %d MiB, and a text or a BLOB %d MiB",
                   MAX_QUERY_BYTES >> 20, MAX_VALUE_BYTES >> 20);
     else
-        error_set(error, VERDICT_ERROR, "%.500s", message);
-
-    if (table)
-        suggest(&query->source.names, table, error);
-    if (column)
-        suggest_column(query, text, column, error);
+        error_set(error, VERDICT_ERROR, "%.500s", sqlite3_errmsg(query->database));
 }
 
 static bool holds_a_statement(sqlite3 *database, const char *text)
@@ -161,7 +137,9 @@ static bool prepare(struct query *query, const char *text, struct error *error)
     const char *rest = NULL;
     if (!open_database(query) ||
         sqlite3_prepare_v2(query->database, text, -1, &query->statement, &rest) != SQLITE_OK) {
-        explain(query, text, error);
+        explain(query, error);
+        if (!query->source.failed && sqlite3_errcode(query->database) == SQLITE_ERROR)
+            add_hint(query, text, error);
         return false;
     }
 
@@ -226,7 +204,7 @@ enum query_step query_next(struct query *query, struct error *error)
     case SQLITE_INTERRUPT:
         return QUERY_STOPPED;
     default:
-        explain(query, "", error);
+        explain(query, error);
         return QUERY_FAILED;
     }
 }

@@ -97,9 +97,23 @@ def test_nothing_but_a_select_is_run(retick, trace, query):
     assert list(trace.parent.iterdir()) == [trace] and trace.read_bytes() == before
 
 
-def test_a_mistyped_name_gets_the_nearest(retick, trace):
-    assert "bounce" in retick("sql", trace, "select * from bonce", code=2).stderr
-    assert "speed" in retick("sql", trace, 'select "sped" from ball', code=2).stderr
+@pytest.mark.parametrize(
+    "query, meant",
+    [
+        ("select * from bonce", "bounce"),
+        ('select "sped" from ball', "speed"),
+        ("select b.sped from ball b where b.sped > 1", "speed"),
+        ("select sped, scor from ball", "speed"),
+        ("select sped from bal", "ball"),
+        ("select acton from command", "action"),
+        ("select id form ball", None),
+        ("select sped(id) from ball", None),
+        ("select id from ball, wall", None),
+    ],
+)
+def test_a_mistyped_name_gets_the_nearest(retick, trace, query, meant):
+    _, _, hint = retick("sql", trace, query, code=2).stderr.partition("; ")
+    assert hint == (f"did you mean {meant}?\n" if meant else "")
 
 
 def test_the_tables_can_be_listed(ask):
