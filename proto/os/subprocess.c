@@ -17,25 +17,27 @@ enum {
     BLOCK_BYTES = 1 << 16,
 };
 
-/* Git sets these for its hooks and aliases. Passed on, they would turn a command that is meant for
- * another worktree on the user's own. */
-static bool is_about_checkout(const char *variable)
+static bool is_changed(const char *variable, const char *const *changes)
 {
-    static const char *const names[] = {"GIT_DIR=", "GIT_WORK_TREE=", "GIT_INDEX_FILE="};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        if (strncmp(variable, names[i], strlen(names[i])) == 0)
+    for (; changes && *changes; changes++) {
+        size_t length = strcspn(*changes, "=");
+        if (strncmp(variable, *changes, length) == 0 && variable[length] == '=')
             return true;
     }
     return false;
 }
 
-static char **child_environment(void)
+static const char **child_environment(const char *const *changes)
 {
-    char **variables = NULL;
+    const char **variables = NULL;
     size_t count = 0;
     for (char **variable = environ; *variable; variable++) {
-        if (!is_about_checkout(*variable))
+        if (!is_changed(*variable, changes))
             *APPEND(variables, count) = *variable;
+    }
+    for (; changes && *changes; changes++) {
+        if (strchr(*changes, '='))
+            *APPEND(variables, count) = *changes;
     }
     *APPEND(variables, count) = NULL;
     return variables;
@@ -48,7 +50,8 @@ static int spawn(pid_t *id, const struct subprocess *subprocess, int output, int
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, complaints, STDERR_FILENO);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_addopen(
+        &actions, STDIN_FILENO, subprocess->input ? subprocess->input : "/dev/null", O_RDONLY, 0);
     if (subprocess->folder)
         posix_spawn_file_actions_addchdir_np(&actions, subprocess->folder);
 
@@ -57,9 +60,9 @@ static int spawn(pid_t *id, const struct subprocess *subprocess, int output, int
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, subprocess->stop ? POSIX_SPAWN_SETPGROUP : 0);
 
-    char **variables = child_environment();
+    const char **variables = child_environment(subprocess->environment);
     int result = posix_spawnp(id, subprocess->words[0], &actions, &attributes,
-                              (char *const *)subprocess->words, variables);
+                              (char *const *)subprocess->words, (char *const *)variables);
     free(variables);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);

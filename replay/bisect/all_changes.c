@@ -7,46 +7,6 @@ struct survey {
     uint64_t *blamed;
 };
 
-static bool is_usable(const struct judge *judge, size_t commit)
-{
-    return judge->tested[commit].standing == STANDING_GOOD ||
-           judge->tested[commit].standing == STANDING_BAD;
-}
-
-static void add_ancestry(const struct commits *commits, uint64_t *set, size_t commit)
-{
-    for (size_t word = 0; word < commits->set_words; word++)
-        set[word] |= ancestry_of(commits, commit)[word];
-}
-
-/* Finds a commit's parents, with the nearest usable ancestors standing in for those that are not.
- * `suspects` gets the commit and all that lie between. */
-static bool find_predecessors(struct judge *judge, size_t commit, uint64_t *predecessors,
-                              uint64_t *suspects, struct error *error)
-{
-    const struct commits *commits = &judge->commits;
-    uint64_t *covered = commit_set(commits);
-    bool has_good = descends_from(commits, commit, commits->good);
-    bool good = true;
-    set_add(suspects, commit);
-    for (size_t i = commit; good && i-- > 0;) {
-        /* The good commit stands for all that came before it. */
-        bool is_older = has_good && i != commits->good && !commits->items[i].in_range;
-        if (is_older || set_has(covered, i) || !descends_from(commits, commit, i))
-            continue;
-
-        good = judge_commit(judge, i, error);
-        if (is_usable(judge, i)) {
-            set_add(predecessors, i);
-            add_ancestry(commits, covered, i);
-        } else if (commits->items[i].in_range) {
-            set_add(suspects, i);
-        }
-    }
-    free(covered);
-    return good;
-}
-
 /* A merge must behave as a parent does, unless it brings in a change that this parent lacks. One
  * that lacks the good commit may lack changes from before the range. */
 static bool should_behave_alike(const struct survey *survey, size_t before, size_t after)
@@ -70,7 +30,8 @@ static bool compare_pair(struct survey *survey, size_t before, size_t after,
     struct results results;
     bool good = compare_commits(survey->judge, before, after, &results, error);
     if (good && results_verdict(&results) != VERDICT_MATCH) {
-        good = blame(survey->judge, before, after, suspects, &results, error);
+        struct accusation accusation = {before, before, after, suspects, &results};
+        good = blame(survey->judge, &accusation, error);
         set_add(survey->blamed, after);
     }
     results_free(&results);

@@ -1,14 +1,23 @@
 #include "judge.h"
 
+#include <stdio.h>
+
 #include "replay/git.h"
 #include "replay/suite/unused_options.h"
+#include "working_tree.h"
 
-static bool refuse_end(const struct judge *judge, size_t commit, const char *complaint,
+static bool refuse_end(struct judge *judge, size_t commit, const char *complaint,
                        struct error *error)
 {
+    if (!judge->tested[commit].build_number && !judge_again(judge, commit, error))
+        return false;
+
+    bool is_good_end = commit == judge->commits.good;
     const char *remark = judge->tested[commit].remark;
-    return fail(error, "the %s end (%.*s) %s: %s", commit == judge->commits.good ? "good" : "bad",
-                SHORT_COMMIT, judge->commits.items[commit].name, complaint,
+    char name[SHORT_COMMIT + 1];
+    snprintf(name, sizeof name, "%s", judge->commits.items[commit].name);
+    return fail(error, "the %s end (%s) %s: %s", is_good_end ? "good" : "bad",
+                !is_good_end && judge->has_uncommitted ? "the working tree" : name, complaint,
                 remark ? remark : "every trace matches there");
 }
 
@@ -48,14 +57,42 @@ static bool search(struct judge *judge, struct error *error)
     return find_first_change(judge, error);
 }
 
+/* One stale build puts all the earlier ones in doubt. */
+static bool search_again(struct judge *judge, struct error *error)
+{
+    judge->request->tell("an earlier build has gone stale, so the search begins again with none");
+    builder_forget(&judge->builder);
+    bisection_free(judge->bisection);
+    for (size_t i = 0; i < judge->commits.count; i++)
+        tested_free(&judge->tested[i]);
+    return search(judge, error);
+}
+
+static bool read_range(struct judge *judge, struct error *error)
+{
+    const struct bisect_request *request = judge->request;
+    char *uncommitted = NULL;
+    if (!request->bad && !commit_working_tree(&judge->builder, request->tell, &uncommitted, error))
+        return false;
+
+    judge->has_uncommitted = uncommitted != NULL;
+    const char *bad = request->bad ? request->bad : uncommitted ? uncommitted : "HEAD";
+    bool good = commits_read(&judge->commits, request->good, bad, error);
+    if (!good && !request->bad && !uncommitted)
+        error_append(error, " (without --bad, the bad end is the working tree, which is as HEAD)");
+    free(uncommitted);
+
+    for (size_t i = 0; good && request->all && i < judge->commits.count; i++)
+        good = !judge->commits.items[i].in_range || check_history(&judge->commits, i, error);
+    return good;
+}
+
 static void judge_free(struct judge *judge)
 {
-    for (size_t i = 0; judge->tested && i < judge->commits.count; i++) {
-        free(judge->tested[i].remark);
-        modules_free(&judge->tested[i].modules);
-        results_free(&judge->tested[i].results);
-    }
+    for (size_t i = 0; judge->tested && i < judge->commits.count; i++)
+        tested_free(&judge->tested[i]);
     free(judge->tested);
+    free(judge->trace_digests);
     commits_free(&judge->commits);
     builder_close(&judge->builder);
 }
@@ -66,11 +103,12 @@ bool bisect(struct suite *suite, const struct bisect_request *request, struct bi
     struct judge judge = {.suite = suite, .request = request, .bisection = bisection};
     *bisection = (struct bisection){0};
 
-    bool good = builder_open(&judge.builder, &request->recipe, suite->stop, error) &&
-                commits_read(&judge.commits, request->good, request->bad, error);
+    bool good = check_request(&judge, error) &&
+                builder_open(&judge.builder, &request->recipe, suite->stop, request->tell, error) &&
+                read_range(&judge, error);
     if (good) {
         judge.tested = allocate(judge.commits.count, sizeof *judge.tested);
-        good = search(&judge, error);
+        good = search(&judge, error) || (judge.is_stale && search_again(&judge, error));
     }
 
     if (!good)
@@ -83,9 +121,13 @@ bool bisect(struct suite *suite, const struct bisect_request *request, struct bi
 void bisection_free(struct bisection *bisection)
 {
     for (size_t i = 0; i < bisection->count; i++) {
-        texts_free(&bisection->culprits[i].candidates);
-        texts_free(&bisection->culprits[i].subjects);
-        outcome_free(&bisection->culprits[i].outcome);
+        struct culprit *culprit = &bisection->culprits[i];
+        texts_free(&culprit->candidates);
+        texts_free(&culprit->subjects);
+        outcome_free(&culprit->outcome);
+        for (size_t j = 0; j < culprit->hunk_count; j++)
+            hunk_text_free(&culprit->hunks[j]);
+        free(culprit->hunks);
     }
     free(bisection->culprits);
     *bisection = (struct bisection){0};

@@ -4,16 +4,19 @@
 #define BISECT_BISECT_H
 
 #include "builds.h"
+#include "patch.h"
 #include "replay/report/report.h"
 #include "replay/suite/suite.h"
 
 /* It borrows all of these. */
 struct bisect_request {
     const char *good;
-    const char *bad;
+    const char *bad; /* NULL for the working tree */
     struct recipe recipe;
-    bool all;     /* compare every commit with the one before it */
-    bool rebuild; /* reuse nothing from earlier bisections */
+    bool all;          /* compare every commit with the one before it */
+    bool rebuild;      /* reuse nothing from earlier bisections */
+    bool hunks;        /* go on inside each commit that is blamed */
+    bool against_good; /* compare with the good end's build, and not with the recordings */
     unsigned jobs;
     void (*begin)(const char *commit); /* it is about to be built and tested */
     void (*tell)(const char *line);    /* how that went */
@@ -24,9 +27,15 @@ struct culprit {
      */
     struct texts candidates;
     struct texts subjects;
+    bool is_uncommitted; /* the last of them stands for the working tree */
 
     struct outcome outcome; /* before and after, of the trace that differs earliest */
     size_t trace_count;     /* that differ */
+
+    /* If they were asked for: the hunks that make that difference, of how many. */
+    struct hunk_text *hunks;
+    size_t hunk_count;
+    size_t hunks_in_all;
 };
 
 /* It owns all of this. Zeroed is empty. */

@@ -5,7 +5,6 @@
 
 #include "replay/git.h"
 #include "replay/verify/baseline.h"
-#include "replay/verify/verify.h"
 
 /* Pairs of runs. A game that goes either way by a coin's toss slips through one time in 64. */
 #define CONFIRMATIONS 6
@@ -19,22 +18,18 @@ static bool check_ran(const struct judge *judge, const struct outcome *outcome, 
 }
 
 static struct verify_options options_for_pair(const struct judge *judge, size_t before,
-                                              size_t after, bool first)
+                                              size_t after)
 {
-    return (struct verify_options){
-        .first = first,
-        .jobs = judge->request->jobs,
-        .modules = &judge->tested[after].modules,
-        .baseline = &judge->tested[before].modules,
-        .any_change = true,
-    };
+    return judging_options(judge, &judge->tested[before].modules, &judge->tested[after].modules);
 }
 
 bool compare_commits(struct judge *judge, size_t before, size_t after, struct results *results,
                      struct error *error)
 {
-    struct verify_options options = options_for_pair(judge, before, after, true);
+    struct verify_options options = options_for_pair(judge, before, after);
     verify_traces(judge->suite, &options, results);
+    if (!check_traces_unchanged(judge, error))
+        return false;
     for (size_t i = 0; i < results->count; i++) {
         if (!check_ran(judge, &results->outcomes[i], error))
             return false;
@@ -79,43 +74,71 @@ bool check_repeatable(struct judge *judge, size_t commit, const struct results *
     return same;
 }
 
-/* A full trace that told the two apart has the values, and only the fields that it was judged by.
- */
-static void tell_apart(struct judge *judge, size_t before, size_t after,
-                       const struct results *results, struct outcome *outcome)
+/* The cache may be stale, and what the build takes from outside the tree may have changed since
+ * this bisection began. So the culprit's build must be of this bisection, and the build that lacks
+ * the change must be later still. */
+static bool confirm_builds(struct judge *judge, const struct accusation *accusation,
+                           struct error *error)
 {
-    size_t place = clearest(results);
-    const struct outcome *known = &results->outcomes[place];
-    struct verify_options options = options_for_pair(judge, before, after, false);
-    if (!known->against_baseline && known->first.has_values)
-        options.baseline = NULL;
-    verify_entry(judge->suite, &judge->suite->entries[place], &options, outcome);
+    const struct tested *after = &judge->tested[accusation->after];
+    if (!after->build_number && !judge_again(judge, accusation->after, error))
+        return false;
+    return judge->tested[accusation->neighbor].build_number > after->build_number ||
+           judge_again(judge, accusation->neighbor, error);
 }
 
-bool blame(struct judge *judge, size_t before, size_t after, const uint64_t *suspects,
-           const struct results *results, struct error *error)
+static bool check_suspects(const struct judge *judge, const uint64_t *suspects, struct error *error)
 {
-    if (!check_repeatable(judge, after, results, false, error) ||
-        !check_repeatable(judge, before, results, false, error))
-        return false;
+    for (size_t i = 0; i < judge->commits.count; i++) {
+        if (set_has(suspects, i) && !check_history(&judge->commits, i, error))
+            return false;
+    }
+    return true;
+}
 
+static struct culprit *add_culprit(struct judge *judge, const struct accusation *accusation)
+{
     struct culprit *culprit = APPEND(judge->bisection->culprits, judge->bisection->count);
     for (size_t i = 0; i < judge->commits.count; i++) {
-        if (set_has(suspects, i)) {
+        if (set_has(accusation->suspects, i)) {
             texts_add(&culprit->candidates, "%s", judge->commits.items[i].name);
             *APPEND(culprit->subjects.items, culprit->subjects.count) =
                 git_subject(judge->commits.items[i].name);
         }
     }
-    for (size_t i = 0; i < results->count; i++)
-        culprit->trace_count += results->outcomes[i].verdict != VERDICT_MATCH;
+    for (size_t i = 0; i < accusation->evidence->count; i++)
+        culprit->trace_count += accusation->evidence->outcomes[i].verdict != VERDICT_MATCH;
+    culprit->is_uncommitted =
+        judge->has_uncommitted && accusation->after == judge->commits.count - 1;
+    return culprit;
+}
 
-    tell_apart(judge, before, after, results, &culprit->outcome);
-    return check_ran(judge, &culprit->outcome, error) &&
-           (culprit->outcome.first.found ||
-            fail_as(
-                error, VERDICT_NONDETERMINISTIC,
-                "the game is nondeterministic, so no commit is blamed: %s differed at %.*s once, "
-                "but not again; retick check finds the cause",
-                culprit->outcome.path, SHORT_COMMIT, judge->commits.items[after].name));
+bool blame(struct judge *judge, const struct accusation *accusation, struct error *error)
+{
+    const struct results *evidence = accusation->evidence;
+    if (!check_suspects(judge, accusation->suspects, error) ||
+        !check_repeatable(judge, accusation->after, evidence, false, error) ||
+        !check_repeatable(judge, accusation->before, evidence, false, error))
+        return false;
+
+    /* A full trace that told the two apart has the values, and only the fields that it was judged
+     * by. The evidence does not outlast a new build. */
+    const struct suite_entry *entry = &judge->suite->entries[clearest(evidence)];
+    const struct outcome *known = &evidence->outcomes[clearest(evidence)];
+    struct verify_options options = options_for_pair(judge, accusation->before, accusation->after);
+    options.first = false;
+    if (!known->against_baseline && known->first.has_values)
+        options.baseline = NULL;
+
+    struct culprit *culprit = add_culprit(judge, accusation);
+    if (!confirm_builds(judge, accusation, error))
+        return false;
+    verify_entry(judge->suite, entry, &options, &culprit->outcome);
+    if (!check_ran(judge, &culprit->outcome, error))
+        return false;
+    if (!culprit->outcome.first.found)
+        return fail_as_stale(judge, accusation->after, error);
+
+    return (!judge->request->hunks || find_hunks(judge, accusation, entry, culprit, error)) &&
+           check_traces_unchanged(judge, error);
 }

@@ -13,66 +13,85 @@
 #include "files/staged_file.h"
 #include "os/subprocess.h"
 #include "replay/git.h"
-#include "trace/digest.h"
 
 /* From here on, a shell's status means that a command was not found or was killed. That says
  * nothing about the commit, so it is not remembered. */
 #define FIRST_ACCIDENTAL_STATUS 126
 
-static bool check_paths(const struct texts *paths, const char *option, struct error *error)
+#define LOCK_POLL_MICROSECONDS 50000
+
+static bool exists(const char *path)
 {
-    for (size_t i = 0; i < paths->count; i++) {
-        char *fenced = format_text("/%s/", paths->items[i]);
-        bool escapes = fenced[1] == '/' || strstr(fenced, "/../");
-        free(fenced);
-        if (escapes)
-            return fail(error,
-                        "--%s is \"%.200s\", but must be a path from the top of the "
-                        "repository, such as build/pong.so",
-                        option, paths->items[i]);
+    return access(path, F_OK) == 0;
+}
+
+static char *find_folder(const struct recipe *recipe, struct error *error)
+{
+    char *answer = GIT(error, "rev-parse", "--git-common-dir");
+    if (!answer) {
+        error_locate(error, "bisect must be run in the game's git repository");
+        return NULL;
+    }
+
+    char *repository = absolute_path(answer);
+    char *name = format_text("builds/%016" PRIx64, recipe_digest(recipe, repository));
+    char *folder = cache_path(name, error);
+    free(name);
+    free(repository);
+    free(answer);
+    return folder;
+}
+
+/* Another bisection would rebuild the modules that this one is running. */
+static bool lock_folder(struct builder *builder, void (*tell)(const char *), struct error *error)
+{
+    builder->lock = open(builder->folder, O_RDONLY | O_CLOEXEC);
+    if (builder->lock < 0)
+        return fail(error, "%s: %s", builder->folder, strerror(errno));
+
+    for (bool told = false; flock(builder->lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;) {
+        if (*builder->stop)
+            return fail(error, "interrupted");
+        if (!told)
+            tell("waiting for another bisection that uses the same builds");
+        told = true;
+        usleep(LOCK_POLL_MICROSECONDS);
     }
     return true;
 }
 
-static uint64_t digest_text(uint64_t digest, const char *text)
+/* Every commit gets the same overlay, even if the user's is edited meanwhile. */
+static bool hold_overlay(struct builder *builder, struct error *error)
 {
-    return digest_bytes(digest, text, strlen(text) + 1);
-}
-
-static uint64_t digest_recipe(const char *repository, const struct recipe *recipe)
-{
-    uint64_t digest = digest_text(digest_text(0, repository), recipe->command);
-    for (size_t i = 0; i < recipe->games.count; i++)
-        digest = digest_text(digest, recipe->games.items[i]);
-    for (size_t i = 0; i < recipe->keep.count; i++)
-        digest = digest_text(digest, recipe->keep.items[i]);
-    return digest;
+    builder->overlay = builder_scratch(builder, "overlay");
+    char *from = format_text("%s/.", builder->recipe->overlay);
+    char *repository = format_text("%s/.git", builder->overlay);
+    const char *words[] = {"cp", "-RL", "--", from, builder->overlay, NULL};
+    bool good = subprocess_run(&(struct subprocess){.words = words}, NULL, error) &&
+                remove_folder(repository, error);
+    free(repository);
+    free(from);
+    return good;
 }
 
 bool builder_open(struct builder *builder, const struct recipe *recipe,
-                  const volatile sig_atomic_t *stop, struct error *error)
+                  const volatile sig_atomic_t *stop, void (*tell)(const char *line),
+                  struct error *error)
 {
-    *builder = (struct builder){.recipe = recipe, .stop = stop};
-    if (!check_paths(&recipe->games, "game", error) || !check_paths(&recipe->keep, "keep", error))
+    *builder = (struct builder){.recipe = recipe, .stop = stop, .lock = -1};
+    builder->folder = find_folder(recipe, error);
+    if (!builder->folder || !make_folder(builder->folder, error) ||
+        !lock_folder(builder, tell, error))
         return false;
 
-    char *answer = GIT(error, "rev-parse", "--git-common-dir");
-    if (!answer)
-        return fail_in(error, "bisect must be run in the game's git repository");
-
-    char *repository = absolute_path(answer);
-    char *name = format_text("builds/%016" PRIx64, digest_recipe(repository, recipe));
-    builder->folder = cache_path(name, error);
-    free(name);
-    free(repository);
-    free(answer);
-    return builder->folder != NULL;
+    builder->scratch = format_text("%s/scratch", builder->folder);
+    return remove_folder(builder->scratch, error) && make_folder(builder->scratch, error) &&
+           (!recipe->overlay || hold_overlay(builder, error));
 }
 
-void builder_close(struct builder *builder)
+char *builder_scratch(const struct builder *builder, const char *name)
 {
-    free(builder->folder);
-    builder->folder = NULL;
+    return format_text("%s/%s", builder->scratch, name);
 }
 
 /* The folder of one commit. */
@@ -84,11 +103,6 @@ struct site {
     char *built;
     char *failed;
 };
-
-static bool exists(const char *path)
-{
-    return access(path, F_OK) == 0;
-}
 
 /* A link that is named is followed, as what it leads to may not be kept. Those within a folder stay
  * links: they may lead in a circle, or nowhere. */
@@ -148,17 +162,44 @@ static bool remove_worktree(const char *tree, struct error *error)
     return removed;
 }
 
-static bool run_command(const struct site *site, int *status, struct error *error)
+static bool add_worktree(const char *tree, const char *commit, struct error *error)
+{
+    return git_done(
+        GIT(error, "worktree", "add", "--quiet", "--force", "--force", "--detach", tree, commit));
+}
+
+/* Its files keep their times, so that a build that goes on from an earlier one passes over them. */
+static bool lay_overlay(const struct builder *builder, const char *tree, struct error *error)
+{
+    const char *words[] = {
+        "cp", "-RT", "--preserve=timestamps", "--remove-destination", "--", builder->overlay,
+        tree, NULL};
+    return !builder->overlay || subprocess_run(&(struct subprocess){.words = words}, NULL, error);
+}
+
+static bool run_command(struct builder *builder, struct build *build, int *status,
+                        struct error *error)
+{
+    if (!lay_overlay(builder, build->tree, error))
+        return false;
+
+    struct subprocess shell = {
+        .words = (const char *[]){"/bin/sh", "-c", builder->recipe->command, NULL},
+        .folder = build->tree,
+        .log = build->log,
+        .stop = builder->stop,
+
+        /* These would turn a git command in the build on the user's own checkout. */
+        .environment = (const char *[]){"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", NULL},
+    };
+    builder->builds++;
+    build->made = subprocess_run(&shell, status, error);
+    return !*builder->stop;
+}
+
+static bool keep_products(const struct site *site, struct error *error)
 {
     const struct recipe *recipe = site->builder->recipe;
-    const char *words[] = {"/bin/sh", "-c", recipe->command, NULL};
-    struct subprocess shell = {words, site->build->tree, site->build->log, NULL,
-                               site->builder->stop};
-    site->builder->builds++;
-    site->build->made = subprocess_run(&shell, status, error);
-
-    if (*site->builder->stop)
-        return false;
     return !site->build->made ||
            (keep_all(site, &recipe->keep, error) && keep_all(site, &recipe->games, error));
 }
@@ -179,10 +220,9 @@ static bool build_anew(const struct site *site, struct error *error)
         return false;
 
     int status = -1;
-    char *added = GIT(error, "worktree", "add", "--quiet", "--force", "--force", "--detach", tree,
-                      site->commit);
-    bool good = added && run_command(site, &status, error);
-    free(added);
+    bool good = add_worktree(tree, site->commit, error) &&
+                run_command(site->builder, site->build, &status, error) &&
+                keep_products(site, error);
 
     struct error later;
     if (!remove_worktree(tree, good ? error : &later) || !good)
@@ -192,20 +232,6 @@ static bool build_anew(const struct site *site, struct error *error)
     if (status < 0 || status >= FIRST_ACCIDENTAL_STATUS)
         return true;
     return replace_file(site->build->made ? site->built : site->failed, "", 0, error);
-}
-
-/* Another bisection may be at the same commit. Returns a descriptor to close, or -1. */
-static int lock_folder(const char *folder, struct error *error)
-{
-    if (!make_folder(folder, error))
-        return -1;
-
-    int lock = open(folder, O_RDONLY | O_CLOEXEC);
-    if (lock < 0)
-        error_set(error, VERDICT_ERROR, "%s: %s", folder, strerror(errno));
-    else
-        flock(lock, LOCK_EX);
-    return lock;
 }
 
 bool builder_get(struct builder *builder, const char *commit, enum reuse reuse, struct build *build,
@@ -221,18 +247,60 @@ bool builder_get(struct builder *builder, const char *commit, enum reuse reuse, 
                         format_text("%s/built", folder),
                         format_text("%s/failed", folder)};
 
-    int lock = lock_folder(folder, error);
     build->made = reuse != REUSE_NOTHING && exists(site.built) && exists(build->tree);
     build->reused = build->made || (reuse == REUSE_ALL && exists(site.failed));
-    bool good = lock >= 0 && !*builder->stop && (build->reused || build_anew(&site, error));
+    bool good = !*builder->stop && (build->reused || build_anew(&site, error));
 
-    if (lock >= 0)
-        close(lock);
     free(site.kept);
     free(site.built);
     free(site.failed);
     free(folder);
     return good;
+}
+
+void builder_forget(struct builder *builder)
+{
+    const char *const marks[] = {"*/built", "*/failed"};
+    for (size_t i = 0; i < COUNT_OF(marks); i++) {
+        char *pattern = pattern_in(builder->folder, marks[i]);
+        glob_t matches = {0};
+        glob(pattern, 0, NULL, &matches);
+        for (size_t j = 0; j < matches.gl_pathc; j++)
+            unlink(matches.gl_pathv[j]);
+        globfree(&matches);
+        free(pattern);
+    }
+}
+
+bool builder_try(struct builder *builder, const char *commit, bool afresh, struct build *build,
+                 struct error *error)
+{
+    *build = (struct build){.tree = builder_scratch(builder, "tree"),
+                            .log = format_text("%s/hunks.log", builder->folder)};
+    struct git_call there = {.worktree = build->tree};
+    bool checked_out =
+        afresh || !exists(build->tree)
+            ? remove_worktree(build->tree, error) && add_worktree(build->tree, commit, error)
+            : git_done(GIT_WITH(there, error, "reset", "--quiet", "--hard", commit));
+    return checked_out && run_command(builder, build, NULL, error);
+}
+
+void builder_close(struct builder *builder)
+{
+    struct error ignored;
+    if (builder->scratch) {
+        char *tree = builder_scratch(builder, "tree");
+        if (exists(tree))
+            remove_worktree(tree, &ignored);
+        remove_folder(builder->scratch, &ignored);
+        free(tree);
+    }
+    if (builder->folder && builder->lock >= 0)
+        close(builder->lock);
+    free(builder->overlay);
+    free(builder->scratch);
+    free(builder->folder);
+    *builder = (struct builder){0};
 }
 
 void build_free(struct build *build)

@@ -3,6 +3,7 @@
  *     retick/builds/RECIPE/COMMIT/tree/      the worktree, and afterwards only what is kept
  *                                 build.log
  *                                 built      or `failed`: written last, once the build is over
+ *                          scratch/          only while a bisection runs
  *
  * What is kept stays at the path where it was built, so a module finds its libraries whether it was
  * linked with $ORIGIN or with an absolute path. */
@@ -11,27 +12,31 @@
 
 #include <signal.h>
 
-#include "core/memory.h"
+#include "recipe.h"
 
-/* Paths are from the top of the tree. */
-struct recipe {
-    const char *command; /* for the shell */
-    struct texts games;
-    struct texts keep; /* files, folders or wildcards. A commit need not have them */
-};
-
-/* It borrows the recipe. */
+/* It borrows the recipe. Zeroed is closed. */
 struct builder {
     const struct recipe *recipe;
     const volatile sig_atomic_t *stop;
     char *folder;
+    char *scratch;
+    char *overlay; /* its own copy, or NULL */
+    int lock;
     size_t builds; /* how often the command has been run */
 };
 
-/* For the repository of the present folder. Close it in any case. */
+/* For the user's repository. It waits for any other bisection with the same recipe, and tells of
+ * that. Close it in any case. */
 bool builder_open(struct builder *builder, const struct recipe *recipe,
-                  const volatile sig_atomic_t *stop, struct error *error);
+                  const volatile sig_atomic_t *stop, void (*tell)(const char *line),
+                  struct error *error);
 void builder_close(struct builder *builder);
+
+/* A path for a file that lasts until the builder is closed. The caller frees it. */
+char *builder_scratch(const struct builder *builder, const char *name);
+
+/* No earlier build is reused after this. */
+void builder_forget(struct builder *builder);
 
 enum reuse {
     REUSE_ALL,
@@ -50,6 +55,12 @@ struct build {
 /* A commit that does not build is no error. Free the build in any case. */
 bool builder_get(struct builder *builder, const char *commit, enum reuse reuse, struct build *build,
                  struct error *error);
+
+/* The same in one worktree that stays, so that the command need only rebuild what has changed since
+ * the last time, unless it is to start afresh. Nothing is kept. */
+bool builder_try(struct builder *builder, const char *commit, bool afresh, struct build *build,
+                 struct error *error);
+
 void build_free(struct build *build);
 
 #endif

@@ -47,6 +47,7 @@ static void read_line(struct lookup *lookup, char *line, struct parentages *link
 
     size_t child = place_of(lookup, name);
     lookup->commits->items[child].in_range = true;
+    lookup->commits->items[child].is_root = first == links->count;
     for (size_t i = first; i < links->count; i++)
         links->items[i].child = child;
 }
@@ -126,6 +127,37 @@ void commits_free(struct commits *commits)
     free(commits->items);
     free(commits->ancestry);
     *commits = (struct commits){0};
+}
+
+size_t fork_of(const struct commits *commits, size_t commit)
+{
+    if (descends_from(commits, commit, commits->good))
+        return commits->good;
+    for (size_t i = commit; i-- > 0;) {
+        if (!commits->items[i].in_range && descends_from(commits, commit, i))
+            return i;
+    }
+    return NO_COMMIT;
+}
+
+static bool is_shallow(void)
+{
+    struct error ignored;
+    char *answer = GIT(&ignored, "rev-parse", "--is-shallow-repository");
+    bool shallow = answer && strcmp(answer, "true") == 0;
+    free(answer);
+    return shallow;
+}
+
+/* Even a true root may be an ancestor of the good commit that the clone does not show as one. */
+bool check_history(const struct commits *commits, size_t commit, struct error *error)
+{
+    if (!commits->items[commit].is_root || !is_shallow())
+        return true;
+    return fail(error,
+                "this clone is shallow and lacks the history before %.*s, so no commit is blamed; "
+                "get the rest with: git fetch --unshallow",
+                SHORT_COMMIT, commits->items[commit].name);
 }
 
 uint64_t *commit_set(const struct commits *commits)

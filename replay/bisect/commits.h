@@ -7,6 +7,7 @@
 #include "core/memory.h"
 
 #define MAX_COMMITS 20000
+#define NO_COMMIT SIZE_MAX
 
 struct commit {
     char *name;
@@ -14,6 +15,8 @@ struct commit {
     /* If not, it is the good commit, or an ancestor of that from which a branch in the range began.
      */
     bool in_range;
+
+    bool is_root; /* it is in the range, and git shows no parents */
 };
 
 /* By date, but parents come before their children, and the bad commit is the last. Zeroed is empty.
@@ -30,6 +33,12 @@ struct commits {
 /* They are as a user typed them. Free the commits in any case. */
 bool commits_read(struct commits *commits, const char *good, const char *bad, struct error *error);
 void commits_free(struct commits *commits);
+
+/* Where a commit's branch left the history of the good one, or NO_COMMIT if they share none. */
+size_t fork_of(const struct commits *commits, size_t commit);
+
+/* Fails if a shallow clone hides what came before that commit of the range. */
+bool check_history(const struct commits *commits, size_t commit, struct error *error);
 
 /* Sets of commits have a bit for each. Release an empty one, made here, with free(). */
 uint64_t *commit_set(const struct commits *commits);

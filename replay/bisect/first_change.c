@@ -2,8 +2,6 @@
  * commit that are not ancestors of a good one. */
 #include "judge.h"
 
-#define NONE SIZE_MAX
-
 struct search {
     struct judge *judge;
     uint64_t *suspects;
@@ -40,12 +38,12 @@ static double chance_of_building(const struct judge *judge, size_t commit)
     return (double)FAR / (FAR + 1);
 }
 
-/* The commit that is expected to clear the most suspects, or NONE. */
+/* The commit that is expected to clear the most suspects, or NO_COMMIT. */
 static size_t choose(const struct search *search)
 {
     const struct judge *judge = search->judge;
     size_t total = count_among(search, search->suspects);
-    size_t best = NONE;
+    size_t best = NO_COMMIT;
     double best_worth = 0;
     for (size_t commit = 0; commit < search->after; commit++) {
         if (!set_has(search->suspects, commit) || judge->tested[commit].standing)
@@ -68,29 +66,17 @@ static void narrow(struct search *search, size_t commit, bool has_change)
         search->suspects[word] &= has_change ? ancestry[word] : ~ancestry[word];
 }
 
-/* Where a commit's branch left the history of the good one, or NONE if they share none. */
-static size_t fork_of(const struct commits *commits, size_t commit)
-{
-    if (descends_from(commits, commit, commits->good))
-        return commits->good;
-    for (size_t i = commit; i-- > 0;) {
-        if (!commits->items[i].in_range && descends_from(commits, commit, i))
-            return i;
-    }
-    return NONE;
-}
-
 /* A branch that began before the good commit may be older than what the traces recorded, and so be
  * bad from its start. There, what counts is whether a commit differs from that start. */
 static bool weigh_bad(struct search *search, size_t commit, struct error *error)
 {
     struct judge *judge = search->judge;
     size_t fork = fork_of(&judge->commits, commit);
-    if (fork != NONE && !judge_commit(judge, fork, error))
+    if (fork != NO_COMMIT && !judge_commit(judge, fork, error))
         return false;
 
     struct results results = {0};
-    bool from_fork = fork != NONE && judge->tested[fork].standing == STANDING_BAD;
+    bool from_fork = fork != NO_COMMIT && judge->tested[fork].standing == STANDING_BAD;
     bool good = !from_fork || compare_commits(judge, fork, commit, &results, error);
     bool has_change = !from_fork || results_verdict(&results) != VERDICT_MATCH;
     narrow(search, commit, has_change);
@@ -106,18 +92,28 @@ static bool weigh_bad(struct search *search, size_t commit, struct error *error)
     return good;
 }
 
-static bool narrow_down(struct search *search, struct error *error)
+static bool narrow_down(struct search *search, size_t bad, struct error *error)
 {
     struct judge *judge = search->judge;
-    if (!weigh_bad(search, judge->commits.count - 1, error))
+    for (size_t i = 0; i < judge->commits.count; i++) {
+        if (judge->commits.items[i].in_range)
+            set_add(search->suspects, i);
+    }
+
+    search->after = NO_COMMIT;
+    if (!weigh_bad(search, bad, error))
         return false;
-    if (search->after == NONE)
+    if (search->after == NO_COMMIT)
         return fail(error,
                     "%.200s changed nothing since it branched off, but lacks a change that "
                     "%.200s has; give a good commit that it descends from",
-                    judge->request->bad, judge->request->good);
+                    judge->request->bad ? judge->request->bad : "HEAD", judge->request->good);
 
-    for (size_t commit; (commit = choose(search)) != NONE;) {
+    for (size_t i = 0; i < bad; i++) {
+        if (judge->tested[i].standing == STANDING_GOOD && descends_from(&judge->commits, bad, i))
+            narrow(search, i, false);
+    }
+    for (size_t commit; (commit = choose(search)) != NO_COMMIT;) {
         if (!judge_commit(judge, commit, error))
             return false;
 
@@ -130,19 +126,48 @@ static bool narrow_down(struct search *search, struct error *error)
     return true;
 }
 
+/* Of the last usable commits before the culprit, one that has the change too, or else one that
+ * stands as `before` does. The search may have cleared the former without testing it, by a
+ * descendant that took the change back. */
+static bool find_neighbor(struct search *search, size_t *neighbor, bool *has_change,
+                          struct error *error)
+{
+    struct judge *judge = search->judge;
+    uint64_t *predecessors = commit_set(&judge->commits);
+    bool good = find_predecessors(judge, search->after, predecessors, search->suspects, error);
+
+    *neighbor = search->before;
+    *has_change = false;
+    for (size_t i = 0; good && i < search->after && !*has_change; i++) {
+        if (!set_has(predecessors, i))
+            continue;
+        bool is_alike = judge->tested[i].standing == judge->tested[search->before].standing;
+        *has_change = !is_alike && judge->tested[i].standing == STANDING_BAD &&
+                      descends_from(&judge->commits, i, judge->commits.good);
+        if (is_alike || *has_change)
+            *neighbor = i;
+    }
+    free(predecessors);
+    return good;
+}
+
 bool find_first_change(struct judge *judge, struct error *error)
 {
-    struct search search = {judge, commit_set(&judge->commits), NONE, NONE, {0}};
-    for (size_t i = 0; i < judge->commits.count; i++) {
-        if (judge->commits.items[i].in_range)
-            set_add(search.suspects, i);
+    struct search search = {.judge = judge, .suspects = commit_set(&judge->commits)};
+    size_t neighbor = judge->commits.count - 1;
+    bool good = true;
+    for (bool has_change = true; good && has_change;) {
+        good = narrow_down(&search, neighbor, error) &&
+               find_neighbor(&search, &neighbor, &has_change, error);
     }
 
-    bool good =
-        narrow_down(&search, error) &&
-        blame(judge, search.before, search.after, search.suspects,
-              search.evidence.count ? &search.evidence : &judge->tested[search.after].results,
-              error);
+    if (good) {
+        const struct results *evidence =
+            search.evidence.count ? &search.evidence : &judge->tested[search.after].results;
+        struct accusation accusation = {search.before, neighbor, search.after, search.suspects,
+                                        evidence};
+        good = blame(judge, &accusation, error);
+    }
     results_free(&search.evidence);
     free(search.suspects);
     return good;

@@ -3,8 +3,6 @@
 #include <unistd.h>
 
 #include "replay/git.h"
-#include "replay/suite/schedule.h"
-#include "replay/verify/verify.h"
 
 bool may_go_on(const struct judge *judge, struct error *error)
 {
@@ -16,6 +14,14 @@ static void set_unusable(struct tested *tested, char *remark)
 {
     tested->standing = STANDING_UNUSABLE;
     tested->remark = remark;
+}
+
+void tested_free(struct tested *tested)
+{
+    free(tested->remark);
+    modules_free(&tested->modules);
+    results_free(&tested->results);
+    *tested = (struct tested){0};
 }
 
 static bool load_module(const struct judge *judge, const struct build *build, const char *game,
@@ -39,12 +45,25 @@ static bool load_module(const struct judge *judge, const struct build *build, co
     return loaded || tested->standing == STANDING_UNUSABLE;
 }
 
+bool load_build(const struct judge *judge, const struct build *build, struct tested *tested,
+                struct error *error)
+{
+    const struct texts *games = &judge->request->recipe.games;
+    if (!build->made)
+        set_unusable(tested, format_text("it does not build; see %s", build->log));
+    for (size_t i = 0; i < games->count && !tested->standing; i++) {
+        if (!load_module(judge, build, games->items[i], tested, error))
+            return false;
+    }
+    return true;
+}
+
 /* A trace of a game that is not built here would run on the installed one, and never change. */
 static bool choose_traces(struct judge *judge, const struct modules *modules, struct error *error)
 {
     struct suite *suite = judge->suite;
     bool *kept = allocate(suite->count, sizeof *kept);
-    suite_survey(suite);
+    size_t given = suite->count;
     for (size_t i = 0; i < suite->count; i++)
         kept[i] = !suite->entries[i].game || modules_have(modules, suite->entries[i].game);
     suite_keep(suite, kept);
@@ -53,7 +72,7 @@ static bool choose_traces(struct judge *judge, const struct modules *modules, st
     if (suite->count == 0)
         return fail(error, "%s is the game %s, and none of these traces is of that game",
                     judge->request->recipe.games.items[0], modules->items[0].game);
-    if (suite->aside_count > 0) {
+    if (suite->count < given) {
         char *line = format_text("traces of other games are left out: %zu", suite->aside_count);
         judge->request->tell(line);
         free(line);
@@ -85,7 +104,7 @@ size_t clearest(const struct results *results)
 static bool check_judged(const struct judge *judge, const struct results *results,
                          struct error *error)
 {
-    if (!may_go_on(judge, error))
+    if (!may_go_on(judge, error) || !check_traces_unchanged(judge, error))
         return false;
 
     const char *trouble = results_trouble(results);
@@ -124,19 +143,31 @@ static void conclude(struct tested *tested)
         results_free(&tested->results);
 }
 
+struct verify_options judging_options(const struct judge *judge, const struct modules *before,
+                                      const struct modules *after)
+{
+    return (struct verify_options){
+        .first = true,
+        .jobs = judge->request->jobs,
+        .modules = after,
+        .baseline = before,
+        .any_change = before != NULL,
+    };
+}
+
 static bool run_traces(struct judge *judge, size_t commit, struct error *error)
 {
     struct tested *tested = &judge->tested[commit];
-    struct verify_options options = {
-        .first = true,
-        .jobs = judge->request->jobs,
-        .modules = &tested->modules,
-    };
+    const struct modules *good = &judge->tested[judge->commits.good].modules;
+    bool is_against_good = judge->request->against_good;
+    struct verify_options options =
+        judging_options(judge, is_against_good ? good : NULL, &tested->modules);
     verify_traces(judge->suite, &options, &tested->results);
 
     /* What a lean trace's digests cannot settle, such as a tolerance, the good build can. */
-    options.baseline = &judge->tested[judge->commits.good].modules;
-    for (size_t i = 0; commit != judge->commits.good && i < tested->results.count; i++) {
+    options.baseline = good;
+    bool may_settle = !is_against_good && commit != judge->commits.good;
+    for (size_t i = 0; may_settle && i < tested->results.count; i++) {
         struct outcome *outcome = &tested->results.outcomes[i];
         if (outcome->verdict == VERDICT_ERROR && !outcome->no_module) {
             outcome_free(outcome);
@@ -150,14 +181,14 @@ static bool run_traces(struct judge *judge, size_t commit, struct error *error)
     return true;
 }
 
-static void tell_standing(const struct judge *judge, size_t commit, bool reused)
+static void tell_standing(const struct judge *judge, size_t commit, const char *suffix)
 {
     static const char *const words[] = {"", "good", "bad", "skipped"};
     const struct tested *tested = &judge->tested[commit];
     const char *name = judge->commits.items[commit].name;
     char *subject = git_subject(name);
-    char *line = format_text("%.*s %-7s %s%s", SHORT_COMMIT, name, words[tested->standing], subject,
-                             reused ? " (built earlier)" : "");
+    char *line =
+        format_text("%.*s %-7s %s%s", SHORT_COMMIT, name, words[tested->standing], subject, suffix);
     char *reason = format_text("%*s %s", SHORT_COMMIT, "", tested->remark ? tested->remark : "");
     judge->request->tell(line);
     if (tested->standing == STANDING_UNUSABLE)
@@ -171,14 +202,8 @@ static bool judge_build(struct judge *judge, size_t commit, const struct build *
                         struct error *error)
 {
     struct tested *tested = &judge->tested[commit];
-    const struct texts *games = &judge->request->recipe.games;
-    if (!build->made)
-        set_unusable(tested, format_text("it does not build; see %s", build->log));
-    for (size_t i = 0; i < games->count && !tested->standing; i++) {
-        if (!load_module(judge, build, games->items[i], tested, error))
-            return false;
-    }
-
+    if (!load_build(judge, build, tested, error))
+        return false;
     if (!tested->standing && commit == judge->commits.good &&
         !choose_traces(judge, &tested->modules, error))
         return false;
@@ -186,23 +211,92 @@ static bool judge_build(struct judge *judge, size_t commit, const struct build *
     return tested->standing || run_traces(judge, commit, error);
 }
 
-bool judge_commit(struct judge *judge, size_t commit, struct error *error)
+static bool build_and_judge(struct judge *judge, size_t commit, enum reuse reuse, bool again,
+                            struct error *error)
 {
-    if (judge->tested[commit].standing)
-        return true;
-
-    /* An end that failed may have lacked only a compiler, and nothing can be done without it. */
-    bool is_end = commit == judge->commits.good || commit == judge->commits.count - 1;
-    enum reuse reuse = judge->request->rebuild ? REUSE_NOTHING : is_end ? REUSE_SUCCESS : REUSE_ALL;
     struct build build;
     judge->request->begin(judge->commits.items[commit].name);
     bool good =
         builder_get(&judge->builder, judge->commits.items[commit].name, reuse, &build, error) &&
         judge_build(judge, commit, &build, error);
+    judge->tested[commit].build_number = build.reused ? 0 : judge->builder.builds;
 
     good = may_go_on(judge, error) && good;
     if (good)
-        tell_standing(judge, commit, build.reused);
+        tell_standing(judge, commit,
+                      build.reused ? " (built earlier)"
+                      : again      ? " (built again)"
+                                   : "");
     build_free(&build);
+    return good;
+}
+
+bool judge_commit(struct judge *judge, size_t commit, struct error *error)
+{
+    /* An end that failed may have lacked only a compiler, and nothing can be done without it. */
+    bool is_end = commit == judge->commits.good || commit == judge->commits.count - 1;
+    enum reuse reuse = judge->request->rebuild ? REUSE_NOTHING : is_end ? REUSE_SUCCESS : REUSE_ALL;
+    return judge->tested[commit].standing || build_and_judge(judge, commit, reuse, false, error);
+}
+
+bool judge_again(struct judge *judge, size_t commit, struct error *error)
+{
+    struct tested *tested = &judge->tested[commit];
+    struct tested earlier = *tested;
+    *tested = (struct tested){0};
+    bool good = build_and_judge(judge, commit, REUSE_NOTHING, true, error);
+
+    bool is_alike =
+        good && tested->standing == earlier.standing &&
+        (tested->standing != STANDING_BAD || strcmp(tested->remark, earlier.remark) == 0);
+    tested_free(&earlier);
+    return good && (is_alike || fail_as_stale(judge, commit, error));
+}
+
+bool fail_as_stale(struct judge *judge, size_t commit, struct error *error)
+{
+    judge->is_stale = true;
+    return fail_as(error, VERDICT_NONDETERMINISTIC,
+                   "no commit is blamed, because %.*s behaved differently when it was built again: "
+                   "either the build uses something outside the tree that keeps changing, or the "
+                   "game is nondeterministic, and retick check finds the cause",
+                   SHORT_COMMIT, judge->commits.items[commit].name);
+}
+
+bool is_usable(const struct judge *judge, size_t commit)
+{
+    return judge->tested[commit].standing == STANDING_GOOD ||
+           judge->tested[commit].standing == STANDING_BAD;
+}
+
+static void add_ancestry(const struct commits *commits, uint64_t *set, size_t commit)
+{
+    for (size_t word = 0; word < commits->set_words; word++)
+        set[word] |= ancestry_of(commits, commit)[word];
+}
+
+bool find_predecessors(struct judge *judge, size_t commit, uint64_t *predecessors,
+                       uint64_t *suspects, struct error *error)
+{
+    const struct commits *commits = &judge->commits;
+    uint64_t *covered = commit_set(commits);
+    bool has_good = descends_from(commits, commit, commits->good);
+    bool good = true;
+    set_add(suspects, commit);
+    for (size_t i = commit; good && i-- > 0;) {
+        /* The good commit stands for all that came before it. */
+        bool is_older = has_good && i != commits->good && !commits->items[i].in_range;
+        if (is_older || set_has(covered, i) || !descends_from(commits, commit, i))
+            continue;
+
+        good = judge_commit(judge, i, error);
+        if (is_usable(judge, i)) {
+            set_add(predecessors, i);
+            add_ancestry(commits, covered, i);
+        } else if (commits->items[i].in_range) {
+            set_add(suspects, i);
+        }
+    }
+    free(covered);
     return good;
 }

@@ -98,7 +98,7 @@ def is_found(clone: Path, change: Change) -> bool:
     result = json.loads(again.stdout)
     (found,) = result["changes"]
     channel = next(iter(found["channels"]))
-    as_expected = (found["commit"], channel, result["builds"]) == (culprit, change.channel, 0)
+    as_expected = (found["commit"], channel, result["builds"]) == (culprit, change.channel, 2)
     return as_expected and change.effect in found["channels"]
 
 

@@ -145,7 +145,7 @@ def test_64_commits_take_at_most_10_builds_and_all_finds_three_changes(repositor
     assert [(change["commit"], change["first"]) for change in everything["changes"]] == [
         (repository.names[number], FIRST[rule]) for number, rule in zip(culprits, "abc")
     ]
-    assert result["builds"] + everything["builds"] == 64
+    assert result["builds"] + everything["builds"] <= 64 + 1 + 2 * len(culprits)
 
 
 def test_git_bisect_run_agrees(retick, repository):
@@ -230,7 +230,7 @@ def test_a_tolerance_on_a_lean_trace_is_settled_by_the_good_build(repository):
     assert repository.blamed("--tolerance", "ball.speed=2") == [[3]]
 
 
-def test_the_checkout_is_untouched_and_a_rerun_builds_nothing(retick, repository):
+def test_the_checkout_is_untouched_and_a_rerun_builds_only_the_neighbors(retick, repository):
     repository.line("", "", "broken", "", "a", "a")
     repository.finish()
     (repository.folder / "game/notes").write_text("staged")
@@ -245,7 +245,7 @@ def test_the_checkout_is_untouched_and_a_rerun_builds_nothing(retick, repository
     as_in_a_hook = {**os.environ, "GIT_INDEX_FILE": str(repository.folder / ".git/index")}
     retick(*repository.arguments(), cwd=repository.folder / "game", env=as_in_a_hook)
     assert state() == before
-    assert repository.bisect()["builds"] == 0
+    assert repository.bisect()["builds"] == 2
     assert repository.bisect("--rebuild")["builds"] > 2
 
 
@@ -271,7 +271,7 @@ def test_ctrl_c_ends_the_build_and_a_rerun_reuses_the_finished_ones(retick, repo
 
     assert b"interrupted" in process.communicate(timeout=60)[1]
     assert len(repository.git("worktree", "list").splitlines()) == 1
-    assert repository.bisect(build=build)["builds"] == 1
+    assert repository.bisect(build=build)["builds"] == 3  # the slow one, and the neighbors
 
 
 @pytest.mark.parametrize("rpath", ["\\$ORIGIN/lib", "$PWD/lib"])
@@ -307,3 +307,119 @@ def test_what_cannot_be_bisected_is_explained(retick, repository):
         assert complaint in retick(*changed, cwd=repository.folder, code=2).stderr
     outside = {**os.environ, "GIT_CEILING_DIRECTORIES": str(retick.folder.parent)}
     assert "in the game's git repository" in retick(*arguments, code=2, env=outside).stderr
+
+
+@pytest.mark.parametrize(
+    "more, complaint",
+    [
+        (["missing.rtk"], "missing.rtk"),
+        (["../cut.rtk"], "cut.rtk"),
+        (["--only", "bal.speed"], "matches nothing"),
+        (["--tolerance", "ball.sped=1"], "matches nothing"),
+        (["--set", "gravity"], "NAME=VALUE"),
+        (["--overlay", "nowhere"], "nowhere"),
+        (["--worker", "./none"], "cannot run"),
+    ],
+)
+def test_a_wrong_argument_is_found_before_any_build(retick, repository, more, complaint):
+    repository.line("", "a")
+    retick.write("cut.rtk", (retick.folder / "run.rtk").read_bytes()[:-30])
+    result = repository.bisect(*more, code=2)
+    assert complaint in result["message"] and result["builds"] == 0
+
+
+@pytest.mark.parametrize("depth, more, blamed", [(2, [], None), (4, [], 3), (4, ["--all"], None)])
+def test_a_shallow_clone_blames_only_a_commit_whose_parent_it_has(repository, depth, more, blamed):
+    repository.line("", "", "", "a", "a", "a")
+    repository.finish()
+    origin = repository.folder.as_uri()
+    repository.git("tag", "v1", repository.names[0])
+    repository.git("clone", "-q", f"--depth={depth}", origin, "../shallow")
+    repository.folder = repository.folder.parent / "shallow"
+    repository.git("fetch", "-q", "--depth=1", "origin", "tag", "v1")
+    if blamed:
+        assert repository.blamed(*more) == [[blamed]]
+    else:
+        assert "git fetch --unshallow" in repository.bisect(*more, code=2)["message"]
+
+
+@pytest.mark.parametrize("more", [[], ["--all"], ["--against-good"]])
+def test_a_stale_build_gets_no_commit_blamed(retick, repository, more):
+    repository.line("", "", "", "")
+    outside = retick.write("outside/notes", "").parent
+    build = f"cp {outside}/* game; {repository.build}"
+    repository.bisect(*more, build=build, bad=1, code=2)
+    retick.write("outside/a", "")
+    result = repository.bisect(*more, build=build, code=2)
+    assert ("is not bad" if "--against-good" in more else "is not good") in result["message"]
+
+
+def test_the_true_culprit_is_found_in_spite_of_a_stale_build(retick, repository):
+    repository.line("", "", "", "a", "a")
+    outside = retick.write("outside/b", "").parent
+    build = f"cp {outside}/* game; {repository.build}"
+    repository.bisect("--against-good", build=build, good=1, bad=2, code=2)
+    (outside / "b").unlink()
+    assert repository.blamed(build=build) == [[3]]
+
+
+def test_a_change_outside_the_tree_during_the_search_gets_no_commit_blamed(retick, repository):
+    repository.line("", "")
+    mark = retick.folder / "built"
+    build = f"test ! -e {mark} || touch game/a; touch {mark}; {repository.build}"
+    assert "is not good" in repository.bisect(build=build, code=2)["message"]
+
+
+def test_a_trace_that_changes_during_the_search_gets_no_commit_blamed(retick, repository):
+    repository.line("", "", "swap", "a", "a")
+    retick.record(repository.module, "--frames", 20, name="other.rtk")
+    swap = f"test ! -e game/swap || cp {retick.folder}/other.rtk {retick.folder}/run.rtk"
+    result = repository.bisect(build=f"{swap}; {repository.build}", code=2)
+    assert "run.rtk changed during the bisection" in result["message"]
+
+
+def test_a_commit_is_not_blamed_for_what_its_parent_did_and_a_sibling_undid(repository):
+    repository.line("", "a", "", "")
+    repository.commit("a", 3, repository.commit("a", 1))
+    assert repository.blamed() == [[1]]
+
+
+def test_a_git_dir_that_is_set_on_purpose_is_used(retick, repository):
+    repository.line("", "", "a")
+    repository.finish()
+    before = repository.git("reflog")
+    arguments = repository.arguments(build=f"git reset --hard; {repository.build}")
+    elsewhere = {**os.environ, "GIT_DIR": f"{repository.folder.name}/.git"}
+    assert retick.json(*arguments, env=elsewhere)["changes"][0]["commit"] == repository.names[2]
+    assert repository.git("reflog") == before
+
+
+def test_a_shard_says_when_git_refuses_to_tell_its_commit(retick, repository):
+    repository.line("")
+    repository.finish()
+    shard = ["verify", retick.folder / "run.rtk", "--game", repository.module, "--shard", "1/2"]
+    refusing = {
+        **os.environ,
+        "GIT_TEST_ASSUME_DIFFERENT_OWNER": "1",
+        "GIT_CONFIG_GLOBAL": os.devnull,
+        "GIT_CONFIG_NOSYSTEM": "1",
+    }
+    assert "commit is unknown" in retick(*shard, cwd=repository.folder, env=refusing).stderr
+    assert "commit is unknown" not in retick(*shard, cwd=repository.folder).stderr
+
+
+def test_against_good_needs_no_commit_that_matches_the_recording(repository):
+    repository.line("c", "c", "c a", "c a")
+    (change,) = repository.bisect("--against-good")["changes"]
+    assert (change["commit"], change["first"]) == (repository.names[2], FIRST["a"])
+
+
+def test_an_overlay_is_in_each_checkout_and_in_the_key_of_the_cache(retick, repository):
+    repository.line("", "", "", "", "a")
+    script = retick.write("wrapper/tools/make", repository.build)
+    retick.write("wrapper/.git/HEAD", "")
+    overlay = ["--overlay", retick.folder / "wrapper"]
+    assert repository.blamed(*overlay, build="sh tools/make") == [[4]]
+    assert repository.bisect(*overlay, build="sh tools/make")["builds"] == 2
+    script.write_text(f"{repository.build} # edited")
+    assert repository.bisect(*overlay, build="sh tools/make")["builds"] > 2

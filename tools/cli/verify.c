@@ -3,6 +3,7 @@
 #include "commands.h"
 #include "git_bisect.h"
 #include "replay/catalog/runs.h"
+#include "replay/git.h"
 #include "replay/suite/schedule.h"
 #include "replay/view/verified.h"
 #include "shared_options.h"
@@ -87,6 +88,10 @@ static void note_in_catalog(const struct arguments *arguments, struct suite *sui
     struct error error;
     if (!catalog_note_results(path, suite, results, &error))
         print_message("retick: this run is not in the catalog: %s", error.message);
+    else if (suite->shard.count > 1 && !git_check_head(&error))
+        print_message("retick: this shard's commit is unknown, so merge cannot check that all "
+                      "shards ran at the same one: %s",
+                      error.message);
 }
 
 static int verify(const struct arguments *arguments, struct suite *suite,

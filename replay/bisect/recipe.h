@@ -1,0 +1,23 @@
+/* How to get a game's modules from a checkout. */
+#ifndef BISECT_RECIPE_H
+#define BISECT_RECIPE_H
+
+#include <stdint.h>
+
+#include "core/memory.h"
+
+struct recipe {
+    const char *command; /* for the shell */
+    const char *overlay; /* a folder whose content is copied into the checkout first, or NULL */
+
+    /* From the top of the tree. */
+    struct texts games;
+    struct texts keep; /* files, folders or wildcards. A commit need not have them */
+};
+
+bool recipe_check(const struct recipe *recipe, struct error *error);
+
+/* It covers what the overlay holds, wherever that lies. */
+uint64_t recipe_digest(const struct recipe *recipe, const char *repository);
+
+#endif
