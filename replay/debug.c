@@ -13,6 +13,7 @@ static const char *const commands[] = {
     "run",
     "set $first = ((void **) &retick_callbacks)[0]",
     "set $second = ((void **) &retick_callbacks)[1]",
+    "set $resumed = ((void **) &retick_callbacks)[2]",
     "python exec(\"\"\"\\n"
     "for name in (\\\"first\\\", \\\"second\\\"):\\n"
     "    address = int(gdb.convenience_variable(name))\\n"
@@ -27,6 +28,7 @@ static const char *const commands[] = {
     /* -ex has no `if`. */
     "eval \"%s\", $first ? \"tbreak *$first\" : \"echo\"",
     "eval \"%s\", $second ? \"tbreak *$second\" : \"echo\"",
+    "eval \"%s\", $resumed ? \"tbreak *$resumed\" : \"echo\"",
     "continue",
 };
 

@@ -131,14 +131,10 @@ def compile_game(tmp_path_factory):
     return compile_source
 
 
-@pytest.fixture(scope="session")
-def toy(compile_game):
-    """The module of support/toy.c, with hooks and with (old, new) replacements in its text:
-
-    toy(("RTK_U16", "RTK_I16"), on_step="if (frame == 5) abort();")
-    """
-    original = (ROOT / "tests/support/toy.c").read_text()
-    headers = ["fenv", "locale", "math", "signal", "stdio", "time", "unistd"]
+def game_maker(compile_game, name):
+    original = (ROOT / "tests/support" / name).read_text()
+    headers = ["fcntl", "fenv", "locale", "math", "poll", "pthread", "signal", "stdio", "stdlib"]
+    headers += ["sys/random", "sys/syscall", "sys/time", "sys/wait", "time", "unistd"]
 
     def make(*replacements, flags=(), **hooks):
         source = original
@@ -152,6 +148,21 @@ def toy(compile_game):
         return compile_game("\n".join([*lines, source]), *flags, "-lm")
 
     return make
+
+
+@pytest.fixture(scope="session")
+def toy(compile_game):
+    """The module of support/toy.c, with hooks and with (old, new) replacements in its text:
+
+    toy(("RTK_U16", "RTK_I16"), on_step="if (frame == 5) abort();")
+    """
+    return game_maker(compile_game, "toy.c")
+
+
+@pytest.fixture(scope="session")
+def looping(compile_game):
+    """The same for support/looping.c, which has run()."""
+    return game_maker(compile_game, "looping.c")
 
 
 @pytest.fixture

@@ -1,5 +1,7 @@
 #include "libraries.h"
 
+#include <assert.h>
+#include <dlfcn.h>
 #include <link.h>
 #include <string.h>
 
@@ -27,4 +29,22 @@ static int add_library(struct dl_phdr_info *library, size_t size, void *paths)
 void libraries_list(struct texts *paths)
 {
     dl_iterate_phdr(add_library, paths);
+}
+
+void *library_next(const char *name)
+{
+    void *function = dlsym(RTLD_NEXT, name);
+    assert(function);
+    return function;
+}
+
+void *library_symbol(const char *library, const char *name)
+{
+    void *handle = dlopen(library, RTLD_LAZY | RTLD_NOLOAD);
+    if (!handle)
+        return NULL;
+
+    void *symbol = dlsym(handle, name);
+    dlclose(handle);
+    return symbol;
 }

@@ -8,4 +8,10 @@
  * C++ runtimes and the sanitizers'. */
 void libraries_list(struct texts *paths);
 
+/* The function that this program hides by exporting one of the same name. It must exist. */
+void *library_next(const char *name);
+
+/* A symbol of a library that is loaded already, or NULL. */
+void *library_symbol(const char *library, const char *name);
+
 #endif

@@ -3,7 +3,8 @@ os = declare_dependency(
     link_with: static_library(
         'os',
         'descriptors.c',
+        'fiber.c',
         'libraries.c',
         'subprocess.c',
         dependencies: core),
-    dependencies: core)
+    dependencies: [core, dependency('dl'), dependency('threads')])

@@ -15,7 +15,7 @@ enum {
 
 static const int faults[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGSYS};
 
-/* A signal handler is given no context, so this is the library's one static. */
+/* A signal handler is given no context, so this is a static. */
 static struct {
     pthread_mutex_t lock;
     atomic_int sockets[MOST_WATCHED]; /* one more than each; 0 is a free place */

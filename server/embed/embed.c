@@ -3,6 +3,7 @@
 
 #include <fenv.h>
 #include <inttypes.h>
+#include <pthread.h>
 #include <stdio.h>
 
 #include "pending_inputs.h"
@@ -66,6 +67,38 @@ static bool read_settings(rtk_session *session, const char *const *assignments, 
     return settings_complete(&session->settings, error);
 }
 
+/* False if this process has run the game before. */
+static bool claim_only_session(const rtk_game *game)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static const void **used;
+    static size_t count;
+
+    pthread_mutex_lock(&lock);
+    size_t place = 0;
+    while (place < count && used[place] != game)
+        place++;
+    bool first = place == count;
+    if (first)
+        *APPEND(used, count) = game;
+    pthread_mutex_unlock(&lock);
+    return first;
+}
+
+static bool honor_flags(const rtk_session *session, const rtk_game *exported, struct error *error)
+{
+    const struct description *description = &session->description;
+    if (description->flags & RTK_VIRTUAL_CLOCK)
+        return fail(error,
+                    "%s has RTK_VIRTUAL_CLOCK, which an embedded session cannot give: its trace "
+                    "would not replay. Play it with retickd instead",
+                    description->name);
+    if ((description->flags & RTK_ONE_SESSION) && !claim_only_session(exported))
+        return fail(error, "%s has %s, and this process has run it already", description->name,
+                    description->has_loop ? "run()" : "RTK_ONE_SESSION");
+    return true;
+}
+
 static bool create(rtk_session *session, uint64_t seed, struct error *error)
 {
     session->host = host_open(&(struct host_setup){&session->game, &session->description,
@@ -87,7 +120,7 @@ static bool start(rtk_session *session, const rtk_game *game, const rtk_session_
     rtk_session_options options;
     return adopt_options(&options, given, error) &&
            description_adopt(&session->description, &session->game, game, error) &&
-           read_settings(session, options.settings, error) &&
+           read_settings(session, options.settings, error) && honor_flags(session, game, error) &&
            create(session, options.seed, error) &&
            (!options.trace || sender_open(&session->sender, &options, &session->game,
                                           &session->settings, session->host, error));

@@ -9,6 +9,8 @@ libretick = shared_library(
     'stream.c',
     'writer_process.c',
     dependencies: [playback, dependency('dl'), dependency('threads')],
+    # It leaves an exit handler behind, for a game that has run().
+    link_args: '-Wl,-z,nodelete',
     soversion: 1,
     version: meson.project_version(),
     install: true)

@@ -13,7 +13,8 @@ static const char *file_of(const rtk_game *game)
 {
     Dl_info info;
     struct link_map *object = NULL;
-    dladdr1((void *)game->step, &info, (void **)&object, RTLD_DL_LINKMAP);
+    dladdr1(game->run ? (void *)game->run : (void *)game->step, &info, (void **)&object,
+            RTLD_DL_LINKMAP);
     return object && object->l_name[0] ? object->l_name : "/proc/self/exe";
 }
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/schema.h"
+#include "own_loop.h"
 
 void adopt_item(void *item, size_t size, const void *table, size_t stride, size_t place)
 {
@@ -26,8 +27,14 @@ static void leave_as_it_is(void *game)
 
 static bool check_game(const rtk_game *game, struct error *error)
 {
-    if (!game->create || !game->step)
-        return fail(error, "the game must have create() and step()");
+    if (game->run && (game->create || game->step || game->destroy))
+        return fail(error, "the game has run(), so it cannot have create(), step() or destroy()");
+    if (!game->run && (!game->create || !game->step))
+        return fail(error, "the game must have create() and step(), or else run()");
+    if (game->flags & ~(uint32_t)(RTK_ONE_SESSION | RTK_VIRTUAL_CLOCK | RTK_REWINDS))
+        return fail(error, "the game has flags that this retick does not know; upgrade it");
+    if ((game->flags & RTK_REWINDS) && !game->load)
+        return fail(error, "the game has RTK_REWINDS, so it must have save() and load()");
     if (!game->save != !game->load)
         return fail(error, "the game must have both save() and load(), or neither");
     if (!game->channel_size || !game->field_size || !game->setting_size)
@@ -55,13 +62,18 @@ bool description_adopt(struct description *description, rtk_game *game, const rt
 
     if (!game->destroy)
         game->destroy = leave_as_it_is;
+    if (game->run) {
+        game->create = own_loop_create;
+        game->step = own_loop_step;
+        game->flags |= RTK_ONE_SESSION;
+    }
 
     description->name = description_keep(description, game->name);
     description->summary = description_keep(description, game->summary);
     description->has_snapshots = game->save != NULL;
     description->has_pilot = game->pilot != NULL;
     description->has_loop = game->run != NULL;
-    description->flags = game->flags | (game->run ? RTK_ONE_SESSION : 0);
+    description->flags = game->flags;
     for (uint32_t i = 0; i < game->setting_count; i++) {
         rtk_setting *setting = APPEND(description->settings, description->setting_count);
         adopt_item(setting, sizeof *setting, game->settings, game->setting_size, i);

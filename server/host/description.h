@@ -20,7 +20,8 @@ struct description {
     struct texts texts;
 };
 
-/* Fills in both. Free the description whether this succeeds or not. */
+/* Fills in both. A game that has run() is given a create() and a step() that drive it.
+ * Free the description whether this succeeds or not. */
 bool description_adopt(struct description *description, rtk_game *game, const rtk_game *exported,
                        struct error *error);
 

@@ -104,11 +104,11 @@ struct host *host_open(const struct host_setup *setup)
     host->callback = IN_NO_CALLBACK;
 
     struct error error;
-    if (!host->state.game) {
+    if (!host->state.game && !setup->game->run) {
         error_set(&error, VERDICT_FAILED, "create() returned NULL, and gave no reason");
         host_fail(host, &error);
     } else if (!host->channels) {
-        error_set(&error, VERDICT_ERROR, "create() must call declare()");
+        error_set(&error, VERDICT_ERROR, "the game must call declare() %s", host_start_place(host));
         host_fail(host, &error);
     }
     settle_all(host, CHANNEL_OUTPUT);

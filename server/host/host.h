@@ -36,7 +36,8 @@ struct channel_list {
 
 /* What callers may read. */
 struct host_state {
-    void *game;
+    void *game;           /* NULL for a game that has run() */
+    void *resumes_at;     /* in such a game, the code after the yield() that it waits in */
     struct schema schema; /* with no channels if the game declared none that are sound */
     struct frame frame;
     struct channel_list fresh[CHANNEL_KINDS]; /* those whose rows in the frame are */
@@ -51,6 +52,12 @@ struct host;
 /* Creates the game, which makes frame 0. Never NULL: see how it ended. */
 struct host *host_open(const struct host_setup *setup);
 void host_close(struct host *host);
+
+/* The host that a game's callback was given. */
+static inline struct host *host_of(rtk_host *services)
+{
+    return (struct host *)services;
+}
 
 const struct host_state *host_state(const struct host *host);
 

@@ -25,6 +25,7 @@ struct host {
     struct host_setup setup;
     struct host_state state;
     enum callback callback;
+    struct fiber *loop;     /* of a game that has run() */
     size_t published_bytes; /* in this frame, so that too many are refused before they are copied */
     size_t room;            /* for fresh rows in this frame, wherever they come from */
 
@@ -49,5 +50,18 @@ rtk_host host_services(uint64_t seed);
 
 /* Ends the session with an error, unless another has already. */
 void host_fail(struct host *host, const struct error *error);
+
+/* For a rule of game.h that the game broke. */
+#define BREACH(host, ...)                                \
+    do {                                                 \
+        struct error breach;                             \
+        error_set(&breach, VERDICT_FAILED, __VA_ARGS__); \
+        host_fail(host, &breach);                        \
+    } while (0)
+
+static inline const char *host_start_place(const struct host *host)
+{
+    return host->setup.game->run ? "before the first yield()" : "in create()";
+}
 
 #endif

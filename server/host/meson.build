@@ -6,6 +6,7 @@ host = declare_dependency(
         'host.c',
         'layout.c',
         'nan_scan.c',
+        'own_loop.c',
         'services.c',
-        dependencies: [core, server_headers]),
-    dependencies: [core, server_headers])
+        dependencies: [os, server_headers]),
+    dependencies: [os, server_headers])

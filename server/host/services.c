@@ -1,18 +1,6 @@
 /* The functions of rtk_host. A game that misuses one has failed, and is told so by name. */
 #include "host_private.h"
-
-/* For a rule of game.h that the game broke. */
-#define BREACH(host, ...)                                \
-    do {                                                 \
-        struct error breach;                             \
-        error_set(&breach, VERDICT_FAILED, __VA_ARGS__); \
-        host_fail(host, &breach);                        \
-    } while (0)
-
-static struct host *host_of(rtk_host *services)
-{
-    return (struct host *)services;
-}
+#include "own_loop.h"
 
 void host_fail(struct host *host, const struct error *error)
 {
@@ -91,7 +79,7 @@ static void declare(rtk_host *services, double frames_per_second, const rtk_chan
 {
     struct host *host = host_of(services);
     if (host->callback != IN_CREATE || host->channels) {
-        BREACH(host, "declare() must be called once, in create()");
+        BREACH(host, "declare() must be called once, %s", host_start_place(host));
         return;
     }
 
@@ -117,7 +105,7 @@ static void depends(rtk_host *services, const char *name, const char *version)
     if (host->callback == IN_CREATE && name && version)
         texts_add(&host->state.depends, "%.4096s %.4096s", name, version);
     else
-        BREACH(host, "depends() takes a name and a version, in create()");
+        BREACH(host, "depends() takes a name and a version, %s", host_start_place(host));
 }
 
 static const struct channel *channel_at(struct host *host, uint32_t index, const char *service)
@@ -224,5 +212,6 @@ rtk_host host_services(uint64_t seed)
         .publish = publish,
         .finish = finish,
         .fail = give_up,
+        .yield = own_loop_yield,
     };
 }

@@ -99,7 +99,8 @@ bool session_send_ahead(struct session *session, const struct feed *feed, struct
 /* Keeps the worker busy, and waits a little for the next frame. */
 enum progress session_next(struct session *session, const struct feed *feed, struct error *error);
 
-/* Destroys the game of an idle worker. The session is then as if just opened, in a used process. */
+/* Destroys the game of an idle worker. The session is then as if just opened, in a used process.
+ * It is not for a game that has RTK_ONE_SESSION. */
 void session_reset(struct session *session);
 
 /* Lets an idle worker run destroy() and exit. False if it crashed or hung in that. A worker with

@@ -202,6 +202,7 @@ const char *activity_place(uint32_t activity)
         [ACTIVITY_SAVE] = "in save()",
         [ACTIVITY_LOAD] = "in load()",
         [ACTIVITY_DESTROY] = "in destroy()",
+        [ACTIVITY_RUN] = "in run()",
     };
     return activity < COUNT_OF(places) && places[activity] ? places[activity] : "somewhere";
 }

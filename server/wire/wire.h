@@ -106,6 +106,7 @@ enum activity {
     ACTIVITY_SAVE,
     ACTIVITY_LOAD,
     ACTIVITY_DESTROY,
+    ACTIVITY_RUN,
 };
 
 /* "in step()" */
@@ -119,7 +120,8 @@ struct ring_positions {
 
 struct wire {
     uint32_t version;
-    struct probe_setup setup; /* these two are for retick-probe alone */
+    uint32_t has_virtual_clock; /* the worker found that out too late, and has started over */
+    struct probe_setup setup;   /* these two are for retick-probe alone */
     struct observations observations;
     alignas(CACHE_LINE) _Atomic uint32_t activity;
     alignas(CACHE_LINE) _Atomic uint32_t worker_sleeps;

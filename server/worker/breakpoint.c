@@ -1,6 +1,6 @@
 #include "breakpoint.h"
 
-void (*volatile retick_callbacks[2])(void);
+void (*volatile retick_callbacks[3])(void);
 
 __attribute__((noinline)) void retick_breakpoint(void)
 {

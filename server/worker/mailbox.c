@@ -5,8 +5,11 @@
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/shm.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "clock/virtual_clock.h"
 
 enum {
     BATCH_FRAMES = 256,
@@ -43,7 +46,7 @@ bool mailbox_open(struct mailbox *mailbox, struct error *error)
     if (atomic_load(&wire->activity) != ACTIVITY_STARTING)
         return fail(error, "a session cannot be run twice; leave the debugger, and start anew");
 
-    close(WIRE_MEMORY);
+    fcntl(WIRE_MEMORY, F_SETFD, FD_CLOEXEC);
     fcntl(WIRE_DOORBELL, F_SETFD, FD_CLOEXEC);
     fcntl(WIRE_LIFELINE, F_SETFD, FD_CLOEXEC);
     die_with_supervisor();
@@ -54,6 +57,15 @@ bool mailbox_open(struct mailbox *mailbox, struct error *error)
         .replies = ring_writer(&wire->replies, wire->reply_bytes, WIRE_REPLY_BYTES),
     };
     return true;
+}
+
+void mailbox_start_over(struct mailbox *mailbox, char **argv)
+{
+    for (int file = WIRE_DOORBELL; file <= WIRE_LIFELINE; file++)
+        fcntl(file, F_SETFD, 0);
+    mailbox_note(mailbox, ACTIVITY_STARTING);
+    execv(argv[0], argv);
+    mailbox_note(mailbox, ACTIVITY_LOADING);
 }
 
 static void announce(struct mailbox *mailbox)
@@ -69,8 +81,10 @@ static void wait_for(struct mailbox *mailbox, struct ring *ring, enum sleeper re
 {
     announce(mailbox);
     if (atomic_load_explicit(&mailbox->wire->hurried, memory_order_relaxed)) {
+        virtual_clock_bypass(true);
         for (spin_start(&mailbox->spin); ring_look(ring) == 0 && spin_on(&mailbox->spin);)
             continue;
+        virtual_clock_bypass(false);
     }
 
     while (ring_look(ring) == 0) {
@@ -79,7 +93,7 @@ static void wait_for(struct mailbox *mailbox, struct ring *ring, enum sleeper re
             break;
 
         char rings[64];
-        ssize_t got = read(WIRE_DOORBELL, rings, sizeof rings);
+        ssize_t got = recv(WIRE_DOORBELL, rings, sizeof rings, 0);
         if (got == 0 || (got < 0 && errno != EINTR))
             _Exit(EXIT_FAILURE); /* nobody is left to tell */
     }

@@ -18,6 +18,9 @@ struct mailbox {
 /* Takes over the descriptors that the worker was started with. */
 bool mailbox_open(struct mailbox *mailbox, struct error *error);
 
+/* Runs the worker anew in this process, before anything has been sent. It returns if it cannot. */
+void mailbox_start_over(struct mailbox *mailbox, char **argv);
+
 void mailbox_read_in_pieces(struct mailbox *mailbox, void *data, size_t size);
 
 static inline void mailbox_read(struct mailbox *mailbox, void *data, size_t size)

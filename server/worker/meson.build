@@ -1,4 +1,12 @@
-worker_sources = files('breakpoint.c', 'mailbox.c', 'worker.c')
+worker_sources = files(
+    '../kit/math/random.c',
+    'breakpoint.c',
+    'clock/entropy_stand_ins.c',
+    'clock/time_stand_ins.c',
+    'clock/virtual_clock.c',
+    'mailbox.c',
+    'worker.c',
+)
 
 # What makes a worker retick-probe. Its malloc is called before a sanitizer has set itself up.
 probe_library = static_library(

@@ -1,10 +1,12 @@
 #include "worker.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 
 #include "breakpoint.h"
+#include "clock/virtual_clock.h"
 #include "host/host.h"
 #include "mailbox.h"
 #include "os/libraries.h"
@@ -12,6 +14,8 @@
 struct worker {
     struct mailbox mailbox;
     rtk_game game;
+    rtk_game exported; /* the same, before any callback was wrapped */
+    enum activity stepping;
     struct description description;
     struct host_setting *settings;
     size_t setting_count;
@@ -47,10 +51,30 @@ static bool load_game(struct worker *worker, const char *module, struct error *e
            fail_in(error, "%s", module);
 }
 
-static void greet(struct worker *worker, const char *module)
+/* A module's flags are known only after its constructors have run. If those have read the machine's
+ * clock or entropy, the game must be loaded again. */
+static bool start_clock(struct worker *worker, char **argv, struct error *error)
+{
+    struct wire *wire = worker->mailbox.wire;
+    if ((worker->game.flags & RTK_VIRTUAL_CLOCK) && !wire->has_virtual_clock &&
+        virtual_clock_was_missed()) {
+        wire->has_virtual_clock = true;
+        mailbox_start_over(&worker->mailbox, argv);
+        return fail(error,
+                    "%s reads a clock or entropy as it is loaded, so the worker must start over "
+                    "with the virtual clock, and it cannot: %s",
+                    argv[1], strerror(errno));
+    }
+    worker->exported = worker->game;
+    virtual_clock_adopt(&worker->game);
+    return true;
+}
+
+static void greet(struct worker *worker, char **argv)
 {
     struct error error;
-    if (load_game(worker, module, &error)) {
+    if (load_game(worker, argv[1], &error) && start_clock(worker, argv, &error)) {
+        worker->stepping = worker->game.run ? ACTIVITY_RUN : ACTIVITY_STEP;
         wire_put_text(&worker->payload, PLATFORM);
         wire_put_description(&worker->payload, &worker->description);
         send_payload(worker, MESSAGE_HELLO);
@@ -91,7 +115,7 @@ static void send_build(struct worker *worker)
 
 static void create(struct worker *worker, uint64_t seed, bool pilot)
 {
-    mailbox_note(&worker->mailbox, ACTIVITY_CREATE);
+    mailbox_note(&worker->mailbox, worker->game.run ? ACTIVITY_RUN : ACTIVITY_CREATE);
     worker->host = host_open(
         &(struct host_setup){&worker->game, &worker->description, worker->settings, seed, pilot});
 
@@ -138,7 +162,7 @@ static void step(struct worker *worker, uint32_t flags)
         mailbox_commit(&worker->mailbox);
     }
 
-    mailbox_note(&worker->mailbox, ACTIVITY_STEP);
+    mailbox_note(&worker->mailbox, worker->stepping);
     host_step(worker->host);
     send_fresh(worker, state, CHANNEL_OUTPUT);
 
@@ -206,14 +230,17 @@ static void reset(struct worker *worker)
 static void meet_debugger(const struct worker *worker)
 {
     typedef void any_function(void);
-    const rtk_game *game = &worker->game;
+    const rtk_game *game = &worker->exported;
     if (!worker->host) {
-        retick_callbacks[0] = (any_function *)game->create;
-    } else if (host_state(worker->host)->schema.pilot) {
-        retick_callbacks[0] = (any_function *)game->pilot;
-        retick_callbacks[1] = (any_function *)game->step;
+        retick_callbacks[0] = game->run ? (any_function *)game->run : (any_function *)game->create;
     } else {
-        retick_callbacks[0] = (any_function *)game->step;
+        const struct host_state *state = host_state(worker->host);
+        if (state->schema.pilot)
+            retick_callbacks[0] = (any_function *)game->pilot;
+        if (game->run)
+            retick_callbacks[2] = (any_function *)state->resumes_at;
+        else
+            retick_callbacks[state->schema.pilot] = (any_function *)game->step;
     }
     retick_breakpoint();
 }
@@ -275,9 +302,11 @@ int worker_main(const struct worker_hooks *hooks, int argc, char **argv)
     /* What the game prints before a crash is the most useful. */
     setvbuf(stdout, NULL, _IOLBF, 0);
 
+    if (worker.mailbox.wire->has_virtual_clock)
+        virtual_clock_start_for_game();
     if (hooks->before_loading)
         hooks->before_loading(worker.mailbox.wire);
-    greet(&worker, argv[1]);
+    greet(&worker, argv);
     if (hooks->after_loading)
         hooks->after_loading(&worker.game);
 

@@ -71,7 +71,8 @@ RTK_EXPORT rtk_bool rtk_session_running(const rtk_session *session);
 
 RTK_EXPORT uint64_t rtk_session_frame(const rtk_session *session);
 
-/* What create() returned. Only read it: a change made from outside step() is not in the trace. */
+/* What create() returned, or NULL for a game that has run(). Only read it: a change made from
+ * outside step() is not in the trace. */
 RTK_EXPORT void *rtk_session_game(const rtk_session *session);
 
 /* A channel's rows in this frame, in the game's row struct, valid until the next step. NULL, and a

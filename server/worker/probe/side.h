@@ -3,10 +3,7 @@
 #ifndef PROBE_SIDE_H
 #define PROBE_SIDE_H
 
-#include <retick/game.h>
-
-/* For a function that replaces the C library's. */
-#define STAND_IN RTK_EXPORT
+#include "worker/stand_in.h"
 
 /* It is false in every thread that the game starts. */
 extern _Thread_local bool in_host;

@@ -128,6 +128,13 @@ int main(int argc, char **argv)
         return EXIT_FAILURE;
     }
 
+    if (is(mischief, "open-again")) {
+        rtk_session *second = rtk_session_open(entry(), &options, &error);
+        if (!second)
+            printf("again: %s\n", error.message);
+        rtk_session_close(second, NULL);
+    }
+
     for (long turn = 0; turn < strtol(argv[3], NULL, 10) && rtk_session_running(session); turn++) {
         if (turn == MISCHIEF_FRAME)
             make_mischief(session, mischief);

@@ -159,6 +159,27 @@ def test_a_full_disk_is_told_and_the_game_goes_on(retick, toy, play):
     assert retick.verify("run.rtk", "--game", toy(), code=2)["verdict"] == "truncated"
 
 
+def test_a_game_with_its_own_loop_can_be_embedded_and_its_exit_ends_only_it(retick, looping, play):
+    game = looping(on_frame="if (frame == 60) exit(0);")
+    assert play(game) == (0, "played 60 frames\n")
+    assert summary(retick) == (60, "finished")
+    assert retick.verify("run.rtk", "--game", game)["verdict"] == "match"
+
+
+def test_a_game_of_one_session_is_not_started_twice(looping, toy, play):
+    assert (
+        "again: looping has run(), and this"
+        in play(looping(), "open-again", frames=60, trace="")[1]
+    )
+    assert "again" not in play(toy(), "open-again", trace="")[1]
+
+
+def test_a_game_that_needs_the_virtual_clock_is_refused(looping, play):
+    status, output = play(looping(members=".flags = RTK_VIRTUAL_CLOCK"))
+    assert status == 1
+    assert "RTK_VIRTUAL_CLOCK" in output
+
+
 def test_a_session_needs_no_trace(toy, play):
     assert play(toy(), frames=10, trace="") == (0, "played 10 frames\n")
 
