@@ -29,6 +29,7 @@ kit_sources = math_sources + files(
     'map/file.c',
     'map/map.c',
     'map/surface.c',
+    'map/survey.c',
     'physics/body.c',
     'physics/ragdoll.c',
 )

@@ -176,8 +176,10 @@ const struct command check_command = {
     .min_operands = 1,
     .max_operands = ANY_NUMBER,
     .summary = "Check that a skater can be put at a map's start and at each destination",
-    .details = "It warns of a place with no ground within 10 m, inside a closed volume, over an "
-               "excluded surface or outside the play area. A damaged map makes it exit with 2.",
+    .details =
+        "It warns of a place with no ground within 10 m, from which a skater falls out of the "
+        "world or can reach little, under the level's own ground, over an excluded surface "
+        "or outside the play area. A damaged map makes it exit with 2.",
     .example = "retick-import check warehouse.rtmap --at 0,-12.5",
     .options = {check_options},
     .run = run_check,

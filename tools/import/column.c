@@ -23,3 +23,16 @@ bool is_floor(const struct column *column)
 {
     return column->surface.normal.y >= FLAT_NORMAL_Y && column->headroom >= HEADROOM;
 }
+
+bool find_surface_above(const rtk_mesh *world, rtk_vec3 point, rtk_hit *above)
+{
+    bool found = false;
+    struct column column = column_at(world, point.x, point.z);
+    while (next_surface(&column) && column.surface.point.y > point.y + SAME_SURFACE) {
+        if (column.headroom >= HEADROOM) {
+            *above = column.surface;
+            found = true;
+        }
+    }
+    return found;
+}

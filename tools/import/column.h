@@ -25,4 +25,8 @@ bool next_surface(struct column *column);
 /* Of the surface just found. */
 bool is_floor(const struct column *column);
 
+/* The lowest surface over a point that has a floor's headroom, at any slope. `above` is set only if
+ * there is one. */
+bool find_surface_above(const rtk_mesh *world, rtk_vec3 point, rtk_hit *above);
+
 #endif

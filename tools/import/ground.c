@@ -26,6 +26,7 @@
 
 struct floors {
     const rtk_mesh *world;
+    struct scout *scout;
     float piece_length;
     rtk_triangle *pieces;
     size_t count;
@@ -146,8 +147,30 @@ static bool is_real_ground(const struct floors *floors, float x, float z, rtk_ve
            !has_deeper_floor_near(floors, lowest.point) && has_room(floors->world, lowest.point);
 }
 
+/* The lowest floor that is not buried, if a skater gets anywhere from it. Any above it are roofs.
+ */
+static bool is_open_ground(const struct floors *floors, float x, float z, rtk_vec3 *ground)
+{
+    *ground = (rtk_vec3){x, -INFINITY, z};
+    rtk_hit above;
+    while (find_surface_above(floors->world, *ground, &above)) {
+        *ground = above.point;
+        if (above.normal.y < FLAT_NORMAL_Y || rtk_surface_of(above.category).excluded ||
+            !has_room(floors->world, *ground))
+            continue;
+
+        enum place_fault fault = try_place(floors->scout, *ground);
+        if (fault != BURIED)
+            return fault == NO_FAULT;
+    }
+    return false;
+}
+
+typedef bool ground_test(const struct floors *floors, float x, float z, rtk_vec3 *ground);
+
 /* Tries a grid in square rings about the middle, until no further ring can hold a nearer spot. */
-static bool search_outward(const struct floors *floors, float across, rtk_vec3 *ground)
+static bool search_outward(const struct floors *floors, float across, ground_test *test,
+                           rtk_vec3 *ground)
 {
     float middle_x = (float)(floors->moment_x / floors->area);
     float middle_z = (float)(floors->moment_z / floors->area);
@@ -159,9 +182,8 @@ static bool search_outward(const struct floors *floors, float across, rtk_vec3 *
         for (int i = -ring; i <= ring; i++) {
             for (int j = -ring; j <= ring; j += abs(i) == ring ? 1 : 2 * ring) {
                 rtk_vec3 spot;
-                if (i * i + j * j < nearest &&
-                    is_real_ground(floors, middle_x + spacing * (float)i,
-                                   middle_z + spacing * (float)j, &spot)) {
+                if (i * i + j * j < nearest && test(floors, middle_x + spacing * (float)i,
+                                                    middle_z + spacing * (float)j, &spot)) {
                     nearest = i * i + j * j;
                     *ground = spot;
                 }
@@ -171,13 +193,23 @@ static bool search_outward(const struct floors *floors, float across, rtk_vec3 *
     return nearest < INT32_MAX;
 }
 
-bool find_real_ground(const rtk_mesh *world, rtk_vec3 *ground)
+/* Real ground is the lowest around, and so is the bottom of a pit. If it turns out to be such a
+ * place, then depth is no guide in this level. */
+static bool search(const struct floors *floors, float across, rtk_vec3 *ground)
+{
+    return (search_outward(floors, across, is_real_ground, ground) &&
+            try_place(floors->scout, *ground) == NO_FAULT) ||
+           search_outward(floors, across, is_open_ground, ground);
+}
+
+bool find_real_ground(const rtk_mesh *world, struct scout *scout, rtk_vec3 *ground)
 {
     rtk_vec3 size = rtk_box_size(rtk_tree_bounds(&world->tree));
     float across = rtk_maxf(size.x, size.z);
     struct floors floors = {.world = world,
+                            .scout = scout,
                             .piece_length = rtk_maxf(across / PIECES_ACROSS, SHORTEST_PIECE)};
-    bool found = find_floors(&floors) && search_outward(&floors, across, ground);
+    bool found = find_floors(&floors) && search(&floors, across, ground);
     free(floors.pieces);
     rtk_tree_free(&floors.tree);
     return found;

@@ -2,9 +2,9 @@
 #ifndef IMPORT_GROUND_H
 #define IMPORT_GROUND_H
 
-#include "collision/mesh.h"
+#include "reach.h"
 
 /* The real ground nearest the middle of the floors, to within 0.5 m. False if there is none. */
-bool find_real_ground(const rtk_mesh *world, rtk_vec3 *ground);
+bool find_real_ground(const rtk_mesh *world, struct scout *scout, rtk_vec3 *ground);
 
 #endif

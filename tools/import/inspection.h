@@ -4,9 +4,12 @@
 
 #include "core/memory.h"
 #include "map/map.h"
+#include "reach.h"
 #include "text/json_writer.h"
 
-/* Adds a warning for each reason why a skater should not be put there. */
+/* Adds a warning for each reason why a skater should not be put there. `what` is its subject. */
+void inspect_place(const rtk_map *map, struct scout *scout, const char *what, rtk_vec3 point,
+                   struct texts *warnings);
 void inspect_start(const rtk_map *map, struct texts *warnings);
 void inspect_destinations(const rtk_map *map, struct texts *warnings);
 

@@ -22,6 +22,7 @@ import_sources = files(
     'map_command.c',
     'output.c',
     'parts.c',
+    'reach.c',
     'scene.c',
     'start.c',
     'weld.c',

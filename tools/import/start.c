@@ -4,12 +4,15 @@
 
 #include "core/buffer.h"
 #include "ground.h"
+#include "inspection.h"
 
 #define LARGEST_PARK 500.0f   /* m across */
 #define ORIGIN_LIFT 1.0f      /* m */
 #define UPWARD_NORMAL_Y 0.05f /* less is a wall, give or take rounding */
-#define SAME_DISTANCE 0.001f  /* m */
+#define ANY_NORMAL_Y (-2.0f)
+#define SAME_DISTANCE 0.001f /* m */
 #define MOST_LISTED 20
+#define MOST_TRIES 64 /* of the origin rule; each rules out all the ground in its reach */
 
 typedef bool name_test(const char *name, const char *wanted);
 
@@ -92,24 +95,35 @@ static bool try_chosen(struct level *level, const char *chosen)
     return false;
 }
 
-static bool try_only(struct level *level, const char *chosen)
+/* Nobody said that it is a start, so a bad one is passed over. */
+static bool try_only(struct level *level, struct scout *scout, const char *chosen)
 {
-    if (level->map.location_count > 1 && !chosen)
+    rtk_map *map = &level->map;
+    if (map->location_count > 1 && !chosen)
         warn_with_candidates(level, "the level has no start; choose one with --location", is_wanted,
                              NULL);
-    return level->map.location_count == 1 && start_at(&level->map, 0, RTK_START_ONLY);
+    if (map->location_count != 1)
+        return false;
+
+    size_t warned = level->warnings.count;
+    char *what = format_text("the only location, '%s', is not used as the start: it",
+                             map->locations[0].name);
+    inspect_place(map, scout, what, map->locations[0].position, &level->warnings);
+    free(what);
+    return level->warnings.count == warned && start_at(map, 0, RTK_START_ONLY);
 }
 
-static bool try_ground(rtk_map *map)
+static bool try_ground(rtk_map *map, struct scout *scout)
 {
     rtk_vec3 size = rtk_box_size(rtk_tree_bounds(&map->world.tree));
     map->start_source = RTK_START_GROUND;
     return size.x <= LARGEST_PARK && size.z <= LARGEST_PARK &&
-           find_real_ground(&map->world, &map->start.position);
+           find_real_ground(&map->world, scout, &map->start.position);
 }
 
-/* Of the triangles that touch the same point, the one whose center is nearest. */
-static bool find_nearest_center(const rtk_mesh *world, rtk_vec3 origin, float least_normal_y,
+/* Of the triangles that touch the same point, the one whose center is nearest. With a scout, those
+ * that it knows to be bad are left out. */
+static bool find_nearest_center(const rtk_mesh *world, float least_normal_y, struct scout *scout,
                                 rtk_vec3 *center)
 {
     float nearest = INFINITY;
@@ -118,11 +132,11 @@ static bool find_nearest_center(const rtk_mesh *world, rtk_vec3 origin, float le
         if (rtk_normalize(rtk_triangle_cross(&triangle), RTK_ZERO).y < least_normal_y)
             continue;
 
-        float distance = rtk_distance(rtk_nearest_on_triangle(&triangle, origin), origin);
+        float distance = rtk_length(rtk_nearest_on_triangle(&triangle, RTK_ZERO));
         rtk_vec3 own = rtk_triangle_center(&triangle);
-        if (distance < nearest - SAME_DISTANCE ||
-            (distance <= nearest + SAME_DISTANCE &&
-             rtk_distance(own, origin) < rtk_distance(*center, origin))) {
+        bool nearer = distance < nearest - SAME_DISTANCE || (distance <= nearest + SAME_DISTANCE &&
+                                                             rtk_length(own) < rtk_length(*center));
+        if (nearer && !(scout && is_known_to_be_bad(scout, rtk_raise(own, ORIGIN_LIFT)))) {
             nearest = distance;
             *center = own;
         }
@@ -130,25 +144,42 @@ static bool find_nearest_center(const rtk_mesh *world, rtk_vec3 origin, float le
     return nearest < INFINITY;
 }
 
-static void use_origin(struct level *level)
+static bool find_good_center(const rtk_mesh *world, float least_normal_y, struct scout *scout,
+                             rtk_vec3 *center)
+{
+    for (int i = 0; i < MOST_TRIES && find_nearest_center(world, least_normal_y, scout, center);
+         i++) {
+        if (try_place(scout, rtk_raise(*center, ORIGIN_LIFT)) == NO_FAULT)
+            return true;
+    }
+    return false;
+}
+
+static void use_origin(struct level *level, struct scout *scout)
 {
     rtk_map *map = &level->map;
     rtk_vec3 center = RTK_ZERO;
-    if (!find_nearest_center(&map->world, RTK_ZERO, UPWARD_NORMAL_Y, &center)) {
+    bool upward = find_nearest_center(&map->world, UPWARD_NORMAL_Y, NULL, &center);
+    if (!upward)
         texts_add(&level->warnings, "no triangle is wound upward, so the start is over any other");
-        find_nearest_center(&map->world, RTK_ZERO, -2, &center);
-    }
+
+    /* Where no place is good, the nearest is as good as any, and the inspection says what is wrong.
+     */
+    if (!find_good_center(&map->world, UPWARD_NORMAL_Y, scout, &center) &&
+        !find_good_center(&map->world, ANY_NORMAL_Y, scout, &center))
+        find_nearest_center(&map->world, upward ? UPWARD_NORMAL_Y : ANY_NORMAL_Y, NULL, &center);
     map->start.position = rtk_raise(center, ORIGIN_LIFT);
     map->start_source = RTK_START_ORIGIN;
 }
 
 void choose_start(struct level *level, const char *chosen)
 {
-    if (try_authored(level, chosen) || (chosen && try_chosen(level, chosen)) ||
-        try_only(level, chosen))
+    if (try_authored(level, chosen) || (chosen && try_chosen(level, chosen)))
         return;
 
+    struct scout *scout = scout_new(&level->map.world);
     level->map.start = (rtk_location){.name = "start"};
-    if (!try_ground(&level->map))
-        use_origin(level);
+    if (!try_only(level, scout, chosen) && !try_ground(&level->map, scout))
+        use_origin(level, scout);
+    free(scout);
 }

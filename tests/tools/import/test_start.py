@@ -84,16 +84,106 @@ def test_a_loose_panel_at_the_corner_is_not_the_start(start_in):
     assert (x, z) == pytest.approx((60, 60), abs=0.1)
 
 
-@pytest.mark.parametrize(("across", "source", "y"), [(500, "ground", -3), (501, "origin", 1)])
+@pytest.mark.parametrize(("across", "source", "y"), [(500, "ground", 0), (501, "origin", 1)])
 def test_a_city_starts_above_its_streets_and_not_beneath(start_in, across, source, y):
     streets = floor(-2, -2, 4, 4) + floor(4, -2, across - 2, 4)
     assert start_in(streets + floor(-2, -2, 200, 4, -3))[::2] == (source, y)
 
 
+def town(depth, skirt):
+    """400 m across, with hollow buildings of 30 m and a plane under it all."""
+    lots = [(x, z) for x in range(-175, 160, 40) for z in range(-175, 160, 40)]
+    faces = floor(-200, -200, 200, 200) + floor(-200, -200, 200, 200, -depth)
+    for x, z in lots:
+        faces += walls(x, z, x + 30, z + 30, 0, 15) + floor(x, z, x + 30, z + 30, 15)
+    return faces + (walls(-200, -200, 200, 200, -depth, 0) if skirt else [])
+
+
+@pytest.mark.parametrize(("depth", "skirt"), [(3, False), (3, True), (30, True)])
+def test_a_town_starts_in_a_street(start_in, depth, skirt):
+    source, x, y, z = start_in(town(depth, skirt))
+
+    assert (source, y) == ("ground", 0)
+    assert (x + 175) % 40 > 30 or (z + 175) % 40 > 30
+
+
+def plaza(half_hole):
+    h = half_hole
+    around = floor(-20, -20, -h, 20) + floor(h, -20, 20, 20)
+    around += floor(-h, -20, h, -h) + floor(-h, h, h, 20)
+    return around + floor(-h, -h, h, h, -3) + walls(-h, -h, h, h, -3, 0)
+
+
+@pytest.mark.parametrize("half_hole", [1.5, 8])
+def test_a_plaza_starts_beside_its_hole(start_in, half_hole):
+    assert start_in(plaza(half_hole))[::2] == ("ground", 0)
+
+
+def test_a_hole_with_stairs_out_of_it_is_good_ground(start_in):
+    steps = [box(-8, 8 - 0.3 * (i + 1), -5, 8 - 0.3 * i, -3, -0.2 * (i + 1)) for i in range(14)]
+    assert start_in(plaza(8) + [face for step in steps for face in step])[::2] == ("ground", -3)
+
+
+@pytest.mark.parametrize(("far", "source", "y"), [(110, "ground", 0), (610, "origin", 1)])
+def test_a_floating_panel_is_passed_over(start_in, far, source, y):
+    halves = floor(10, 10, far, 40) + floor(10, 80, far, 110)
+    panels = floor(-1, -1, 1.5, 1.5, 2) + floor(58, 58, 62, 62, -5)
+    assert start_in(halves + panels)[::2] == (source, y)
+
+
 def test_the_origin_rule_takes_the_nearest_triangle_that_is_wound_upward(start_in):
-    near = [((6, 2, 0), (6, 2, 3), (9, 2, 0))]
-    faces = floor(-1, -1, 1, 1, down=True) + floor(600, 0, 610, 10) + near
-    assert start_in(faces) == ("origin", 7, 3, 1)
+    near = [((6, 2, 0), (6, 2, 30), (36, 2, 0))]
+    faces = floor(-9, -9, 5, 9, down=True) + floor(600, 0, 610, 10) + near
+    assert start_in(faces) == ("origin", 16, 3, 10)
+
+
+def test_the_only_location_is_passed_over_if_it_is_bad(importer):
+    result = importer.map(glb({"faces": plaza(2)}, locator("lamp", y=-3)))
+
+    assert (result["start"]["source"], result["start"]["position"][1]) == ("ground", 0)
+    assert result["warnings"][0].startswith("the only location, 'lamp', is not used")
+
+
+STEEP_PANEL = quad((40, 20, 40), (44, 20, 40), (44, 26, 44), (40, 26, 44))
+
+
+@pytest.mark.parametrize(
+    ("faces", "place", "warning"),
+    [
+        (plaza(2), (0, -3, 0), "is cut off: a skater can reach only 9 m²"),
+        (plaza(2) + floor(50, 0, 53, 2, 9), (51, 9, 1), "is cut off: a skater can reach only 6 m²"),
+        (plaza(2) + STEEP_PANEL, (42, 26, 42), "is on a slope from which a skater falls out"),
+        (town(3, False), (0, -3, 0), "lies beneath the level's own ground"),
+    ],
+)
+def test_a_bad_authored_start_is_kept_with_a_warning(importer, faces, place, warning):
+    result = importer.map(glb({"faces": faces}, locator("start", *place)))
+
+    assert result["start"]["position"] == list(place)
+    assert [text[: len(warning) + 10] for text in result["warnings"]] == [f"the start {warning}"]
+    importer("check", importer.output, "--strict", code=1)
+
+
+@pytest.mark.parametrize(
+    ("faces", "place"),
+    [
+        (box(-15, -15, 15, 15, 0, 6), (0, 0, 0)),
+        (box(-60, -60, 60, 60, 0, 3), (0, 0, 0)),
+        (floor(0, 0, 90, 90) + STEEP_PANEL, (42, 26, 42)),
+        (floor(-40, -40, 40, 40) + box(-2, -2, 2, 2, 0, 3), (0, 3, 0)),
+    ],
+    ids=["hall", "low hall", "roll-in", "shed's roof"],
+)
+def test_a_place_with_a_way_on_passes_the_check(importer, faces, place):
+    importer.map(glb({"faces": faces}, locator("start", *place)))
+    importer("check", importer.output, "--strict")
+
+
+@pytest.mark.parametrize(("door", "reach"), [(0.4, 100), (1.2, 200)])
+def test_the_reach_goes_through_a_door_but_not_through_a_crack(importer, door, reach):
+    wall = box(9.9, 0, 10.1, 5, 0, 3) + box(9.9, 5 + door, 10.1, 10, 0, 3)
+    result = importer.map(glb({"faces": floor(0, 0, 20, 10) + wall}, locator("start", 2, 0, 2)))
+    assert result["start"]["reach"] == pytest.approx(reach, rel=0.06)
 
 
 @pytest.mark.parametrize(("normal_y", "source"), [(0.951, "ground"), (0.949, "origin")])
@@ -156,5 +246,6 @@ def test_check_warns_of_every_place_inside_a_closed_volume(importer):
     assert importer.check()["warnings"] == [
         warning,
         "the destination 'in the crate' lies inside a closed volume",
+        "the destination 'in the pen' is cut off: a skater can reach only 9 m² of ground from there",
     ]
     importer("check", importer.output, "--strict", code=1)
