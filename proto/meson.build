@@ -29,6 +29,8 @@ if not get_option('tools')
     subdir_done()
 endif
 
+subdir('debuginfo')
+
 msgpack = dependency('msgpack-c', 'msgpack')
 xxhash = dependency('libxxhash')
 zstd = dependency('libzstd')

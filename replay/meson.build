@@ -34,6 +34,7 @@ replay_sources = files(
     'git.c',
     'inspect/dump.c',
     'inspect/dump_formats.c',
+    'inspect/fields.c',
     'inspect/games.c',
     'inspect/info.c',
     'inspect/query_formats.c',
@@ -59,7 +60,7 @@ replay_sources = files(
 subdir('view')
 replay_sources += view_sources
 
-replay_dependencies = [dependency('sqlite3'), dependency('threads'), jansson, playback, sql]
+replay_dependencies = [dependency('sqlite3'), dependency('threads'), debuginfo, jansson, playback, sql]
 
 replay = declare_dependency(
     link_with: static_library('replay', replay_sources, include_directories: '..',

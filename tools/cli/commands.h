@@ -23,5 +23,6 @@ extern const struct command view_command;
 extern const struct command sql_command;
 extern const struct command call_command;
 extern const struct command games_command;
+extern const struct command fields_command;
 
 #endif

@@ -23,6 +23,7 @@ static const struct command *const commands[] = {
     &sql_command,
     &call_command,
     &games_command,
+    &fields_command,
     NULL,
 };
 

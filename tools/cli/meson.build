@@ -8,6 +8,7 @@ cli_sources = files(
     'diff.c',
     'dump.c',
     'explore.c',
+    'fields.c',
     'games.c',
     'git_bisect.c',
     'history.c',

@@ -1,0 +1,9 @@
+libdw = dependency('libdw', required: get_option('debuginfo'))
+libelf = dependency('libelf', required: get_option('debuginfo'))
+
+debuginfo = declare_dependency(
+    link_with: static_library(
+        'debuginfo',
+        libdw.found() ? ['code.c', 'debuginfo.c', 'index.c', 'types.c'] : 'absent.c',
+        dependencies: [core, libdw, libelf]),
+    dependencies: core)

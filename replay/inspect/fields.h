@@ -1,0 +1,55 @@
+/* Field tables for a game's own structs, made from its debug information. */
+#ifndef INSPECT_FIELDS_H
+#define INSPECT_FIELDS_H
+
+#include "debuginfo/debuginfo.h"
+#include "text/json_writer.h"
+
+/* Members that are declared with this typedef are in fixed point. */
+struct typedef_scale {
+    char *type;
+    double numerator, denominator;
+};
+
+/* Zeroed has none. */
+struct typedef_scales {
+    struct typedef_scale *items;
+    size_t count;
+};
+
+/* Takes "fixed_t=1/65536" or "cents=0.01". */
+bool typedef_scales_add(struct typedef_scales *scales, const char *text, struct error *error);
+void typedef_scales_free(struct typedef_scales *scales);
+
+/* A field, or a member that is left out. */
+struct table_line {
+    char *member;       /* as C reaches it: "wheels[0].speed" */
+    const char *reason; /* why it is left out, or NULL */
+    char *name;
+    uint32_t type;
+    uint64_t offset, size;
+    char *labels;                      /* or NULL */
+    const struct typedef_scale *scale; /* or NULL */
+};
+
+/* It borrows the scales. */
+struct field_table {
+    char *row;  /* "struct player" */
+    char *name; /* "player_fields" */
+    uint64_t row_size;
+    struct table_line *lines;
+    size_t line_count;
+    size_t field_count;
+    bool has_namesake; /* another source file has a struct of its own by that name */
+};
+
+/* The type is named as in the source, with or without "struct". Free the table in any case. */
+bool field_table_make(struct field_table *table, struct debuginfo *info, const char *type,
+                      const struct typedef_scales *scales, struct error *error);
+void field_table_free(struct field_table *table);
+
+/* As C, which is also C++. */
+void field_table_print(struct buffer *out, const struct field_table *table);
+void field_table_write(struct json_writer *json, const struct field_table *table);
+
+#endif
