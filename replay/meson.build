@@ -37,6 +37,7 @@ replay_sources = files(
     'inspect/fields.c',
     'inspect/games.c',
     'inspect/info.c',
+    'inspect/packed_rows.c',
     'inspect/query_formats.c',
     'record.c',
     'report/ci.c',

@@ -115,14 +115,16 @@ static char *prepare_folder(const char *path, struct error *error)
 
 static void list_games(struct texts *games, const struct modules *modules)
 {
-    installed_games(games);
-    for (size_t i = 0; i < modules->count; i++) {
-        size_t place = 0;
-        while (place < games->count && strcmp(games->items[place], modules->items[i].game) != 0)
-            place++;
-        if (place == games->count)
-            texts_add(games, "%s", modules->items[i].game);
+    for (size_t i = 0; i < modules->count; i++)
+        texts_add(games, "%s", modules->items[i].game);
+
+    struct texts installed = {0};
+    installed_games(&installed);
+    for (size_t i = 0; i < installed.count; i++) {
+        if (!modules_have(modules, installed.items[i]))
+            texts_add(games, "%s", installed.items[i]);
     }
+    texts_free(&installed);
 }
 
 /* The signals and the countdown do not keep the loop alive: it ends when its work has. */

@@ -12,6 +12,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import arrays
 import game_speed
 import growth
 import socket_rate
@@ -30,6 +31,7 @@ GROUPS = {
     "length": growth.ten_times_the_frames,
     "instructions": game_speed.instructions,
     "socket": socket_rate.against_redis,
+    "arrays": arrays.against_csv,
 }
 
 

@@ -19,6 +19,7 @@ extern const struct command history_command;
 extern const struct command merge_command;
 extern const struct command info_command;
 extern const struct command dump_command;
+extern const struct command rows_command;
 extern const struct command view_command;
 extern const struct command sql_command;
 extern const struct command call_command;

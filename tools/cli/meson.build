@@ -17,6 +17,7 @@ cli_sources = files(
     'main.c',
     'merge.c',
     'record.c',
+    'rows.c',
     'shared_options.c',
     'shrink.c',
     'sql.c',

@@ -7,6 +7,9 @@ install_subdir(source_root / 'docs', install_dir: data_folder / 'doc/retick', st
 install_data('../template/Makefile', '../template/README.md', '../template/ci.yml',
              '../template/play.c', '../template/pong.c', '../template/pong.cpp', '../template/pong.h',
              install_dir: data_folder / 'retick/template')
+install_subdir(source_root / 'tools/python', install_dir: data_folder / 'retick',
+               exclude_directories: ['retick/__pycache__', 'retick/game/__pycache__',
+                                     'retick/gym/__pycache__', 'build', 'retick.egg-info'])
 
 pkgconfig = import('pkgconfig')
 pkgconfig.generate(

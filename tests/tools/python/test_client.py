@@ -1,4 +1,3 @@
-import importlib
 import os
 import shutil
 import subprocess
@@ -7,13 +6,6 @@ import sys
 import numpy
 import pytest
 from daemons import TIMEOUT, wait_until
-
-
-@pytest.fixture
-def package(root, build, monkeypatch):
-    monkeypatch.syspath_prepend(root / "tools/python")
-    monkeypatch.setenv("RETICKD", str(build / "retickd"))
-    return importlib.import_module("retick")
 
 
 def test_a_private_daemon_steps_queries_and_forks(package, toy, tmp_path, retick):

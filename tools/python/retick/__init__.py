@@ -1,4 +1,6 @@
-"""A client for retickd: step, query, fork and watch game simulations.
+"""retick from Python: read traces as arrays, drive live simulations, train on games, write them.
+
+print(retick.read("race.rtk")["car"]["speed"].max())
 
 with retick.serve() as sim:
     race = sim.create("race", pilot=True)
@@ -6,15 +8,27 @@ with retick.serve() as sim:
     print(race["car[0].speed"])
 """
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from .client import Client, Session, connect
 from .connection import Error, Notification
 from .results import Closed, Reading, Stepped, Table
+from .schema import Channel, Field
 from .server import serve
 
+if TYPE_CHECKING:
+    from . import gym as gym
+    from .arrays import Trace as Trace
+    from .arrays import read as read
+
+# Without those that need an extra, so that `from retick import *` needs none.
 __all__ = [
+    "Channel",
     "Client",
     "Closed",
     "Error",
+    "Field",
     "Notification",
     "Reading",
     "Session",
@@ -23,3 +37,12 @@ __all__ = [
     "connect",
     "serve",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    """NumPy and Gymnasium are imported only by those who use them."""
+    if name in ("read", "Trace"):
+        return getattr(import_module(".arrays", __name__), name)
+    if name == "gym":
+        return import_module(".gym", __name__)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

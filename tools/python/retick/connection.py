@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import socket
 from collections import deque
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple, Union
 
@@ -22,7 +23,7 @@ MAX_NOTIFICATIONS = 100_000
 
 
 class Error(Exception):
-    """The daemon refused a request. `code` is one of the words in docs/socket.md."""
+    """retick refused, or could not do it. `code` is one of the words in docs/socket.md."""
 
     def __init__(self, code: str, message: str) -> None:
         super().__init__(code, message)
@@ -76,22 +77,32 @@ class Connection:
 
     def call(self, method: str, /, **params: Any) -> Any:
         """Calls any method. A param that is None counts as not given."""
-        self._last_id = (self._last_id + 1) % MAX_ID
-        request = self._packer.pack([REQUEST, self._last_id, method, [params]])
+        return self.call_each(method, [params])[0]
+
+    def call_each(self, method: str, calls: Sequence[Mapping[str, Any]]) -> list[Any]:
+        """Calls a method with each of these params at once, so that sessions work side by side."""
+        answers: dict[int, Any] = {}
+        requests = []
+        for params in calls:
+            self._last_id = (self._last_id + 1) % MAX_ID
+            answers[self._last_id] = None
+            requests.append(self._packer.pack([REQUEST, self._last_id, method, [params]]))
 
         # A daemon that has hung up may have left its reason for us to read.
         with suppress(BrokenPipeError, ConnectionResetError):
-            self._socket.sendall(request)
+            self._socket.sendall(b"".join(requests))
 
         # The answer to a call that timed out, or was interrupted, is passed over.
-        message = self._receive()
-        while message[:2] != [RESPONSE, self._last_id]:
+        for _ in requests:
             message = self._receive()
+            while message[0] != RESPONSE or message[1] not in answers:
+                message = self._receive()
+            answers[message[1]] = message
 
-        _, _, error, result = message
-        if error is not None:
-            raise Error(error["code"], error["message"])
-        return result
+        for _, _, error, _ in answers.values():
+            if error is not None:
+                raise Error(error["code"], error["message"])
+        return [result for _, _, _, result in answers.values()]
 
     def next_notification(self, session: int) -> Notification:
         """Waits for one about that session, unless one has come already."""

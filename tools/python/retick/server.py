@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -12,16 +11,9 @@ from contextlib import contextmanager
 
 from .client import Client
 from .connection import Error, PathLike
+from .programs import find_program
 
 MAX_SOCKET_PATH = 107
-
-
-def find_program(given: PathLike | None) -> str:
-    name = os.fspath(given) if given is not None else os.environ.get("RETICKD", "retickd")
-    program = shutil.which(name)
-    if program is None:
-        raise FileNotFoundError(f"{name} was not found; put it on the PATH, or set RETICKD to it")
-    return program
 
 
 def private_folder() -> tempfile.TemporaryDirectory[str]:
@@ -55,7 +47,8 @@ def serve(
     """
     with private_folder() as folder:
         socket = os.path.join(folder, "socket")
-        command = [find_program(program), "--json", "--stop-with-stdin", f"--socket={socket}"]
+        command = [find_program("retickd", program), "--json", "--stop-with-stdin"]
+        command += [f"--socket={socket}"]
         command += [f"--dir={os.fspath(dir) if dir is not None else folder}", *options]
         command += [f"--game={os.fspath(game)}" for game in games]
 
