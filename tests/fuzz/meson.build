@@ -10,6 +10,7 @@ fuzz_targets = {
     'animation': skate,
     'circuit': race,
     'columns': trace,
+    'level': shooter,
     'map': skate,
     'path': inputs,
     'rpc': rpc,

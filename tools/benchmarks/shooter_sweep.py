@@ -16,6 +16,7 @@ import tempfile
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -90,10 +91,12 @@ def count_unexplained(trace: Trace, run: Run) -> None:
         run.unexplained += due < born.get(subject, never) and due < ended
 
 
-def play(retick: Path, player: str, seed: int) -> Run:
+def play(retick: Path, generated: bool, player: str, seed: int) -> Run:
     with tempfile.TemporaryDirectory() as folder:
         trace = Trace(retick, Path(folder) / "run.rtk")
         options = ["--seed", str(seed), "--frames", str(MOST_FRAMES), *PLAYERS[player]]
+        if generated:
+            options += ["--set", f"level_seed={seed}"]
         recorded = trace.command("record", "shooter", "-o", trace.path, "--json", *options)
 
         run = Run(player, seed, frames=json.loads(recorded)["frames"])
@@ -184,6 +187,9 @@ def seed_range(text: str) -> range:
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=seed_range, default="1..100", metavar="A..B")
+    parser.add_argument(
+        "--generated", action="store_true", help="play each seed on the level that it generates"
+    )
     parser.add_argument("--players", nargs="+", choices=PLAYERS, default=list(PLAYERS))
     parser.add_argument("--jobs", type=int, default=os.cpu_count() or 1)
     parser.add_argument("--retick", type=Path, default=ROOT / "build/retick", metavar="PATH")
@@ -197,7 +203,7 @@ def main() -> int:
 
     try:
         with ProcessPoolExecutor(max(arguments.jobs, 1)) as pool:
-            played = pool.map(play, [arguments.retick] * len(games), *zip(*games))
+            played = pool.map(partial(play, arguments.retick, arguments.generated), *zip(*games))
             for count, run in enumerate(played, 1):
                 runs[run.player].append(run)
                 if sys.stderr.isatty():

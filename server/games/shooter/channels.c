@@ -1,11 +1,8 @@
 #include "channels.h"
 
+#include "level/file.h"
 #include "pilot/pilot.h"
 #include "world/world.h"
-
-enum {
-    MAX_SCENERY = 256
-};
 
 #define DIRECTION_LABELS "up_left|up|up_right|left|none|right|down_left|down|down_right"
 
@@ -109,7 +106,7 @@ static const rtk_field decision_fields[] = {
 const rtk_channel shooter_channels[CHANNEL_COUNT] = {
     [CHANNEL_CONTROLS] = {RTK_CHANNEL("controls", controls_row, controls_fields, 1),
                           .flags = RTK_INPUT | RTK_HELD},
-    [CHANNEL_SCENERY] = {RTK_CHANNEL("scenery", scenery_row, scenery_fields, MAX_SCENERY),
+    [CHANNEL_SCENERY] = {RTK_CHANNEL("scenery", scenery_row, scenery_fields, MAX_WALLS),
                          .flags = RTK_HELD},
     [CHANNEL_SHIP] = {RTK_CHANNEL("ship", ship_row, ship_fields, 1)},
     [CHANNEL_BOLT] = {RTK_CHANNEL("bolt", bolt_row, bolt_fields, MAX_BOLTS)},

@@ -1,5 +1,8 @@
 /* The shooter as a retick game: it joins the world, the pilot and the host. See docs/shooter.md. */
 #include "channels.h"
+#include "level/built_in.h"
+#include "level/file.h"
+#include "level/generator.h"
 #include "publish.h"
 
 #include <stdlib.h>
@@ -10,6 +13,7 @@ enum {
 };
 
 typedef struct shooter {
+    level_file file;
     world world;
     uint32_t forecast_stride;
     observation seen;
@@ -25,6 +29,11 @@ static const rtk_setting settings[] = {
      .min = 0, .max = 1000000},
     {"predictor", RTK_TEXT, "model", "linear only extends each body's last velocity",
      .labels = PREDICTOR_LABELS},
+    {"level", RTK_FILE, .help = "a level as CSV, played in place of the built-in one"},
+    {"level_seed", RTK_I32, "0", "play the level that this seed generates; 0 for none", .min = 0,
+     .max = INT32_MAX},
+    {"revision", RTK_I32, "2", "1 has the hulls and the pilot of the first release",
+     .min = REVISION_FIRST, .max = REVISION_NEWEST, .flags = RTK_PINNED},
 };
 
 /* The place of a setting's value among its labels. The host has checked that it is there. */
@@ -40,18 +49,51 @@ static int32_t choice(rtk_host *host, const char *setting, const char *labels)
     return 0;
 }
 
+static bool load_level(level_file *file, rtk_host *host, rtk_refusal *refusal)
+{
+    size_t size;
+    const void *csv = host->file(host, "level", &size);
+    uint32_t seed = (uint32_t)host->number(host, "level_seed");
+    if (csv && seed > 0)
+        return rtk_refuse(refusal, "level and level_seed each name a level; give one of them");
+    if (csv)
+        return level_read(file, csv, size, refusal);
+    if (seed == 0)
+        return level_read(file, built_in_level, strlen(built_in_level), refusal);
+
+    level_text text;
+    level_generate(&text, seed);
+    return level_read(file, text.bytes, text.size, refusal);
+}
+
+static bool start_world(shooter *game, rtk_host *host, rtk_refusal *refusal)
+{
+    world_setup setup = {
+        .seed = host->seed,
+        .first = choice(host, "stage", STARTING_STAGE_LABELS),
+        .arms = choice(host, "loadout", LOADOUT_LABELS),
+        .revision = (revision)host->number(host, "revision"),
+    };
+    if (game->file.level.stages[setup.first].task == TASK_NONE)
+        return rtk_refuse(refusal, "stage is %s, but this level has no such stage",
+                          host->text(host, "stage"));
+
+    world_start(&game->world, &game->file.level, setup);
+    return true;
+}
+
 static void *create(rtk_host *host)
 {
+    rtk_refusal refusal = {"out of memory"};
     shooter *game = calloc(1, sizeof *game);
-    if (!game) {
-        host->fail(host, "out of memory");
+    if (!game || !load_level(&game->file, host, &refusal) || !start_world(game, host, &refusal)) {
+        host->fail(host, refusal.reason);
+        free(game);
         return NULL;
     }
 
     game->forecast_stride = (uint32_t)host->number(host, "forecast_stride");
     pilot_init(&game->pilot, choice(host, "predictor", PREDICTOR_LABELS));
-    world_start(&game->world, &the_level, host->seed, choice(host, "stage", STARTING_STAGE_LABELS),
-                choice(host, "loadout", LOADOUT_LABELS));
 
     host->declare(host, FRAMES_PER_SECOND, shooter_channels, CHANNEL_COUNT);
     publish_scenery(host, game->world.level);

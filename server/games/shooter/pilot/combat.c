@@ -17,20 +17,6 @@ static void survey_body(battlefield *field, int32_t index)
         field->wounded[index] = (int32_t)(wounded - seen->bodies);
 }
 
-static int32_t most_wounds(const arsenal *arms, int32_t horizon)
-{
-    int32_t sum = 0;
-    for (int32_t i = 0; i < arms->bolt_count; i++)
-        sum += weapons[arms->bolts[i].weapon].wound;
-
-    for (weapon each = 0; each < WEAPON_COUNT; each++) {
-        const weapon_rules *rules = &weapons[each];
-        if (arsenal_has(arms, each))
-            sum += (horizon / rules->reload + 1) * rules->barrel_count * rules->wound;
-    }
-    return sum;
-}
-
 static void list_blocker(battlefield *field, int32_t index, int32_t horizon)
 {
     const prediction *future = field->future;
@@ -52,9 +38,10 @@ static void list_blocker(battlefield *field, int32_t index, int32_t horizon)
 void battlefield_survey(battlefield *field, const observation *seen, const prediction *future,
                         int32_t horizon)
 {
+    const arsenal *arms = &seen->ship.arsenal;
     field->seen = seen;
     field->future = future;
-    field->most_wounds = most_wounds(&seen->ship.arsenal, horizon);
+    field->most_wounds = arsenal_most_wounds(arms, arms->installed, horizon);
     for (int32_t ahead = 0; ahead < horizon; ahead++)
         field->blockers[ahead].count = 0;
 
@@ -125,7 +112,7 @@ static int32_t outcome_of(const combat *fight, box hull, int32_t ahead, int32_t 
             continue;
 
         box spread = track_narrowed(field->future, it, it->spread[ahead], ahead, scroll);
-        box its_hull = it->modeled ? box_grown(spread, kinds[it->kind].half) : it->bounds[ahead];
+        box its_hull = it->modeled ? box_grown(spread, track_half(it, ahead)) : it->bounds[ahead];
         if (!box_overlaps(hull, its_hull) || combat_removes(fight, index, ahead + 1))
             continue;
 

@@ -17,7 +17,7 @@ typedef struct launches {
 
 void limbs_build_envelope(swing_envelope *envelope)
 {
-    envelope->whole = (box){0};
+    *envelope = (swing_envelope){0};
     for (int32_t phase = 0; phase < SWING_PHASES; phase++) {
         box *links = envelope->links[phase];
         for (int32_t outcome = 0; outcome < SWING_AIMS * SWING_SPEEDS; outcome++) {
@@ -25,6 +25,8 @@ void limbs_build_envelope(swing_envelope *envelope)
             for (int32_t depth = 0; depth <= SWING_LINKS; depth++) {
                 box at = box_at(point_pixels(link.at));
                 links[depth] = outcome == 0 ? at : box_union(links[depth], at);
+                envelope->headings[phase][depth] |=
+                    1U << (link.phase + SIXTEENTH / 2) % TURN / SIXTEENTH;
                 envelope->whole = box_union(envelope->whole, at);
                 link = chain_link(link);
             }
@@ -65,16 +67,31 @@ static void lay_out(chain limb, int32_t ahead, arc link, bool another_outcome)
         box at = box_at(point_pixels(link.at));
         box *spread = &limb.tracks[i].spread[ahead];
         *spread = another_outcome ? box_union(*spread, at) : at;
+        limb.tracks[i].half[ahead] = body_half(&limb.bodies[i], link.phase);
     }
 }
 
-static void lay_out_envelope(chain limb, int32_t ahead, const box *links)
+static point largest_half(const body *link, uint32_t headings)
+{
+    point largest = {0};
+    for (; headings != 0; headings &= headings - 1) {
+        point half = body_half(link, __builtin_ctz(headings) * SIXTEENTH);
+        largest = (point){greater(largest.x, half.x), greater(largest.y, half.y)};
+    }
+    return largest;
+}
+
+static void lay_out_envelope(chain limb, int32_t ahead, const swing_envelope *envelope,
+                             int32_t phase)
 {
     box root = box_at(point_pixels(limb.bodies[0].home));
     int32_t depth = 0;
     for (int32_t i = 0; i < limb.count; i++) {
         depth += limb.bodies[i].motion == MOTION_LINK;
-        limb.tracks[i].spread[ahead] = box_plus(root, links[depth]);
+        limb.tracks[i].spread[ahead] = box_plus(root, envelope->links[phase][depth]);
+        if (limb.bodies[i].turns)
+            limb.tracks[i].half[ahead] =
+                largest_half(&limb.bodies[i], envelope->headings[phase][depth]);
     }
 }
 
@@ -92,7 +109,7 @@ static bool trace_swing(chain limb, const swing_envelope *envelope)
         if (phase < SWING_PHASES)
             lay_out(limb, ahead, swing_pose(root->home, root->aim, root->speed, phase), false);
         else
-            lay_out_envelope(limb, ahead, envelope->links[phase % SWING_PHASES]);
+            lay_out_envelope(limb, ahead, envelope, phase % SWING_PHASES);
     }
     return true;
 }

@@ -15,9 +15,11 @@ typedef enum clearance {
 
 /* Starts zeroed. It keeps its charts from frame to frame only to save drawing them. */
 typedef struct navigator {
+    revision revision;
     walls walls, walls_and_bosses;
     int32_t bottom;
     point ship;
+    uint64_t exits; /* where the way onward leaves the top of the charts, as columns */
     chart charts[CLEARANCE_COUNT];
     route from_ship; /* reversed: its lengths are those from the ship */
     route onward;

@@ -1,31 +1,10 @@
 #include "prediction.h"
 
 #include "limbs.h"
+#include "reach.h"
 #include "rounds.h"
 
 #include <stddef.h>
-
-static void predict_reach(prediction *future, flight from)
-{
-    for (int32_t ahead = 0; ahead < MAX_HORIZON; ahead++) {
-        int32_t frames = ahead + 1;
-        int32_t range = frames * SHIP_SPEED;
-
-        /* The camera retreats only once the ship has got to the bottom edge. */
-        int32_t retreat = from.at.y + range - BOTTOM_EDGE - from.scroll;
-        int32_t least = from.scroll - frames * CAMERA_ADVANCE;
-        int32_t most = from.scroll + clamp(retreat, 0, frames * CAMERA_RETREAT);
-
-        future->least_scroll[ahead] = least;
-        future->most_scroll[ahead] = most;
-        future->reach[ahead] = (box){
-            greater(from.at.x - range, SHIP_HALF),
-            greater(from.at.y - range - frames * CAMERA_ADVANCE, least + TOP_EDGE),
-            lesser(from.at.x + range, SCREEN_WIDTH - SHIP_HALF),
-            lesser(from.at.y + range, most + BOTTOM_EDGE),
-        };
-    }
-}
 
 /* A body that follows the camera is traced as if the camera stood still: see add_camera(). */
 static void trace_path(const prediction *future, track *it, const observation *seen, body moving)
@@ -77,10 +56,13 @@ static void begin_track(track *it, const body *seen)
     it->end = MAX_HORIZON;
     it->modeled = false;
     it->follows_camera = false;
+    it->turns = seen->turns;
     it->solid = UINT64_MAX;
     it->source = NO_TRACK;
     it->last_birth = 0;
     it->round = NULL;
+    for (int32_t ahead = 0; it->turns && ahead < MAX_HORIZON; ahead++)
+        it->half[ahead] = body_half(seen, seen->arc.phase);
 }
 
 static void trace_model(prediction *future, const observation *seen, int32_t index)
@@ -119,16 +101,19 @@ static void keep_hull(track *it, const body *seen)
         it->spread[ahead] = box_at(body_position(seen));
 }
 
-static void sweep(track *it, box before)
+/* A hull that turns is swept at the larger of its sizes before and after. */
+static void sweep(track *it, box before, point half_before)
 {
-    point half = kinds[it->kind].half;
-    point with_hull = {half.x + RESERVE, half.y + RESERVE};
-    point without_hull = {RESERVE, RESERVE};
-
     for (int32_t ahead = it->first; ahead < it->end; ahead++) {
-        box swept = box_union(before, it->spread[ahead]);
-        it->bounds[ahead] = box_grown(swept, track_is_solid(it, ahead) ? with_hull : without_hull);
+        point half = track_half(it, ahead);
+        point margin = {RESERVE, RESERVE};
+        if (track_is_solid(it, ahead)) {
+            margin.x += greater(half.x, half_before.x);
+            margin.y += greater(half.y, half_before.y);
+        }
+        it->bounds[ahead] = box_grown(box_union(before, it->spread[ahead]), margin);
         before = it->spread[ahead];
+        half_before = half;
     }
 }
 
@@ -149,15 +134,16 @@ static void predict_bodies(prediction *future, const observation *seen, predicto
         begin_track(&future->tracks[i], &seen->bodies[i]);
 
     for (int32_t i = 0; i < seen->body_count; i++) {
+        const body *each = &seen->bodies[i];
         track *it = &future->tracks[i];
         if (method == PREDICTOR_LINEAR)
-            trace_velocity(it, &seen->bodies[i]);
+            trace_velocity(it, each);
         else
             trace_model(future, seen, i);
         if (!it->modeled)
-            keep_hull(it, &seen->bodies[i]);
+            keep_hull(it, each);
 
-        sweep(it, box_at(body_position(&seen->bodies[i])));
+        sweep(it, box_at(body_position(each)), body_half(each, each->arc.phase));
         if (it->follows_camera)
             add_camera(future, it, seen->ship.flight.scroll);
     }
@@ -171,7 +157,7 @@ void prediction_init(prediction *future)
 void predict(prediction *future, const observation *seen, predictor method)
 {
     future->complete = true;
-    predict_reach(future, seen->ship.flight);
+    reach_predict(future, seen);
     predict_bodies(future, seen, method);
     if (method == PREDICTOR_LINEAR)
         return;
@@ -180,7 +166,7 @@ void predict(prediction *future, const observation *seen, predictor method)
         rounds_trace(future, seen, i);
     for (int32_t i = seen->body_count; i < future->track_count; i++) {
         track *it = &future->tracks[i];
-        sweep(it, it->spread[it->first]);
+        sweep(it, it->spread[it->first], kinds[it->kind].half);
     }
 }
 

@@ -29,6 +29,7 @@ typedef struct track {
     int32_t first, end; /* the frames ahead in which it may exist */
     bool modeled;       /* if not, it is taken to keep its hull */
     bool follows_camera;
+    bool turns;
     uint64_t solid; /* bit N: it may have a hull N frames ahead */
 
     int32_t source;           /* the track that will fire it, or NO_TRACK if it exists */
@@ -36,12 +37,14 @@ typedef struct track {
     const round_rules *round; /* or NULL */
 
     box spread[MAX_HORIZON]; /* holds its position, right and bottom edges included */
+    point half[MAX_HORIZON]; /* of the largest hull that it may have, if it turns */
     box bounds[MAX_HORIZON]; /* holds its hull all the way from the frame before, with a reserve */
 } track;
 
 /* Where the links of the primary chain may be after it has aimed anew, from its root. */
 typedef struct swing_envelope {
     box links[SWING_PHASES][SWING_LINKS + 1];
+    uint16_t headings[SWING_PHASES][SWING_LINKS + 1]; /* bit N: nearest to N sixteenths of a turn */
     box whole;
 } swing_envelope;
 
@@ -49,7 +52,8 @@ typedef struct prediction {
     swing_envelope swing;
 
     int32_t least_scroll[MAX_HORIZON], most_scroll[MAX_HORIZON];
-    box reach[MAX_HORIZON]; /* holds the ship's position */
+    box camera_step[MAX_HORIZON]; /* holds the step of that one frame */
+    box reach[MAX_HORIZON];       /* holds the ship's position */
 
     bool complete; /* false if something that can hurt may be missing, or wrongly held still */
     int32_t track_count;
@@ -67,6 +71,11 @@ uint32_t prediction_digest(const prediction *future);
 static inline bool track_is_solid(const track *it, int32_t ahead)
 {
     return it->solid >> ahead & 1;
+}
+
+static inline point track_half(const track *it, int32_t ahead)
+{
+    return it->turns ? it->half[ahead] : kinds[it->kind].half;
 }
 
 static inline bool spread_is_point(box spread)

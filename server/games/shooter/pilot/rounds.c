@@ -1,8 +1,8 @@
 #include "rounds.h"
 
-/* Nearer than this, the ship may be in any direction from a gun. */
 enum {
-    POINT_BLANK = 16
+    HALF_CIRCLE = COMPASS_POINTS / 2,
+    POINT_BLANK = 16, /* the first revision takes a ship this near a gun to be in any direction */
 };
 
 static const box no_box = {INT32_MAX, INT32_MAX, INT32_MIN, INT32_MIN};
@@ -10,11 +10,6 @@ static const box no_box = {INT32_MAX, INT32_MAX, INT32_MIN, INT32_MIN};
 static box muzzles_in(box source_spread, const body *source)
 {
     return box_plus(source_spread, box_at(body_muzzle(source)));
-}
-
-static box with_camera_step(box muzzles)
-{
-    return box_grown(muzzles, (point){0, CAMERA_RETREAT});
 }
 
 static box velocities_between(int32_t first_point, int32_t last_point, int32_t speed)
@@ -25,15 +20,17 @@ static box velocities_between(int32_t first_point, int32_t last_point, int32_t s
     return found;
 }
 
-static box aimed_velocities(box muzzles, box reach, int32_t speed)
+static box aimed_velocities(const observation *seen, box muzzles, box reach, int32_t speed)
 {
+    box any_way = box_around((point){0}, point_fine((point){speed, speed}));
+    int32_t near = seen->revision == REVISION_FIRST ? POINT_BLANK : 1;
     box offsets = {reach.left - muzzles.right, reach.top - muzzles.bottom,
                    reach.right - muzzles.left, reach.bottom - muzzles.top};
     int32_t middle = compass_point(box_center(offsets));
     if (spread_is_point(offsets))
         return velocities_between(middle - AIM_SPREAD, middle + AIM_SPREAD, speed);
-    if (box_overlaps(offsets, box_around((point){0}, (point){POINT_BLANK, POINT_BLANK})))
-        return box_around((point){0}, point_fine((point){speed, speed}));
+    if (box_overlaps(offsets, box_around((point){0}, (point){near, near})))
+        return any_way;
 
     const point corners[] = {{offsets.left, offsets.top},
                              {offsets.right, offsets.top},
@@ -42,8 +39,10 @@ static box aimed_velocities(box muzzles, box reach, int32_t speed)
     int32_t least = 0;
     int32_t most = 0;
     for (int i = 0; i < 4; i++) {
-        int32_t turn = compass_point(corners[i]) - middle + COMPASS_POINTS + COMPASS_POINTS / 2;
-        turn = turn % COMPASS_POINTS - COMPASS_POINTS / 2;
+        int32_t turn = compass_point(corners[i]) - middle + COMPASS_POINTS + HALF_CIRCLE;
+        turn = turn % COMPASS_POINTS - HALF_CIRCLE;
+        if (turn == -HALF_CIRCLE)
+            return any_way;
         least = lesser(least, turn);
         most = greater(most, turn);
     }
@@ -79,8 +78,8 @@ launch rounds_aimed_along(const prediction *future, const observation *seen, con
          birth++) {
         box at = track_narrowed(future, source, source->spread[birth], birth, path[birth].scroll);
         box muzzles = muzzles_in(at, &seen->bodies[shot->source]);
-        box aims = aimed_velocities(muzzles, box_at(path[birth].at), shot->round->speed);
-        fired.muzzles = box_union(fired.muzzles, with_camera_step(muzzles));
+        box aims = aimed_velocities(seen, muzzles, box_at(path[birth].at), shot->round->speed);
+        fired.muzzles = box_union(fired.muzzles, box_plus(muzzles, future->camera_step[birth]));
         fired.velocities = box_union(fired.velocities, aims);
     }
     return fired;
@@ -95,26 +94,56 @@ static bool spread_has_left(const prediction *future, box spread, box velocities
             velocities.top >= 0);
 }
 
-static void trace_shot(const prediction *future, track *shot, const body *source, arc leaving)
+static launch launch_at(const prediction *future, const track *shot, const observation *seen,
+                        arc leaving, int32_t birth)
 {
-    const track *gun_track = &future->tracks[shot->source];
-    launch fired = {shot->first, shot->last_birth, no_box, no_box};
-    if (!shot->round->aimed)
-        fired.velocities = box_at(stride(leaving.phase, leaving.step));
+    box gun_spread = future->tracks[shot->source].spread[birth];
+    box muzzles = muzzles_in(gun_spread, &seen->bodies[shot->source]);
+    box velocities = shot->round->aimed
+                         ? aimed_velocities(seen, muzzles, future->reach[birth], shot->round->speed)
+                         : box_at(stride(leaving.phase, leaving.step));
+    return (launch){birth, birth, box_plus(muzzles, future->camera_step[birth]), velocities};
+}
+
+/* A shot that flies out of this is removed, so no box need go further. */
+static box shot_range(const prediction *future, box muzzles, int32_t ahead)
+{
+    box screens = {0, future->least_scroll[ahead], SCREEN_WIDTH,
+                   future->most_scroll[ahead] + SCREEN_HEIGHT};
+    return box_union(box_grown(screens, (point){EXIT_MARGIN, EXIT_MARGIN}), muzzles);
+}
+
+/* Each frame of birth has its own muzzle, aim and age, and the spread holds only those outcomes. */
+static box spread_of_each(const launch *births, int32_t count, box range, int32_t ahead)
+{
+    box all = no_box;
+    for (int32_t i = 0; i < count; i++) {
+        int32_t age = ahead - births[i].first;
+        all = box_union(all, spread_between(&births[i], age, age));
+    }
+    box kept = box_intersection(all, range);
+    return kept.left <= kept.right && kept.top <= kept.bottom ? kept : all;
+}
+
+static void trace_shot(const prediction *future, track *shot, const observation *seen, arc leaving)
+{
+    launch any = {shot->first, shot->last_birth, no_box, no_box};
+    launch births[MAX_HORIZON];
+    int32_t count = 0;
 
     for (int32_t ahead = shot->first; ahead < MAX_HORIZON; ahead++) {
-        if (ahead <= fired.last && ahead < gun_track->end) {
-            box muzzles = muzzles_in(gun_track->spread[ahead], source);
-            fired.muzzles = box_union(fired.muzzles, with_camera_step(muzzles));
-            if (shot->round->aimed)
-                fired.velocities =
-                    box_union(fired.velocities,
-                              aimed_velocities(muzzles, future->reach[ahead], shot->round->speed));
+        if (ahead <= any.last && ahead < future->tracks[shot->source].end) {
+            births[count] = launch_at(future, shot, seen, leaving, ahead);
+            any.muzzles = box_union(any.muzzles, births[count].muzzles);
+            any.velocities = box_union(any.velocities, births[count++].velocities);
         }
 
-        box spread = spread_between(&fired, greater(ahead - fired.last, 0), ahead - fired.first);
+        box spread =
+            seen->revision == REVISION_FIRST
+                ? spread_between(&any, greater(ahead - any.last, 0), ahead - any.first)
+                : spread_of_each(births, count, shot_range(future, any.muzzles, ahead), ahead);
         shot->spread[ahead] = spread;
-        if (ahead >= fired.last && spread_has_left(future, spread, fired.velocities, ahead)) {
+        if (ahead >= any.last && spread_has_left(future, spread, any.velocities, ahead)) {
             shot->end = ahead;
             return;
         }
@@ -169,6 +198,7 @@ static void trace_round(prediction *future, const observation *seen, int32_t sou
     it->end = MAX_HORIZON;
     it->modeled = future->tracks[source].modeled;
     it->follows_camera = false;
+    it->turns = false;
     it->solid = UINT64_MAX;
     it->source = source;
 
@@ -176,7 +206,7 @@ static void trace_round(prediction *future, const observation *seen, int32_t sou
     if (fired.motion == MOTION_SCRIPT)
         trace_minion(future, it, seen, fired);
     else
-        trace_shot(future, it, firing, fired.arc);
+        trace_shot(future, it, seen, fired.arc);
 }
 
 void rounds_trace(prediction *future, const observation *seen, int32_t source)

@@ -19,7 +19,7 @@ void rounds_trace(prediction *future, const observation *seen, int32_t source);
 launch rounds_aimed_along(const prediction *future, const observation *seen, const track *shot,
                           const flight *path, int32_t frames);
 
-/* The bounds of such a shot: like a track's, and within them. */
+/* The bounds of such a shot: like a track's, but for that path alone. */
 box rounds_bounds(const launch *fired, int32_t ahead);
 
 #endif

@@ -79,15 +79,18 @@ static void flood(route *way, queue *open)
     }
 }
 
-void route_onward(route *way, const chart *map)
+void route_onward(route *way, const chart *map, uint64_t exits)
 {
     queue open;
     open.count = 0;
     clear(way, map);
     way->onward = true;
 
-    for (int32_t i = 0; i < map->first_span[1]; i++)
-        arrive_in(way, &open, i, (map->spans[i].left + map->spans[i].right) / 2);
+    for (int32_t i = 0; i < map->first_span[1]; i++) {
+        const span *top = &map->spans[i];
+        if (terrain_columns(top->left, top->right) & exits)
+            arrive_in(way, &open, i, (top->left + top->right) / 2);
+    }
     flood(way, &open);
 }
 

@@ -3,6 +3,7 @@
 #define SHOOTER_ROUTE_H
 
 #include "chart.h"
+#include "terrain.h"
 
 enum {
     NO_WAY = -1,
@@ -24,7 +25,8 @@ typedef struct route {
     leg legs[MAX_SPANS];
 } route;
 
-void route_onward(route *way, const chart *map);
+/* To those spans of the chart's top row that hold one of some columns of the terrain. */
+void route_onward(route *way, const chart *map, uint64_t exits);
 
 /* The goal may be a little off the chart, as near a wall. */
 void route_to(route *way, const chart *map, point goal);

@@ -5,6 +5,7 @@ enum {
     MOST_SCREEN_Y = 144,
     LEAST_LEAD = 32,   /* of a target over the ship */
     RANK_COST = 24,    /* of each less favored standoff, and of a barrel off the center */
+    OFF_CENTER = 8,    /* an aim that still meets every part of a boss */
     LOWEST_LINE = 152, /* of a station on a screen that drifts, so as not to hold it up */
 };
 
@@ -16,6 +17,7 @@ typedef struct search {
     const observation *seen;
     const track *path;
     const body *target;
+    int32_t miss; /* how far beside the target's middle to aim */
 } search;
 
 bool station_is_ahead(const observation *seen, int32_t target)
@@ -57,7 +59,7 @@ static bool place_station(const search *task, const barrel *mount, int32_t stand
 {
     const observation *seen = task->seen;
     int32_t frames = standoff / point_distance(mount->velocity, (point){0});
-    point aim = track_position(task->path, frames);
+    point aim = point_plus(track_position(task->path, frames), (point){task->miss, 0});
     point at = {aim.x - mount->offset.x - mount->velocity.x * frames,
                 aim.y - mount->offset.y - mount->velocity.y * frames};
 
@@ -99,12 +101,9 @@ static void try_barrel(const search *task, weapon which, const barrel *mount, st
     }
 }
 
-bool station_find(const navigator *guide, const observation *seen, const prediction *future,
-                  int32_t target, station *best)
+static bool try_every_barrel(const search *task, station *best)
 {
-    search task = {guide, seen, &future->tracks[target], &seen->bodies[target]};
-    best->cost = INT32_MAX;
-
+    const observation *seen = task->seen;
     for (weapon each = 0; each < WEAPON_COUNT; each++) {
         if (!arsenal_has(&seen->ship.arsenal, each))
             continue;
@@ -112,10 +111,27 @@ bool station_find(const navigator *guide, const observation *seen, const predict
             const barrel *mount = &weapons[each].barrels[i];
             bool fires_sideways = mount->velocity.x != 0;
             if (fires_forward(mount) || (fires_sideways && seen->camera.arena))
-                try_barrel(&task, each, mount, best);
+                try_barrel(task, each, mount, best);
         }
     }
     return best->cost < INT32_MAX;
+}
+
+bool station_find(const navigator *guide, const observation *seen, const prediction *future,
+                  int32_t target, station *best)
+{
+    static const int32_t misses[] = {0, -OFF_CENTER, OFF_CENTER};
+    search task = {guide, seen, &future->tracks[target], &seen->bodies[target], 0};
+    best->cost = INT32_MAX;
+
+    /* A boss must be shot even if a wall stands in line with its middle. */
+    bool insists = seen->camera.arena && seen->revision > REVISION_FIRST;
+    for (int32_t i = 0; i < (insists ? 3 : 1); i++) {
+        task.miss = misses[i];
+        if (try_every_barrel(&task, best))
+            return true;
+    }
+    return false;
 }
 
 int32_t station_nearest_lane(const observation *seen, const track *target)

@@ -12,6 +12,7 @@ enum {
     SOUTH = TURN / 4,
     WEST = TURN / 2,
     NORTH = 3 * TURN / 4,
+    SIXTEENTH = TURN / 16,
 };
 
 enum {

@@ -5,7 +5,7 @@
 box body_hull(const body *it)
 {
     point at = body_position(it);
-    return body_is_solid(it) ? box_around(at, kinds[it->kind].half) : box_at(at);
+    return body_is_solid(it) ? box_around(at, body_half(it, it->arc.phase)) : box_at(at);
 }
 
 int32_t body_index(const body *bodies, int32_t count, uint32_t id)

@@ -24,7 +24,7 @@ typedef enum motion {
     MOTION_COUNT,
 } motion;
 
-/* All members are 32 bits wide, so that there is no padding in a snapshot. */
+/* The members leave no padding in a snapshot. */
 typedef struct body {
     uint32_t id;
     uint32_t owner;  /* whose health it shares and with whom it dies; mostly its own id */
@@ -32,7 +32,8 @@ typedef struct body {
     kind kind;
     motion motion;
     int32_t health;    /* 0 unless it is its own owner */
-    uint32_t mirrored; /* 0 or 1 */
+    uint16_t mirrored; /* 0 or 1 */
+    uint16_t turns;    /* 1 if its hull depends on its heading */
 
     arc arc;
     point velocity; /* fine: how far it went in the last frame */
@@ -55,6 +56,12 @@ static inline point body_position(const body *it)
 static inline bool body_is_solid(const body *it)
 {
     return !kind_has(it->kind, TRAIT_COLLAPSES) || it->arc.step > 0;
+}
+
+/* Half its hull, were it to take a heading. */
+static inline point body_half(const body *it, int32_t heading)
+{
+    return it->turns ? kind_turned_half(it->kind, heading) : kinds[it->kind].half;
 }
 
 /* Just its position while it is not solid. */

@@ -94,6 +94,12 @@ static inline box box_union(box a, box b)
                  greater(a.bottom, b.bottom)};
 }
 
+static inline box box_intersection(box a, box b)
+{
+    return (box){greater(a.left, b.left), greater(a.top, b.top), lesser(a.right, b.right),
+                 lesser(a.bottom, b.bottom)};
+}
+
 /* Holds every sum of a point of one box and a point of the other. */
 static inline box box_plus(box a, box b)
 {

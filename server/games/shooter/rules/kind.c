@@ -77,11 +77,11 @@ const kind_rules kinds[KIND_COUNT] = {
     [KIND_MINE] = {{7, 7}, BODY_HARM, 10, ENEMY, 0, NULL},
 
     [KIND_ROOT] = {{8, 8}, BODY_HARM, 0, LIMB, 0, NULL},
-    [KIND_SEGMENT] = {{7, 7}, BODY_HARM, 0, LIMB, 0, NULL},
+    [KIND_SEGMENT] = {{7, 7}, BODY_HARM, 0, LIMB | TRAIT_TURNS, 0, NULL},
     [KIND_MAIN_HEAD] = {{12, 12}, BODY_HARM, 120, ORGAN | TRAIT_GUARDED, 10, NULL},
-    [KIND_FACE] = {{8, 14}, BODY_HARM, 0, ORGAN, 0, NULL},
+    [KIND_FACE] = {{8, 14}, BODY_HARM, 0, ORGAN | TRAIT_TURNS, 0, NULL},
     [KIND_FIXED_HEAD] = {{12, 10}, BODY_HARM, 30, ORGAN | TRAIT_GUARD, 0, &slow_aimed_gun},
-    [KIND_LINK] = {{5, 5}, BODY_HARM, 0, LIMB, 0, NULL},
+    [KIND_LINK] = {{5, 5}, BODY_HARM, 0, LIMB | TRAIT_TURNS, 0, NULL},
     [KIND_SECONDARY_HEAD] = {{10, 10}, BODY_HARM, 40, ORGAN | TRAIT_GUARD, 0, &compass_burst},
 
     [KIND_EYE] = {{12, 10}, BODY_HARM, 100, ORGAN | TRAIT_GUARD | TRAIT_REMAINS, 0, &aimed_gun},
@@ -98,3 +98,16 @@ const kind_rules kinds[KIND_COUNT] = {
     [KIND_CASH] = {{6, 6}, .traits = TRAIT_PICKUP},
     [KIND_SHOP] = {.half = {24, 16}},
 };
+
+/* From lying east and west to standing north and south. The other quarters mirror this one. */
+static const point turned_halves[KIND_COUNT][TURN / 4 / SIXTEENTH + 1] = {
+    [KIND_SEGMENT] = {{10, 6}, {10, 8}, {9, 9}, {8, 10}, {6, 10}},
+    [KIND_LINK] = {{7, 4}, {7, 5}, {6, 6}, {5, 7}, {4, 7}},
+    [KIND_FACE] = {{14, 8}, {14, 10}, {12, 12}, {10, 14}, {8, 14}},
+};
+
+point kind_turned_half(kind which, int32_t heading)
+{
+    int32_t sixteenths = (heading + SIXTEENTH / 2) % (TURN / 2) / SIXTEENTH;
+    return turned_halves[which][lesser(sixteenths, TURN / 2 / SIXTEENTH - sixteenths)];
+}

@@ -52,6 +52,7 @@ enum trait {
     TRAIT_COLLAPSES = 1 << 5, /* has no hull while its arc's step is 0 */
     TRAIT_REMAINS = 1 << 6,   /* becomes a dead eye when it is killed */
     TRAIT_PICKUP = 1 << 7,
+    TRAIT_TURNS = 1 << 8, /* is longer than it is wide, so its hull depends on its heading */
 };
 
 enum {
@@ -87,6 +88,9 @@ typedef struct kind_rules {
 } kind_rules;
 
 extern const kind_rules kinds[KIND_COUNT];
+
+/* Half the hull of a kind that turns: the box around it, at the nearest sixteenth of a turn. */
+point kind_turned_half(kind which, int32_t heading);
 
 static inline bool kind_has(kind which, enum trait trait)
 {

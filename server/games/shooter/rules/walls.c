@@ -39,3 +39,32 @@ bool walls_block(const walls *stretch, box area)
         return true;
     return walls_between(stretch, area.top, area.bottom) & columns(area.left, area.right);
 }
+
+box walls_enclosure(const walls *stretch, point from, box area)
+{
+    box room = box_grown(area, (point){SCREEN_WIDTH, SCREEN_WIDTH});
+    if (area.top < stretch->top || area.bottom >= stretch->top + WALL_ROWS * TILE)
+        return room;
+
+    uint64_t across = columns(area.left, area.right + 1);
+    uint64_t upright = UINT64_MAX;
+    int32_t end = end_row(stretch, area.bottom + 1);
+    for (int32_t row = first_row(stretch, area.top); row < end; row++) {
+        int32_t y = stretch->top + row * TILE;
+        upright &= stretch->rows[row];
+        if ((stretch->rows[row] & across) != across)
+            continue;
+        if (y < from.y)
+            room.top = y + TILE;
+        else
+            room.bottom = lesser(room.bottom, y);
+    }
+
+    uint64_t left = upright & columns(0, from.x);
+    uint64_t right = upright & columns(from.x, SCREEN_WIDTH);
+    if (left)
+        room.left = (64 - __builtin_clzll(left)) * TILE;
+    if (right)
+        room.right = __builtin_ctzll(right) * TILE;
+    return room;
+}

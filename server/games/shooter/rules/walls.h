@@ -24,4 +24,8 @@ uint64_t walls_between(const walls *stretch, int32_t top, int32_t bottom);
 /* Whether an area touches a wall or juts out at a side of the screen. */
 bool walls_block(const walls *stretch, box area);
 
+/* The room around a free point of an area, up to the nearest walls that run right through the area:
+ * nothing gets past those without leaving it. Where there is none, the room ends far outside. */
+box walls_enclosure(const walls *stretch, point from, box area);
+
 #endif

@@ -77,3 +77,17 @@ void arsenal_advance(arsenal *arms, flight ship, bool trigger)
             fire(arms, each, ship.at);
     }
 }
+
+int32_t arsenal_most_wounds(const arsenal *arms, uint32_t firing, int32_t frames)
+{
+    int32_t sum = 0;
+    for (int32_t i = 0; i < arms->bolt_count; i++)
+        sum += weapons[arms->bolts[i].weapon].wound;
+
+    for (weapon each = 0; each < WEAPON_COUNT; each++) {
+        const weapon_rules *rules = &weapons[each];
+        if (firing & WEAPON_BIT(each))
+            sum += (frames / rules->reload + 1) * rules->barrel_count * rules->wound;
+    }
+    return sum;
+}

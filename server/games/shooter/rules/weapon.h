@@ -74,6 +74,10 @@ void arsenal_install(arsenal *arms, weapon which);
 /* One frame: the bolts fly on, and if the trigger is held, each loaded weapon fires. */
 void arsenal_advance(arsenal *arms, flight ship, bool trigger);
 
+/* The most that the bolts in flight and some weapons, as WEAPON_BITs, can wound in so many frames.
+ */
+int32_t arsenal_most_wounds(const arsenal *arms, uint32_t firing, int32_t frames);
+
 void arsenal_remove_bolt(arsenal *arms, int32_t index);
 
 #endif

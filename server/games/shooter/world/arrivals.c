@@ -3,6 +3,7 @@
 #include "chain.h"
 #include "enemies.h"
 #include "roster.h"
+#include "stock.h"
 
 enum {
     FIXTURE_LEAD = 64, /* how far above the screen a fixture wakes */
@@ -28,7 +29,7 @@ static void place_fixture(world *it, const fixture *waiting)
 {
     body placed = roster_recruit(it, waiting->kind, (point){waiting->x, waiting->y});
     placed.mirrored = waiting->x > SCREEN_WIDTH / 2;
-    placed.script.tape = it->level->minion_tape;
+    placed.script.tape = MINION_TAPE;
 
     if (waiting->kind == KIND_MINE)
         placed.motion = MOTION_TREMBLE;
@@ -36,21 +37,26 @@ static void place_fixture(world *it, const fixture *waiting)
         placed.arc.phase = SOUTH;
         placed.arc.step = STEP_PIXEL;
     }
+    if (waiting->kind == KIND_SHOP)
+        roster_make_room(it, 1);
     roster_add(it, &placed);
 }
 
 static void place_boss(world *it, const stage_plan *arena)
 {
+    point origin = {arena->boss_x, arena->end};
     uint32_t first_id = 0;
     body previous = {0};
 
-    for (int32_t i = 0; i < arena->part_count; i++) {
-        const boss_part *each = &arena->parts[i];
-        body placed = roster_recruit(it, each->kind, (point){each->at.x, each->at.y + arena->end});
+    roster_make_room(it, arena->boss->part_count);
+    for (int32_t i = 0; i < arena->boss->part_count; i++) {
+        const boss_part *each = &arena->boss->parts[i];
+        body placed = roster_recruit(it, each->kind, point_plus(each->at, origin));
         if (i == 0)
             first_id = placed.id;
 
         placed.motion = each->motion;
+        placed.turns = kind_has(each->kind, TRAIT_TURNS) && it->revision > REVISION_FIRST;
         placed.owner = first_id + (uint32_t)each->owner * ID_SPACING;
         if (each->motion == MOTION_LINK || each->motion == MOTION_COPY)
             placed.parent = previous.id;

@@ -2,6 +2,7 @@
 
 #include "chain.h"
 #include "roster.h"
+#include "stock.h"
 
 #include <stddef.h>
 
@@ -30,10 +31,10 @@ static bool goes_off(world *it, accumulator timer, int32_t *charge)
     return true;
 }
 
-static void run_script(const world *it, body *each, int32_t camera_step)
+static void run_script(body *each, int32_t camera_step)
 {
-    script_advance(&each->script, &each->arc, it->level->tapes, each->mirrored);
-    if (it->level->tapes[each->script.tape].follows_camera)
+    script_advance(&each->script, &each->arc, stock_tapes, each->mirrored);
+    if (stock_tapes[each->script.tape].follows_camera)
         each->arc.at.y += camera_step * FINE_PIXEL;
 }
 
@@ -100,7 +101,7 @@ static void advance(world *it, body *each, int32_t camera_step)
     if (each->motion == MOTION_STRAIGHT)
         each->arc = arc_advanced(each->arc);
     else if (each->motion == MOTION_SCRIPT)
-        run_script(it, each, camera_step);
+        run_script(each, camera_step);
     else if (each->motion == MOTION_TREMBLE)
         tremble(it, each);
     else if (each->motion == MOTION_SWING)

@@ -52,6 +52,18 @@ void roster_remove(world *it, int32_t index, event_type why)
     now->bodies[now->body_count] = (body){0};
 }
 
+void roster_make_room(world *it, int32_t count)
+{
+    world_state *now = &it->now;
+    for (int32_t i = 0; i < now->body_count && now->body_count + count > MAX_BODIES;) {
+        kind which = now->bodies[i].kind;
+        if (which == KIND_SHOP || kind_has(which, TRAIT_BOSS))
+            i++;
+        else
+            roster_remove(it, i, kind_has(which, TRAIT_PICKUP) ? EVENT_MISSED : EVENT_LEFT);
+    }
+}
+
 static void drop_coins(world *it, point at, int32_t count)
 {
     int32_t width = (lesser(count, COIN_COLUMNS) - 1) * COIN_SPACING;

@@ -13,6 +13,9 @@ void roster_add(world *it, const body *newcomer);
 /* Bodies with greater ids move down a place. */
 void roster_remove(world *it, int32_t index, event_type why);
 
+/* For what the level cannot be finished without: in a full world, the oldest enemies leave. */
+void roster_make_room(world *it, int32_t count);
+
 /* Removes an owner with all that it owns, and drops its coins. */
 void roster_kill(world *it, uint32_t owner, event_type why);
 

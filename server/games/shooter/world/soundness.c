@@ -2,6 +2,7 @@
 #include "world.h"
 
 #include "chain.h"
+#include "stock.h"
 
 enum {
     MARGIN = 1024, /* around the level: nothing that lives is further out */
@@ -33,9 +34,9 @@ static bool arc_is_sound(const arc *it, const level *plan)
            within(it->step, 0, MAX_STEP);
 }
 
-static bool script_is_sound(const script *it, const level *plan)
+static bool script_is_sound(const script *it)
 {
-    return is_index(it->tape, plan->tape_count) && within(it->next, 0, TAPE_LENGTH) &&
+    return is_index(it->tape, STOCK_TAPES) && within(it->next, 0, TAPE_LENGTH) &&
            is_counter(it->frames) && is_counter(it->repeats);
 }
 
@@ -64,10 +65,10 @@ static bool body_is_sound(const body *it, const body *before, const level *plan)
     bool in_order = it->id > before->id && it->id <= UINT32_MAX - ID_SPACING;
     bool fires_in_order = !kinds[it->kind].gun || it->id % ID_SPACING == 0;
     return in_order && fires_in_order && it->parent == (hangs ? before->id : 0) &&
-           is_counter(it->health) && it->mirrored <= 1 && arc_is_sound(&it->arc, plan) &&
-           is_near_level(point_pixels(it->home), plan) &&
+           is_counter(it->health) && it->mirrored <= 1 && it->turns <= 1 &&
+           arc_is_sound(&it->arc, plan) && is_near_level(point_pixels(it->home), plan) &&
            within(it->velocity.x, -MAX_SPEED, MAX_SPEED) &&
-           within(it->velocity.y, -MAX_SPEED, MAX_SPEED) && script_is_sound(&it->script, plan) &&
+           within(it->velocity.y, -MAX_SPEED, MAX_SPEED) && script_is_sound(&it->script) &&
            phases_are_sound(it) && stays_in_level(it);
 }
 
@@ -126,9 +127,16 @@ static bool arrivals_are_sound(const world_state *state, const level *plan)
            within(state->next_cue, 0, plan->cue_count) && is_counter(state->idle);
 }
 
+static bool stage_is_sound(stage now, const level *plan)
+{
+    if (now == STAGE_COMPLETE || now == STAGE_DEAD)
+        return true;
+    return is_index(now, STAGE_COMPLETE) && plan->stages[now].task != TASK_NONE;
+}
+
 bool world_state_is_sound(const world_state *state, const level *plan)
 {
-    return is_index(state->stage, STAGE_DEAD + 1) && is_index(state->boss_stage, STAGE_COMPLETE) &&
+    return stage_is_sound(state->stage, plan) && is_index(state->boss_stage, STAGE_COMPLETE) &&
            is_index(state->clock, CLOCK_PERIOD) && state->last_id % ID_SPACING == 0 &&
            ship_is_sound(state, plan) && arrivals_are_sound(state, plan) &&
            bodies_are_sound(state, plan);

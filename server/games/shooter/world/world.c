@@ -5,6 +5,7 @@
 #include "contacts.h"
 #include "enemies.h"
 #include "roster.h"
+#include "stock.h"
 
 #include <string.h>
 
@@ -29,24 +30,26 @@ static const struct {
     [LOADOUT_FULL] = {EVERY_WEAPON, FORWARD_WEAPONS | WEAPON_BIT(WEAPON_SIDE)},
 };
 
-void world_start(world *it, const level *plan, uint64_t seed, stage first, loadout arms)
+void world_start(world *it, const level *plan, world_setup setup)
 {
-    const stage_plan *begin = &plan->stages[first];
+    const stage_plan *begin = &plan->stages[setup.first];
     world_state *now = &it->now;
     memset(it, 0, sizeof *it);
     it->level = plan;
+    it->revision = setup.revision;
 
-    now->waves = rtk_random_seed(seed, STREAM_WAVES);
-    now->reloads = rtk_random_seed(seed, STREAM_RELOADS);
-    now->aims = rtk_random_seed(seed, STREAM_AIMS);
+    now->waves = rtk_random_seed(setup.seed, STREAM_WAVES);
+    now->reloads = rtk_random_seed(setup.seed, STREAM_RELOADS);
+    now->aims = rtk_random_seed(setup.seed, STREAM_AIMS);
     now->clock = (int32_t)rtk_random_below(&now->aims, CLOCK_PERIOD);
 
-    now->stage = first;
+    now->stage = setup.first;
     now->furthest = begin->start;
     now->ship = (ship){
         .flight = {{begin->entrance.x, begin->start + begin->entrance.y}, begin->start},
         .shields = FULL_SHIELDS,
-        .arsenal = {.mounts = loadouts[arms].mounts, .installed = loadouts[arms].installed},
+        .arsenal = {.mounts = loadouts[setup.arms].mounts,
+                    .installed = loadouts[setup.arms].installed},
     };
     arrivals_skip(it);
     arrivals_step(it);
@@ -86,13 +89,33 @@ static int32_t move_ship(world *it, controls held)
     return now->ship.flight.scroll - before.scroll;
 }
 
+/* Only cash that falls counts: what a level leaves lying in an arena must not hold it up. */
+static bool boss_or_its_cash_remains(const world_state *now)
+{
+    for (int32_t i = 0; i < now->body_count; i++) {
+        const body *each = &now->bodies[i];
+        if (kind_has(each->kind, TRAIT_GUARDED) ||
+            (kind_has(each->kind, TRAIT_PICKUP) && each->arc.step > 0))
+            return true;
+    }
+    return false;
+}
+
+static stage next_stage(const level *plan, stage now)
+{
+    stage next = now + 1;
+    while (next < STAGE_COMPLETE && plan->stages[next].task == TASK_NONE)
+        next++;
+    return next;
+}
+
 static bool finish_stage(world *it, order wish)
 {
     const stage_plan *plan = &it->level->stages[it->now.stage];
     if (plan->task == TASK_SHOP)
         return contacts_at_shop(it, wish);
     if (plan->task == TASK_BOSS)
-        return !roster_find(it, TRAIT_GUARDED | TRAIT_PICKUP);
+        return !boss_or_its_cash_remains(&it->now);
     return it->now.ship.flight.scroll <= plan->end;
 }
 
@@ -113,15 +136,17 @@ void world_step(world *it, controls held)
     if (it->now.ship.shields == 0)
         it->now.stage = STAGE_DEAD;
     else if (finish_stage(it, held.order))
-        it->now.stage++;
+        it->now.stage = next_stage(it->level, it->now.stage);
 }
 
 void world_observe(const world *it, observation *seen)
 {
+    seen->revision = it->revision;
     seen->ship = it->now.ship;
     seen->camera = camera_now(it);
     walls_in_sight(it, &seen->walls);
-    seen->tapes = it->level->tapes;
+    seen->terrain = it->level->terrain;
+    seen->tapes = stock_tapes;
     seen->body_count = it->now.body_count;
     memcpy(seen->bodies, it->now.bodies, (size_t)seen->body_count * sizeof(body));
 }

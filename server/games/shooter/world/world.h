@@ -70,13 +70,21 @@ typedef struct event {
 
 typedef struct world {
     const level *level;
+    revision revision;
     world_state now;
     int32_t event_count;
     event events[MAX_EVENTS]; /* of the last frame */
 } world;
 
+typedef struct world_setup {
+    uint64_t seed;
+    stage first; /* one that the level has */
+    loadout arms;
+    revision revision;
+} world_setup;
+
 /* The level must outlive the world. */
-void world_start(world *it, const level *plan, uint64_t seed, stage first, loadout arms);
+void world_start(world *it, const level *plan, world_setup setup);
 
 /* Does nothing once the game is over. */
 void world_step(world *it, controls held);

@@ -1,35 +1,51 @@
 #include "scene.h"
 
+#include "level/built_in.h"
+#include "test.h"
 #include "world/roster.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static const wave no_waves[] = {{.count = 0}};
 
-static scene *scene_on(level plan, uint64_t seed, stage first)
+static scene *scene_reading(const char *text)
 {
+    rtk_refusal refusal;
     scene *it = calloc(1, sizeof *it);
-    it->level = plan;
-    it->level.waves = no_waves;
-    it->level.wave_count = 1;
-    it->level.cue_count = 0;
-    for (stage each = 0; each < STAGE_COMPLETE; each++)
-        it->level.stages[each].patrol = 0;
-
+    EXPECT(level_read(&it->file, text, strlen(text), &refusal), "%s", refusal.reason);
     pilot_init(&it->pilot, PREDICTOR_MODEL);
-    world_start(&it->world, &it->level, seed, first, LOADOUT_CENTER);
+    return it;
+}
+
+static scene *start(scene *it, uint64_t seed, stage first)
+{
+    world_start(&it->world, &it->file.level,
+                (world_setup){seed, first, LOADOUT_CENTER, REVISION_NEWEST});
+    return it;
+}
+
+static scene *without_waves(scene *it)
+{
+    level *plan = &it->file.level;
+    plan->waves = no_waves;
+    plan->wave_count = 1;
+    plan->cue_count = 0;
+    for (stage each = 0; each < STAGE_COMPLETE; each++)
+        plan->stages[each].patrol = 0;
     return it;
 }
 
 static scene *scene_empty(stage_plan only)
 {
-    level plan = {.height = 2 * SCENE_SCROLL, .stages = {only}};
-    plan.tapes = the_level.tapes;
-    plan.tape_count = the_level.tape_count;
+    scene *it = scene_reading("thing,y\nstart,1830\n");
+    it->file.level.stages[STAGE_ENTRY] = only;
+    return start(without_waves(it), 1, STAGE_ENTRY);
+}
 
-    scene *it = scene_on(plan, 1, STAGE_ENTRY);
-    it->level.walls = it->walls;
-    return it;
+scene *scene_of_text(const char *text, stage first)
+{
+    return start(scene_reading(text), 1, first);
 }
 
 scene *scene_open(void)
@@ -42,14 +58,16 @@ scene *scene_still(void)
     scene *it =
         scene_empty((stage_plan){TASK_BOSS, SCENE_SCROLL, SCENE_SCROLL, .entrance = {160, 150}});
 
-    /* An arena lasts as long as a pickup lies about. This one is out of sight, and of no use. */
-    scene_add(it, KIND_REAR_SHOT, 0, -500);
+    /* An arena lasts as long as a pickup falls. This one is of no use, and far out of sight. */
+    body *falling = scene_body(it, scene_add(it, KIND_REAR_SHOT, 0, -900));
+    falling->arc.phase = SOUTH;
+    falling->arc.step = 1;
     return it;
 }
 
 scene *scene_boss(stage which, uint64_t seed)
 {
-    return scene_on(the_level, seed, which);
+    return start(without_waves(scene_reading(built_in_level)), seed, which);
 }
 
 uint32_t scene_add(scene *it, kind which, int32_t x, int32_t y)
@@ -57,14 +75,17 @@ uint32_t scene_add(scene *it, kind which, int32_t x, int32_t y)
     body added =
         roster_recruit(&it->world, which, (point){x, it->world.now.ship.flight.scroll + y});
     added.charge = 0;
-    added.script.tape = the_level.minion_tape;
+    added.script.tape = MINION_TAPE;
     roster_add(&it->world, &added);
     return added.id;
 }
 
 void scene_add_wall(scene *it, box on_screen)
 {
-    it->walls[it->level.wall_count++] = box_plus(on_screen, box_at((point){0, SCENE_SCROLL}));
+    level *plan = &it->file.level;
+    it->file.walls[plan->wall_count++] = box_plus(on_screen, box_at((point){0, SCENE_SCROLL}));
+    memset(&it->file.terrain, 0, sizeof it->file.terrain);
+    terrain_survey(&it->file.terrain, plan->walls, plan->wall_count, plan->height);
 }
 
 void scene_put_ship(scene *it, int32_t x, int32_t y)

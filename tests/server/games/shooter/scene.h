@@ -2,17 +2,16 @@
 #ifndef TESTS_SHOOTER_SCENE_H
 #define TESTS_SHOOTER_SCENE_H
 
+#include "level/file.h"
 #include "pilot/pilot.h"
 #include "world/world.h"
 
 enum {
-    SCENE_SCROLL = 1000,
-    SCENE_WALLS = 32
+    SCENE_SCROLL = 1000
 };
 
 typedef struct scene {
-    level level;
-    box walls[SCENE_WALLS];
+    level_file file;
     world world;
     observation seen;
     pilot pilot;
@@ -27,6 +26,9 @@ scene *scene_still(void);
 
 /* A boss of the real level, with no patrols. */
 scene *scene_boss(stage which, uint64_t seed);
+
+/* A game on a level, with seed 1. */
+scene *scene_of_text(const char *text, stage first);
 
 /* Places are on the screen. A gun starts with an empty accumulator. Returns the id. */
 uint32_t scene_add(scene *it, kind which, int32_t x, int32_t y);

@@ -1,8 +1,8 @@
 #include "survey.h"
 
 #include "channels.h"
+#include "level/level.h"
 #include "pilot/prediction.h"
-#include "world/level.h"
 
 #include <retick/random.h>
 #include <stdlib.h>

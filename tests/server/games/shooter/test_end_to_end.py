@@ -20,7 +20,17 @@ def sweep(root, program, *arguments):
 
 @pytest.mark.usefixtures("plain_build")
 def test_sweep_finds_that_a_whole_run_passes_the_audit(root, build):
-    result = sweep(root, build / "retick", "--seeds", "7", "--players", "pilot", "idle", "random")
+    result = sweep(
+        root,
+        build / "retick",
+        "--generated",
+        "--seeds",
+        "7",
+        "--players",
+        "pilot",
+        "idle",
+        "random",
+    )
     assert result.returncode == 0, result.stdout + result.stderr
     assert re.search(r"ok +[\d,]{7,} exact positions, off by 0", result.stdout)
     assert re.search(r"ok +[\d,]{7,} hulls, 0 uncovered", result.stdout)
@@ -91,10 +101,40 @@ def test_forecasts_hold_although_a_script_overrides_the_pilot(retick):
     assert retick.verify(trace)["verdict"] == "match"
 
 
+@pytest.mark.parametrize("seed", [0, 9])
+def test_printed_level_plays_as_the_level_itself(retick, build, seed):
+    printer = [build / "games/shooter/shooter-level", str(seed)]
+    level = retick.write("level.csv", subprocess.check_output(printer, text=True))
+    play = ["shooter", "--pilot", "--frames", 300, "--set"]
+    named = retick.record(*play, f"level_seed={seed}", name="named.rtk")
+    read = retick.record(*play, f"level={level}", name="read.rtk")
+    assert retick.rows(named, "scenery", "ship", "body") == retick.rows(
+        read, "scenery", "ship", "body"
+    )
+    assert retick.verify(read)["verdict"] == "match"
+
+
+@pytest.mark.parametrize(
+    ("setting", "reason"),
+    [("stage=corridor", "this level has no such stage"), ("level_seed=1", "give one of them")],
+)
+def test_setting_that_does_not_fit_the_level_is_refused(retick, setting, reason):
+    level = retick.write("level.csv", "thing,y\nstart,900\n")
+    options = ["--frames", 1, "-o", "run.rtk", "--set", f"level={level}", "--set", setting]
+    result = retick("record", "shooter", *options, code=2)
+    assert reason in result.stdout + result.stderr
+
+
 def test_pilot_and_rules_include_nothing_of_the_world_or_the_kit(root):
     game = root / "server/games/shooter"
     sources = [*game.glob("pilot/*.[ch]"), *game.glob("rules/*.[ch]")]
-    allowed = {path.name for path in sources} | {"stdbool.h", "stddef.h", "stdint.h", "string.h"}
+    allowed = {path.name for path in sources} | {
+        "assert.h",
+        "stdbool.h",
+        "stddef.h",
+        "stdint.h",
+        "string.h",
+    }
     included = {
         name for path in sources for name in re.findall(r'#include ["<](.*)[">]', path.read_text())
     }

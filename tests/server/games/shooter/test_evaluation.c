@@ -139,7 +139,7 @@ static void add_random_enemy(scene *it, rtk_random *random)
     body *added = scene_body(it, scene_add(it, which, x, 20 + draw(random, 90)));
 
     added->charge = draw(random, CARRY);
-    added->script.tape = draw(random, the_level.tape_count);
+    added->script.tape = draw(random, STOCK_TAPES);
     if (which != KIND_WALL_SHOOTER)
         added->motion = MOTION_SCRIPT;
 }

@@ -108,7 +108,7 @@ TEST(ship_returns_from_the_top_of_the_arena_to_kill_the_main_head_with_any_loado
         if (side)
             install(it, WEAPON_SIDE);
         scene_kill_guards(it);
-        it->world.now.furthest = the_level.stages[STAGE_FIRST_BOSS].end;
+        it->world.now.furthest = it->file.level.stages[STAGE_FIRST_BOSS].end;
         it->world.now.ship.flight.scroll = it->world.now.furthest;
         scene_put_ship(it, 160, 100);
         scene_first(it, KIND_MAIN_HEAD)->health = 10;

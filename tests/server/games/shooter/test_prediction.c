@@ -50,7 +50,7 @@ TEST(bosses_stay_within_their_forecasts_whatever_the_ship_does)
 
 TEST(script_is_exact_unless_it_follows_the_camera_and_is_covered_either_way)
 {
-    for (int tape_index = 0; tape_index < the_level.tape_count; tape_index++) {
+    for (int tape_index = 0; tape_index < STOCK_TAPES; tape_index++) {
         for (int held = 0; held < STICKS; held++) {
             scene *it = scene_open();
             uint32_t id = scene_add(it, KIND_GUNSHIP, 60, 20);
@@ -60,7 +60,7 @@ TEST(script_is_exact_unless_it_follows_the_camera_and_is_covered_either_way)
 
             check_against_the_game(it, every_stick[held]);
             ck_assert_int_eq(track_is_exact(scene_track(it, id), 5),
-                             !the_level.tapes[tape_index].follows_camera);
+                             !stock_tapes[tape_index].follows_camera);
             free(it);
         }
     }
@@ -84,16 +84,87 @@ TEST(every_shot_of_an_edge_gun_within_the_horizon_is_foreseen_from_where_it_will
     uint32_t id = scene_add(it, KIND_EDGE_GUN, 14, 0);
     scene_body(it, id)->arc = (arc){scene_body(it, id)->home, SOUTH, .step = STEP_PIXEL};
     scene_body(it, id)->charge = 242;
+    scene_put_ship(it, 160, BOTTOM_EDGE);
     scene_decide(it);
 
     for (int n = 0; n < 2; n++) {
         const track *shot = scene_track(it, id + 1 + n);
         int32_t y = SCENE_SCROLL + 2 + 32 * n + 26;
         ck_assert_int_eq(shot->first, 1 + 32 * n);
-        ck_assert_int_eq(shot->spread[shot->first].top, y - 2);
-        ck_assert_int_eq(shot->spread[shot->first].bottom, y + 2);
+        ck_assert_int_eq(shot->spread[shot->first].top, y - CAMERA_ADVANCE);
+        ck_assert_int_eq(shot->spread[shot->first].bottom, y + CAMERA_RETREAT);
     }
     ck_assert_ptr_null(scene_track(it, id + 3));
+    free(it);
+}
+
+static box last_bounds_of_first_round(scene *it, uint32_t source, revision which)
+{
+    it->world.revision = which;
+    scene_decide(it);
+    return scene_track(it, source + 1)->bounds[MAX_HORIZON - 1];
+}
+
+TEST(gun_is_not_expected_to_fire_into_a_wall_that_the_ship_cannot_pass)
+{
+    scene *it = scene_open();
+    scene_add_wall(it, (box){0, -200, 128, 400});
+    uint32_t id = scene_add(it, KIND_WALL_SHOOTER, 116, 120);
+    scene_body(it, id)->charge = CARRY - 4 * 16;
+
+    ck_assert_int_lt(last_bounds_of_first_round(it, id, REVISION_FIRST).left, 0);
+    ck_assert_int_ge(last_bounds_of_first_round(it, id, REVISION_NEWEST).left, 116);
+    free(it);
+}
+
+TEST(shots_stay_within_their_forecasts_among_walls_and_at_point_blank)
+{
+    rtk_random random = rtk_random_seed(2, 0);
+    for (int trial = 0; trial < 400; trial++) {
+        scene *it = scene_open();
+        scene_add_wall(it, (box){0, -80, 96 + trial % 7 * TILE, 300});
+        scene_add_wall(it, (box){0, 88 + trial % 5 * TILE, 240, 136});
+        for (int i = 0; i < 4; i++) {
+            int32_t x = 100 + (int32_t)rtk_random_below(&random, 120);
+            int32_t y = 100 + (int32_t)rtk_random_below(&random, 90);
+            uint32_t id = scene_add(it, KIND_WALL_SHOOTER, x, y);
+            scene_body(it, id)->charge = 128 + (int32_t)rtk_random_below(&random, 128);
+        }
+        check_against_the_game(it, every_stick[trial % STICKS]);
+        free(it);
+    }
+}
+
+TEST(shot_is_exact_before_it_exists_where_the_camera_cannot_move)
+{
+    scene *it = scene_boss(STAGE_FINAL_BOSS, 1);
+    body *mouth = scene_first(it, KIND_MOUTH);
+    mouth->charge = 250;
+    scene_decide(it);
+    ck_assert(track_is_exact(scene_track(it, mouth->id + 1), 20));
+
+    /* The fight may now end, and the camera go on. */
+    mouth->health = 10;
+    scene_decide(it);
+    ck_assert(!track_is_exact(scene_track(it, mouth->id + 1), 20));
+    free(it);
+}
+
+TEST(links_hull_is_foreseen_at_the_angle_that_it_will_have)
+{
+    scene *it = scene_boss(STAGE_FIRST_BOSS, 1);
+    uint32_t id = scene_first(it, KIND_SECONDARY_HEAD)->parent;
+    int turns = 0;
+    scene_decide(it);
+
+    const track *told = scene_track(it, id);
+    for (int ahead = 0; ahead < MAX_HORIZON; ahead++) {
+        scene_step(it, (stick){0}, false);
+        box hull = box_grown(told->spread[ahead], track_half(told, ahead));
+        ck_assert(is_same(hull, body_hull(scene_body(it, id))));
+        turns += ahead > 0 && track_half(told, ahead).x != track_half(told, ahead - 1).x;
+    }
+    ck_assert_int_gt(turns, 0);
     free(it);
 }
 

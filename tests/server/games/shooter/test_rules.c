@@ -1,9 +1,9 @@
+#include "body.h"
 #include "chain.h"
 #include "flight.h"
 #include "script.h"
 #include "test.h"
 #include "weapon.h"
-#include "world/level.h"
 
 #include <math.h>
 #include <string.h>
@@ -139,14 +139,21 @@ TEST(every_kind_has_a_label_and_a_hull)
         ck_assert_int_gt(kinds[each].half.x, 0);
 }
 
-TEST(level_lists_things_in_the_order_met_and_walls_on_the_grid)
+TEST(links_hull_is_long_along_its_heading)
 {
-    for (int i = 1; i < the_level.fixture_count; i++)
-        ck_assert_int_le(the_level.fixtures[i].y, the_level.fixtures[i - 1].y);
-    for (int i = 1; i < the_level.cue_count; i++)
-        ck_assert_int_le(the_level.cues[i].scroll, the_level.cues[i - 1].scroll);
-    for (int i = 0; i < the_level.wall_count; i++) {
-        box wall = the_level.walls[i];
-        ck_assert_int_eq((wall.left | wall.top | wall.right | wall.bottom) % TILE, 0);
+    const struct {
+        int32_t heading;
+        point half;
+    } cases[] = {
+        {EAST, {10, 6}},      {WEST, {10, 6}},
+        {SOUTH, {6, 10}},     {NORTH, {6, 10}},
+        {TURN / 8, {9, 9}},   {5 * TURN / 8, {9, 9}},
+        {TURN - 1, {10, 6}},  {TURN / 32 - 1, {10, 6}},
+        {TURN / 32, {10, 8}}, {WEST - TURN / 16, {10, 8}},
+    };
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        body link = {.kind = KIND_SEGMENT, .turns = 1, .arc = {.phase = cases[i].heading}};
+        box hull = body_hull(&link);
+        EXPECT(hull.right == cases[i].half.x && hull.bottom == cases[i].half.y, "case %zu", i);
     }
 }

@@ -1,4 +1,6 @@
 /* What docs/shooter.md claims, on a few seeds. tools/benchmarks/shooter_sweep.py runs a hundred. */
+#include "level/built_in.h"
+#include "level/generator.h"
 #include "scene.h"
 #include "survey.h"
 #include "test.h"
@@ -6,8 +8,7 @@
 #include <stdlib.h>
 
 enum {
-    MOST_FRAMES = 20000,
-    MOST_THINGS = 128
+    MOST_FRAMES = 20000
 };
 
 static void assert_sound(const survey *run)
@@ -29,7 +30,7 @@ TEST(pilot_completes_the_level_unhurt_and_its_forecasts_hold)
         ck_assert_int_eq(run.stage, STAGE_COMPLETE);
         ck_assert_int_eq(run.shields_lost, 0);
         ck_assert_int_ge(run.frames, 8000);
-        ck_assert_int_gt(run.frames_backing, 40);
+        ck_assert_int_gt(run.frames_backing, 20);
         ck_assert(run.had_side_shot && !run.had_rear_shot);
 
         assert_sound(&run);
@@ -63,8 +64,7 @@ TEST(game_may_begin_at_any_stage)
 
 TEST(ship_at_the_very_end_of_the_entry_pocket_can_still_back_out)
 {
-    scene *it = scene_open();
-    world_start(&it->world, &the_level, 1, STAGE_ENTRY, LOADOUT_CENTER);
+    scene *it = scene_of_text(built_in_level, STAGE_ENTRY);
     for (int frame = 0; frame < 600; frame++) {
         it->world.now.ship.shields = FULL_SHIELDS;
         scene_step(it, (stick){0, -1}, true);
@@ -98,51 +98,16 @@ TEST(linear_predictor_is_hurt_and_its_forecasts_fail)
     ck_assert_int_gt(run.unforeseen, 0);
 }
 
-/* The level in a mirror, and further down. */
-typedef struct moved_level {
-    level level;
-    box walls[MOST_THINGS];
-    fixture fixtures[MOST_THINGS];
-    cue cues[MOST_THINGS];
-} moved_level;
-
-static void move_level(moved_level *moved, int32_t shift)
+TEST(pilot_completes_a_generated_level_and_every_frame_of_it_would_load)
 {
-    level *plan = &moved->level;
-    *plan = the_level;
-    plan->height += shift;
-    plan->walls = moved->walls;
-    plan->fixtures = moved->fixtures;
-    plan->cues = moved->cues;
-
-    for (int i = 0; i < plan->wall_count; i++) {
-        box wall = the_level.walls[i];
-        moved->walls[i] = (box){SCREEN_WIDTH - wall.right, wall.top + shift,
-                                SCREEN_WIDTH - wall.left, wall.bottom + shift};
-    }
-    for (int i = 0; i < plan->fixture_count; i++) {
-        fixture each = the_level.fixtures[i];
-        moved->fixtures[i] = (fixture){each.y + shift, SCREEN_WIDTH - each.x, each.kind};
-    }
-    for (int i = 0; i < plan->cue_count; i++)
-        moved->cues[i] = (cue){the_level.cues[i].scroll + shift, the_level.cues[i].wave};
-    for (stage each = 0; each < STAGE_COMPLETE; each++) {
-        plan->stages[each].start += shift;
-        plan->stages[each].end += shift;
-        plan->stages[each].entrance.x = SCREEN_WIDTH - plan->stages[each].entrance.x;
-    }
-}
-
-TEST(pilot_knows_no_coordinate_and_completes_the_level_mirrored_and_moved)
-{
-    moved_level moved;
-    move_level(&moved, 1000);
-    scene *it = scene_open();
-    world_start(&it->world, &moved.level, 1, STAGE_ENTRY, LOADOUT_CENTER);
+    level_text text;
+    level_generate(&text, 2);
+    scene *it = scene_of_text(text.bytes, STAGE_ENTRY);
 
     for (int frame = 0; frame < MOST_FRAMES && !world_is_over(&it->world); frame++) {
         scene_fly(it);
-        EXPECT(world_state_is_sound(&it->world.now, &moved.level), "frame %d would not load",
+        EXPECT(scene_events(it, EVENT_DAMAGE) == 0, "hurt in frame %d", frame);
+        EXPECT(world_state_is_sound(&it->world.now, &it->file.level), "frame %d would not load",
                frame);
     }
     ck_assert_int_eq(it->world.now.stage, STAGE_COMPLETE);

@@ -99,8 +99,8 @@ TEST(edge_gun_of_the_level_drifts_down_a_pixel_a_frame)
 {
     scene *it = scene_open();
     const fixture gun_on_right = {SCENE_SCROLL - 40, 306, KIND_EDGE_GUN};
-    it->level.fixtures = &gun_on_right;
-    it->level.fixture_count = 1;
+    it->file.level.fixtures = &gun_on_right;
+    it->file.level.fixture_count = 1;
     idle(it, 11, false);
 
     const body *placed = scene_first(it, KIND_EDGE_GUN);

@@ -3,6 +3,7 @@
 #define SHOOTER_LEVEL_H
 
 #include "body.h"
+#include "terrain.h"
 
 typedef enum stage {
     STAGE_ENTRY,
@@ -20,6 +21,7 @@ typedef enum stage {
 #define STAGE_LABELS STARTING_STAGE_LABELS "|complete|dead"
 
 typedef enum task {
+    TASK_NONE,   /* the level has no such stage */
     TASK_TRAVEL, /* ends when the camera gets to the end */
     TASK_BOSS,   /* an arena; ends when the boss is dead and its cash is gone */
     TASK_SHOP,   /* ends when the ship takes its leave */
@@ -29,17 +31,23 @@ typedef enum task {
 typedef struct boss_part {
     kind kind;
     motion motion;
-    point at;      /* from the top left corner of the arena */
+    point at;      /* from the boss's X at the top of the arena */
     int32_t owner; /* a part's index */
 } boss_part;
+
+typedef struct boss {
+    const boss_part *parts;
+    int32_t part_count;
+    int32_t depth; /* how far the camera moves in its arena */
+} boss;
 
 typedef struct stage_plan {
     task task;
     int32_t start, end; /* the camera's scroll */
     point entrance;     /* on the screen, for a game that begins here */
     int32_t patrol;     /* the wave that comes whenever the camera has long made no headway */
-    const boss_part *parts;
-    int32_t part_count;
+    const boss *boss;
+    int32_t boss_x;
 } stage_plan;
 
 /* A body that waits in the level until the camera is near. On the right it is mirrored. */
@@ -75,11 +83,7 @@ typedef struct level {
     int32_t cue_count;
     const wave *waves;
     int32_t wave_count;
-    const tape *tapes;
-    int32_t tape_count;
-    int32_t minion_tape;
+    const terrain *terrain; /* of its walls */
 } level;
-
-extern const level the_level;
 
 #endif
