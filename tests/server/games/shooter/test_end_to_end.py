@@ -121,7 +121,7 @@ def test_printed_level_plays_as_the_level_itself(retick, build, seed):
 def test_setting_that_does_not_fit_the_level_is_refused(retick, setting, reason):
     level = retick.write("level.csv", "thing,y\nstart,900\n")
     options = ["--frames", 1, "-o", "run.rtk", "--set", f"level={level}", "--set", setting]
-    result = retick("record", "shooter", *options, code=2)
+    result = retick("record", "shooter", *options, code=1)
     assert reason in result.stdout + result.stderr
 
 
