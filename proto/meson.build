@@ -67,12 +67,13 @@ trace = declare_dependency(
 compare = declare_dependency(
     link_with: static_library(
         'compare',
-        'compare/checker.c',
         'compare/converter.c',
         'compare/differ.c',
+        'compare/digest_check.c',
         'compare/distance.c',
         'compare/outcome.c',
         'compare/pair.c',
+        'compare/row_matcher.c',
         'compare/rules.c',
         'compare/selection.c',
         dependencies: [trace, libm]),

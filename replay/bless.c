@@ -72,18 +72,13 @@ static enum blessing record_anew(struct job *job, struct playback *playback,
 {
     const struct trace *trace = job->trace;
     struct session *session = playback->session;
-    bool repilot = options->repilot && session->header.schema.pilot;
-    playback->feed.pilot_drives = repilot;
+    bool repilot = playback->feed.pilot_drives;
+    struct source_options range = {.recorder = recorder, .watch = job_watch, .context = job};
     if (repilot && trace->end == END_FINISHED)
-        playback->feed.last_frame *= REPILOT_ALLOWANCE;
+        range.frame_count = trace->last_frame * REPILOT_ALLOWANCE + 1;
 
-    struct playback_tasks tasks = {
-        .digests_decide = true,
-        .recorder = recorder,
-        .watch = job_watch,
-        .context = job,
-    };
-    playback_run(playback, &tasks, outcome);
+    playback_verify(playback, range, (struct lockstep_options){.doubt_is_difference = true},
+                    outcome);
     if (outcome->verdict > VERDICT_DIVERGED)
         return BLESSING_REFUSED;
     if (!needs_rewriting(trace, session, outcome))
@@ -111,11 +106,14 @@ static enum blessing bless_job(struct job *job, const struct bless_options *opti
     struct destination destination = {path, true, trace->header.lean,
                                       trace->header.keyframe_interval};
 
+    struct playback_options playing = job_playback_options(job);
+    playing.pilot_drives = options->repilot;
+
     struct playback playback;
     struct recorder recorder = {0};
     struct error error;
     enum blessing blessing =
-        job_play(job, trace, &job->suite->modules, &playback, &error) &&
+        job_play_with(job, trace, &job->suite->modules, playing, &playback, &error) &&
                 recorder_open(&recorder, &destination, &playback.session->header,
                               &playback.settings, &error)
             ? record_anew(job, &playback, &recorder, options, outcome)

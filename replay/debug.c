@@ -84,16 +84,13 @@ static bool play(struct playback *playback, uint64_t frame, struct error *error)
 {
     if (frame == 0)
         session_break(playback->session);
-    if (!playback_create(playback, false, error))
+    if (!playback_create(playback, error))
         return frame == 0 && verdict_exit_code(error->verdict) == 1;
 
     struct stop stop = {playback, playback->feed, frame};
     struct feed feed = {feed_until_stop, &stop, false, playback->feed.last_frame};
-    enum progress progress;
-    do
-        progress = session_next(playback->session, &feed, error);
-    while (progress == PROGRESS_FRAME || progress == PROGRESS_WAITING);
-    return progress == PROGRESS_DONE;
+    struct source source = source_of_game(playback->session, feed, (struct source_options){0});
+    return source_run(&source, error);
 }
 
 void debug_find_frame(struct job *job, struct outcome *outcome)

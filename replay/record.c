@@ -81,24 +81,21 @@ static bool is_there(const struct run *run)
     return run->request->until && condition_holds(&run->until, &run->live.session->frame);
 }
 
-static bool play(struct run *run, struct error *error)
+static bool watch(void *context, const struct session *session, bool new_frame)
 {
+    const struct run *run = context;
     const struct record_request *request = run->request;
-    struct session *session = run->live.session;
-    for (bool there = false; !there && !(request->stop && *request->stop);) {
-        enum progress progress = session_next(session, &run->feed, error);
-        if (progress == PROGRESS_DONE || progress == PROGRESS_ERROR)
-            return progress == PROGRESS_DONE;
+    if (request->progress && (!new_frame || session->frame.number % CHUNK_FRAMES == 0))
+        request->progress((double)session->frame.number / (double)run->feed.last_frame);
+    return !(new_frame && is_there(run)) && !(request->stop && *request->stop);
+}
 
-        bool has_frame = progress == PROGRESS_FRAME;
-        if (has_frame ? !live_session_keep_frame(&run->live, error)
-                      : !recorder_tick(&run->live.recorder, error))
-            return false;
-        if (request->progress && (!has_frame || session->frame.number % CHUNK_FRAMES == 0))
-            request->progress((double)session->frame.number / (double)run->feed.last_frame);
-        there = has_frame && is_there(run);
-    }
-    return true;
+static bool play(struct run *run, struct outcome *outcome)
+{
+    struct source source = live_session_source(
+        &run->live, run->feed, (struct source_options){.watch = watch, .context = run});
+    run_alone(&source, outcome);
+    return !outcome->message;
 }
 
 static bool begin(struct run *run, struct outcome *outcome)
@@ -121,13 +118,10 @@ static void conclude(struct run *run, struct record_result *result)
     struct error error;
 
     result->end = session->end == END_NONE ? END_STOPPED : session->end;
-    outcome->frames = outcome->compared = session->frame.number;
+    outcome->frames = outcome->reached = session->frame.number;
     outcome->frames_per_second = session->header.schema.frames_per_second;
     result->met = !end_is_fault(session->end) && is_there(run);
-    if (end_is_fault(session->end))
-        outcome_fault(outcome, end_verdict(session->end), session->frame.number,
-                      session->fault.message);
-    else if (run->request->until && !result->met)
+    if (run->request->until && !result->met && !end_is_fault(session->end))
         texts_add(&outcome->notes, "%s never came true", run->request->until);
 
     if (!session_quit(session, &error))
@@ -141,11 +135,11 @@ void record_session(const struct record_request *request, struct record_result *
     *result = (struct record_result){0};
 
     if (begin(&run, &result->outcome)) {
-        result->written = prepare(&run, &result->outcome.notes, &error) && play(&run, &error) &&
-                          live_session_end(&run.live, &error);
+        result->written = prepare(&run, &result->outcome.notes, &error) &&
+                          play(&run, &result->outcome) && live_session_end(&run.live, &error);
         if (result->written)
             conclude(&run, result);
-        else
+        else if (!result->outcome.message)
             outcome_fail(&result->outcome, &error);
     }
 

@@ -3,7 +3,7 @@
 #ifndef COMPARE_CONVERTER_H
 #define COMPARE_CONVERTER_H
 
-#include "core/rows.h"
+#include "core/value.h"
 
 struct converted_field {
     const struct field *source; /* or NULL */
@@ -26,6 +26,17 @@ struct converter {
 void converter_init(struct converter *converter, const struct channel *from,
                     const struct channel *to);
 void converter_free(struct converter *converter);
+
+/* Whether both channels have the same key, or none, so that their rows come in the same order. */
+bool converter_keeps_keys(const struct converter *converter);
+
+/* Whether converted rows are in the order that the game would have given them in `to`. */
+bool converter_restores_order(const struct converter *converter);
+
+/* Whether two values of two builds' fields are the same. A number without a label is not the same
+ * as a label that its own field has for another number. */
+bool values_agree(const struct field *field, const struct value *value,
+                  const struct field *other_field, const struct value *other);
 
 /* The result is fresh, and lasts until the next call. */
 struct rows converter_run(struct converter *converter, const struct rows *rows);

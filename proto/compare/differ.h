@@ -1,47 +1,64 @@
-/* Compares a recorded run with an actual one, which may have another schema, and says what differed
- * first and what followed. It is given rows; checker.h feeds it from a trace. */
+/* Keeps the score of a comparison between a recorded run and an actual one, which may have another
+ * schema: what differed first, what followed, and how far all was compared. It is given rows, and
+ * digest_check.h adds what digests tell. */
 #ifndef COMPARE_DIFFER_H
 #define COMPARE_DIFFER_H
 
 #include "pair.h"
 
-struct differ {
+enum run_side {
+    SIDE_RECORDED,
+    SIDE_ACTUAL,
+};
+
+struct differ_options {
     const struct rules *rules;
+    bool compare_inputs;      /* in a replay they are the same by construction */
+    bool doubt_is_difference; /* as of a digest that differs where a rule might allow that */
+    uint64_t first_frame;
+};
+
+/* It must stay where it is. */
+struct differ {
+    struct differ_options options;
     struct schema recorded; /* with the renames applied */
-    const struct schema *actual;
+    struct schema actual;
     struct pair *pairs; /* for each recorded channel */
     struct texts notes;
     bool looking_for_rows;
-    bool digests_decide; /* for the caller to set: nothing is left undecided */
-    bool
-        faults_must_repeat; /* likewise: a recorded fault that is gone is a difference, not a fix */
-    char *undecided;        /* what digests could not settle, or NULL */
+    uint64_t next_frame; /* every selected value before this one has been compared */
+    char *undecided;     /* what digests could not settle, or NULL */
 };
 
-/* How one of the runs ended. END_NONE if it could have gone on, as far as is known. */
-struct run_end {
-    uint64_t frame;
-    enum end end;
-    const char *message;
-};
-
-/* It borrows the actual schema and the rules. In a replay the inputs are the same by construction,
- * and are left out. It fails, with nothing to free, if the rules leave nothing to compare. */
+/* It borrows the rules. It fails, with nothing to free, if they leave nothing to compare. */
 bool differ_init(struct differ *differ, const struct schema *recorded, const struct schema *actual,
-                 const struct rules *rules, bool compare_inputs, struct error *error);
+                 struct differ_options options, struct error *error);
 void differ_free(struct differ *differ);
 
-/* Compares all channels of a frame. */
-void differ_compare(struct differ *differ, const struct frame *recorded,
-                    const struct frame *actual);
+static inline const struct channel *pair_channel(const struct pair *pair, enum run_side side)
+{
+    return side == SIDE_RECORDED ? pair->recorded : pair->actual;
+}
 
-/* Lets the rules see an actual frame that is compared in some other way. */
-void differ_observe(struct differ *differ, const struct frame *actual);
+/* Lets the rules that ask for certain rows see a frame. */
+void differ_observe(struct differ *differ, enum run_side side, const struct frame *frame);
+
+/* For two lean traces, where such rules see no rows. Equal digests cover any row. */
+void differ_assume_rows(struct differ *differ);
+
+/* Every pair has been compared in these frames. */
+void differ_cover(struct differ *differ, uint64_t first, uint64_t last);
+
+/* Keeps the first reason why something can be called neither equal nor different. */
+PRINTF_LIKE(2) void differ_leave_undecided(struct differ *differ, const char *format, ...);
 
 bool differ_has_found(const struct differ *differ);
 
-/* Moves the findings into an outcome, with what the two ends add to them. */
-void differ_conclude(struct differ *differ, struct run_end recorded, struct run_end actual,
-                     struct outcome *outcome);
+/* Moves the findings into an outcome. Both runs completed the frames up to `reached`. */
+void differ_report(struct differ *differ, uint64_t reached, struct outcome *outcome);
+
+/* After that, and once the outcome has how the runs ended: if nothing is wrong, it becomes a match,
+ * or an error where less was compared than a match would claim. */
+void differ_judge(const struct differ *differ, struct outcome *outcome);
 
 #endif

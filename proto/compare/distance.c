@@ -7,6 +7,9 @@
 #define DEGREES_PER_RADIAN (180 / M_PI)
 #define QUATERNION 4
 
+/* A thousand roundings of a float: what a quaternion drifts by when it is seldom normalized. */
+#define LENGTH_SLACK 1e-4
+
 static bool is_in_degrees(const struct field *field)
 {
     return field->unit && (strncmp(field->unit, "deg", 3) == 0 || strcmp(field->unit, "°") == 0);
@@ -24,15 +27,25 @@ static double number_at(const struct cell *cell, uint32_t index)
     return value_is_number(&value) ? (double)value_number(&value) : NAN;
 }
 
-static void unit_quaternion(double parts[QUATERNION], const struct cell *cell)
+static double quaternion_length(const struct cell *cell)
 {
     double square = 0;
-    for (uint32_t i = 0; i < QUATERNION; i++) {
-        parts[i] = number_at(cell, i);
-        square += parts[i] * parts[i];
-    }
     for (uint32_t i = 0; i < QUATERNION; i++)
-        parts[i] /= sqrt(square);
+        square += number_at(cell, i) * number_at(cell, i);
+    return sqrt(square);
+}
+
+static void unit_quaternion(double parts[QUATERNION], const struct cell *cell)
+{
+    double length = quaternion_length(cell);
+    for (uint32_t i = 0; i < QUATERNION; i++)
+        parts[i] = number_at(cell, i) / length;
+}
+
+bool cell_lengths_agree(const struct cell *a, const struct cell *b)
+{
+    return a->field->count != QUATERNION ||
+           fabs(quaternion_length(b) / quaternion_length(a) - 1) <= LENGTH_SLACK;
 }
 
 double cell_angle(const struct cell *a, const struct cell *b)

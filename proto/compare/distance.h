@@ -25,6 +25,9 @@ bool field_is_rotation(const struct field *field);
  * either is no rotation at all. */
 double cell_angle(const struct cell *a, const struct cell *b);
 
+/* False for two quaternions that differ in length by more than rounding would make them. */
+bool cell_lengths_agree(const struct cell *a, const struct cell *b);
+
 /* Between two positions of the same length. */
 double cell_distance(const struct cell *a, const struct cell *b);
 

@@ -1,5 +1,6 @@
 #include "outcome.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 void outcome_describe(struct outcome *outcome, const struct trace *trace)
@@ -12,8 +13,14 @@ void outcome_describe(struct outcome *outcome, const struct trace *trace)
     outcome->frames_per_second = trace->header.schema.frames_per_second;
 }
 
+void outcome_pass(struct outcome *outcome)
+{
+    outcome->verdict = verdict_worst(outcome->verdict, VERDICT_MATCH);
+}
+
 void outcome_fail(struct outcome *outcome, const struct error *error)
 {
+    assert(error->verdict > VERDICT_MATCH);
     if (error->verdict >= VERDICT_FAILED && error->verdict <= VERDICT_CRASHED) {
         outcome_fault(outcome, error->verdict, 0, error->message);
     } else if (error->verdict > outcome->verdict) {
@@ -99,6 +106,7 @@ void outcome_free(struct outcome *outcome)
     free(outcome->game);
     free(outcome->message);
     texts_free(&outcome->notes);
+    texts_free(&outcome->compared.channels);
     difference_free(&outcome->first);
     difference_free(&outcome->fault);
     for (size_t i = 0; i < outcome->channel_count; i++)

@@ -48,7 +48,14 @@ struct channel_outcome {
     struct gap gaps[GAP_KINDS];
 };
 
-/* It owns all of this. Zeroed is a match of nothing. */
+/* Every selected value of these channels was compared in these frames. */
+struct compared {
+    uint64_t first;
+    uint64_t count;
+    struct texts channels;
+};
+
+/* It owns all of this. Zeroed is not judged. */
 struct outcome {
     char *path;
     char *game;
@@ -57,12 +64,15 @@ struct outcome {
     char *message;  /* why it could not be judged */
     bool no_module; /* and that was for want of a module that loads */
 
-    uint64_t frames;   /* the last frame of the trace */
-    uint64_t compared; /* the last frame that was compared */
+    uint64_t frames;  /* the last frame of the trace */
+    uint64_t reached; /* the last frame that both runs completed */
+    struct compared compared;
     double frames_per_second;
     struct texts notes;
     bool against_baseline; /* what was expected came from another build, not from the trace */
-    double seconds;        /* that judging it took */
+    uint64_t baseline_build;
+    bool what_if;   /* it ran with other settings or rules than the trace has */
+    double seconds; /* that judging it took */
 
     struct difference first;
     struct difference fault;          /* a crash, hang or failure, after `first` or the same */
@@ -74,6 +84,14 @@ struct outcome {
 
 /* Says which trace it is about. */
 void outcome_describe(struct outcome *outcome, const struct trace *trace);
+
+static inline enum verdict outcome_verdict(const struct outcome *outcome)
+{
+    return outcome->verdict == VERDICT_UNJUDGED ? VERDICT_ERROR : outcome->verdict;
+}
+
+/* All that was to be judged has been. It is a match, unless something else was found. */
+void outcome_pass(struct outcome *outcome);
 
 /* Takes on the error's verdict and message, if that is worse than what it has. A fault is taken to
  * be in frame 0. */

@@ -1,5 +1,6 @@
 #include "pair.h"
 
+#include <assert.h>
 #include <math.h>
 
 #include "core/path.h"
@@ -11,7 +12,27 @@ struct sides {
     const struct rows *recorded;
     const struct rows *actual;
     struct rows converted;
+    bool tallies;
+    struct mismatch_listener listener;
 };
+
+void pair_join(struct pair *pair, const struct channel *actual, const struct rules *rules)
+{
+    pair->actual = actual;
+    pair->awaits_row = selection_needs_rows(&pair->selection);
+    selection_init(&pair->actual_selection, rules, actual);
+    converter_init(&pair->converter, actual, pair->recorded);
+    row_matcher_init(&pair->matcher, &pair->converter, &pair->selection);
+}
+
+void pair_free(struct pair *pair)
+{
+    selection_free(&pair->selection);
+    selection_free(&pair->actual_selection);
+    converter_free(&pair->converter);
+    row_matcher_free(&pair->matcher);
+    channel_outcome_free(&pair->tally);
+}
 
 static char *path_of(const struct cell *cell, uint32_t index)
 {
@@ -96,27 +117,25 @@ static bool value_differs(const struct pair *pair, const struct cell *recorded,
     struct value before = cell_value(recorded, index);
     struct value now = cell_value(actual, index);
     struct spot spot = {recorded->rows, recorded->row, recorded->field, index};
-
-    /* A number that had no label has changed if it now stands for a label that another had. */
-    bool relabeled = now.label && !before.label &&
-                     labels_find(&recorded->field->labels, now.label, strlen(now.label)) >= 0;
-    if ((value_equal(&before, &now) && !relabeled) || !selection_has_value(&pair->selection, spot))
+    if (values_agree(recorded->field, &before, actual->field, &now) ||
+        !selection_has_value(&pair->selection, spot))
         return false;
 
     double tolerance;
     if (!selection_tolerance(&pair->selection, spot, &tolerance))
         return true;
 
-    /* A NaN is within no tolerance. */
-    double apart =
-        turns(recorded, actual) ? cell_angle(recorded, actual) : value_distance(&before, &now);
-    return !(apart <= tolerance);
+    /* A NaN is within no tolerance, and neither is a rotation of another form. */
+    if (!field_is_rotation(recorded->field))
+        return !(value_distance(&before, &now) <= tolerance);
+    return !(turns(recorded, actual) && cell_lengths_agree(recorded, actual) &&
+             cell_angle(recorded, actual) <= tolerance);
 }
 
-static void tell(const struct pair *pair, struct mismatch mismatch)
+static void tell(const struct sides *sides, struct mismatch mismatch)
 {
-    if (pair->listen)
-        pair->listen(pair->listener, mismatch);
+    if (sides->listener.hear)
+        sides->listener.hear(sides->listener.context, mismatch);
 }
 
 static bool rows_differ(struct pair *pair, const struct sides *sides, uint32_t row, uint32_t twin)
@@ -140,8 +159,9 @@ static bool rows_differ(struct pair *pair, const struct sides *sides, uint32_t r
                               converted->source};
         for (uint32_t index = 0; index < field->count && index < actual.field->count; index++) {
             if (value_differs(pair, &recorded, &actual, index)) {
-                note_value(pair, sides->frame, &recorded, &actual, index);
-                tell(pair, (struct mismatch){row, actual.row, field, index});
+                if (sides->tallies)
+                    note_value(pair, sides->frame, &recorded, &actual, index);
+                tell(sides, (struct mismatch){row, actual.row, field, index});
                 differs = true;
             }
         }
@@ -149,58 +169,64 @@ static bool rows_differ(struct pair *pair, const struct sides *sides, uint32_t r
     return differs;
 }
 
-static bool lone_row_counts(struct pair *pair, const struct sides *sides, const struct rows *rows,
-                            uint32_t row)
+static bool lone_row_counts(struct pair *pair, const struct sides *sides, struct row_match match)
 {
-    if (!selection_has_row(&pair->selection, rows, row))
+    bool was_there = match.recorded != NO_ROW;
+    uint32_t actual_row = was_there ? NO_ROW : converter_origin(&pair->converter, match.converted);
+    struct cell cell = {pair->recorded, &sides->converted, match.converted, NULL};
+    if (was_there)
+        cell = (struct cell){pair->recorded, sides->recorded, match.recorded, NULL};
+    else if (match.foreign ||
+             (channel_is_sorted(pair->recorded) && !converter_restores_order(&pair->converter)))
+        cell = (struct cell){pair->actual, sides->actual, actual_row, NULL};
+
+    const struct selection *selection =
+        cell.channel == pair->recorded ? &pair->selection : &pair->actual_selection;
+    if (!selection_has_row(selection, cell.rows, cell.row))
         return false;
 
-    bool was_there = rows == sides->recorded;
-    if (was_there)
-        tell(pair, (struct mismatch){row, NO_ROW, NULL, 0});
-    else
-        tell(pair, (struct mismatch){NO_ROW, converter_origin(&pair->converter, row), NULL, 0});
-
-    if (!pair->tally.first.found) {
-        char *path = path_of(&(struct cell){pair->recorded, rows, row, NULL}, NO_INDEX);
-        set_first(pair, sides->frame, path, value_of_text(was_there ? "present" : "absent"),
+    tell(sides, (struct mismatch){match.recorded, actual_row, NULL, 0});
+    if (sides->tallies && !pair->tally.first.found)
+        set_first(pair, sides->frame, path_of(&cell, NO_INDEX),
+                  value_of_text(was_there ? "present" : "absent"),
                   value_of_text(was_there ? "absent" : "present"));
-    }
     return true;
 }
 
-/* Negative if the recorded row comes first, and 0 if the two belong together. */
-static int next_in_order(const struct pair *pair, const struct sides *sides, uint32_t row,
-                         uint32_t twin)
+static bool match_differs(struct pair *pair, const struct sides *sides, struct row_match match)
 {
-    if (row == sides->recorded->count)
-        return 1;
-    if (twin == sides->converted.count)
-        return -1;
-    if (!channel_is_sorted(pair->recorded))
-        return 0;
-    return row_order(pair->recorded, rows_at(pair->recorded, sides->recorded, row),
-                     rows_at(pair->recorded, &sides->converted, twin));
+    if (match.recorded == NO_ROW || match.converted == NO_ROW)
+        return lone_row_counts(pair, sides, match);
+    if (!match.guessed || pair->guesses_count)
+        return rows_differ(pair, sides, match.recorded, match.converted);
+
+    struct sides silent = {
+        .recorded = sides->recorded, .actual = sides->actual, .converted = sides->converted};
+    pair->ambiguous |= rows_differ(pair, &silent, match.recorded, match.converted);
+    return false;
 }
 
-static bool frames_differ(struct pair *pair, uint64_t frame, const struct rows *recorded,
-                          const struct rows *actual)
+static bool frames_differ(struct pair *pair, struct sides sides)
 {
-    if (pair->converter.identical && rows_equal(pair->recorded, recorded, actual))
+    if (pair->converter.identical && rows_equal(pair->recorded, sides.recorded, sides.actual))
         return false;
 
-    struct sides sides = {frame, recorded, actual, converter_run(&pair->converter, actual)};
+    size_t count;
+    sides.converted = converter_run(&pair->converter, sides.actual);
+    const struct row_match *matches =
+        row_matcher_run(&pair->matcher, sides.recorded, sides.actual, &sides.converted, &count);
+
     bool differs = false;
-    for (uint32_t row = 0, twin = 0; row < recorded->count || twin < sides.converted.count;) {
-        int order = next_in_order(pair, &sides, row, twin);
-        if (order < 0)
-            differs |= lone_row_counts(pair, &sides, recorded, row++);
-        else if (order > 0)
-            differs |= lone_row_counts(pair, &sides, &sides.converted, twin++);
-        else
-            differs |= rows_differ(pair, &sides, row++, twin++);
-    }
+    for (size_t i = 0; i < count; i++)
+        differs |= match_differs(pair, &sides, matches[i]);
     return differs;
+}
+
+bool pair_inspect(struct pair *pair, const struct rows *recorded, const struct rows *actual,
+                  struct mismatch_listener listener)
+{
+    return frames_differ(
+        pair, (struct sides){.recorded = recorded, .actual = actual, .listener = listener});
 }
 
 static void count_frames(struct pair *pair, uint64_t first, uint64_t last)
@@ -217,10 +243,12 @@ static void count_frames(struct pair *pair, uint64_t first, uint64_t last)
 void pair_compare(struct pair *pair, uint64_t frame, const struct rows *recorded,
                   const struct rows *actual)
 {
+    assert(pair->actual && frame >= pair->next_frame);
     bool as_before = pair->recorded->held && pair->actual->held && !recorded->fresh &&
                      !actual->fresh && frame == pair->next_frame;
     if (!as_before)
-        pair->differs = frames_differ(pair, frame, recorded, actual);
+        pair->differs =
+            frames_differ(pair, (struct sides){frame, recorded, actual, .tallies = true});
     pair->next_frame = frame + 1;
 
     if (pair->differs)

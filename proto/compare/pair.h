@@ -2,11 +2,8 @@
 #ifndef COMPARE_PAIR_H
 #define COMPARE_PAIR_H
 
-#include "converter.h"
 #include "outcome.h"
-#include "selection.h"
-
-#define NO_ROW UINT32_MAX
+#include "row_matcher.h"
 
 /* A value that differs; or, without a field, a row that only one side has. */
 struct mismatch {
@@ -21,18 +18,34 @@ struct pair {
     const struct channel *actual; /* NULL if it was removed, or is not compared */
     bool selected;
     bool lacks_something; /* and so differs in every frame */
+    bool awaits_row;      /* only certain rows are selected, and none has been seen yet */
+    bool ambiguous;       /* rows differ that were matched by a guess */
+    bool guesses_count;   /* as differences, instead */
+    bool undecided;       /* its digests differ, in a way that the rules may allow */
     struct selection selection;
-    struct converter converter; /* from actual to recorded */
+    struct selection actual_selection; /* for rows whose key the recorded channel cannot hold */
+    struct converter converter;        /* from actual to recorded */
+    struct row_matcher matcher;
 
     struct channel_outcome tally;
     const struct field *first_field;
     bool differs;        /* in the last frame given */
     uint64_t next_frame; /* after that one */
-
-    /* For the caller to set. It hears of each difference, unless held rows are as they were. */
-    void (*listen)(void *listener, struct mismatch mismatch);
-    void *listener;
 };
+
+/* Makes `actual` the other side of a pair whose selection is ready. */
+void pair_join(struct pair *pair, const struct channel *actual, const struct rules *rules);
+void pair_free(struct pair *pair);
+
+/* Hears of each value or row that differs. */
+struct mismatch_listener {
+    void (*hear)(void *context, struct mismatch mismatch);
+    void *context;
+};
+
+/* Whether two frames' rows differ. This leaves the tally alone. */
+bool pair_inspect(struct pair *pair, const struct rows *recorded, const struct rows *actual,
+                  struct mismatch_listener listener);
 
 /* Compares one frame. Frames come in order, and those in which nothing differs may be left out. */
 void pair_compare(struct pair *pair, uint64_t frame, const struct rows *recorded,

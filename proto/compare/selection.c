@@ -110,6 +110,35 @@ bool selection_tolerates_field(const struct selection *selection, const struct f
     return is_measure(field) && taken(selection, RULE_TOLERANCE, field) != EXTENT_NONE;
 }
 
+bool selection_is_exact(const struct selection *selection, const struct field *field)
+{
+    return selection_of_field(selection, field) == EXTENT_ALL &&
+           !selection_tolerates_field(selection, field);
+}
+
+bool selection_needs_rows(const struct selection *selection)
+{
+    for (size_t i = 0; i < selection->count; i++) {
+        const struct selector *selector = &selection->selectors[i];
+        if (selector->rule->kind == RULE_ONLY && !selector->rest.key)
+            return false;
+    }
+    return selection->by_only;
+}
+
+bool selection_finds_row(const struct selection *selection, const struct channel *channel,
+                         const struct rows *rows)
+{
+    for (size_t i = 0; i < selection->count; i++) {
+        const struct selector *selector = &selection->selectors[i];
+        for (uint32_t row = 0; selector->rule->kind == RULE_ONLY && row < rows->count; row++) {
+            if (pattern_takes_row(&selector->rest, channel, rows, row))
+                return true;
+        }
+    }
+    return false;
+}
+
 bool selection_tolerance(const struct selection *selection, struct spot spot, double *tolerance)
 {
     const struct rule *rule =

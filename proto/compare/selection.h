@@ -9,7 +9,7 @@ struct selection {
     const struct channel *channel;
     bool by_only; /* there are `only` rules, whether or not any is about this channel */
     struct selector {
-        const struct rule *rule;
+        struct rule *rule;
         struct pattern_rest rest;
     } * selectors;
     size_t count;
@@ -39,6 +39,15 @@ bool selection_has_index(const struct selection *selection, const struct field *
                          uint32_t index);
 bool selection_has_row(const struct selection *selection, const struct rows *rows, uint32_t row);
 bool selection_has_value(const struct selection *selection, struct spot spot);
+
+/* Whether every value of the field is selected, and must be equal. */
+bool selection_is_exact(const struct selection *selection, const struct field *field);
+
+/* Whether all that is selected is certain rows, which a run need not have; and whether it has one
+ * among these. They may be of the same channel in another schema. */
+bool selection_needs_rows(const struct selection *selection);
+bool selection_finds_row(const struct selection *selection, const struct channel *channel,
+                         const struct rows *rows);
 
 /* A tolerance is for measures: never for a key, a label, a bool or a text. */
 bool selection_tolerates_field(const struct selection *selection, const struct field *field);

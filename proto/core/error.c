@@ -12,7 +12,8 @@ const char *verdict_name(enum verdict verdict)
         [VERDICT_FAILED] = "failed",       [VERDICT_HUNG] = "hung",
         [VERDICT_CRASHED] = "crashed",     [VERDICT_INCOMPATIBLE] = "incompatible",
         [VERDICT_TRUNCATED] = "truncated", [VERDICT_DAMAGED] = "damaged",
-        [VERDICT_ERROR] = "error",
+        [VERDICT_ERROR] = "error",         [VERDICT_UNJUDGED] = "error",
+        [VERDICT_VIOLATED] = "violated",
     };
     return names[verdict];
 }
@@ -21,7 +22,7 @@ int verdict_exit_code(enum verdict verdict)
 {
     if (verdict == VERDICT_MATCH)
         return 0;
-    return verdict < VERDICT_INCOMPATIBLE ? 1 : 2;
+    return verdict > VERDICT_MATCH && verdict < VERDICT_INCOMPATIBLE ? 1 : 2;
 }
 
 enum verdict verdict_worst(enum verdict a, enum verdict b)

@@ -7,9 +7,11 @@
 
 /* From best to worst: the verdict on many traces is the greatest of theirs. */
 enum verdict {
+    VERDICT_UNJUDGED, /* any verdict replaces it. Where it is left, it counts as an error */
     VERDICT_MATCH,
     VERDICT_MISSED,
     VERDICT_DIVERGED,
+    VERDICT_VIOLATED,
     VERDICT_NONDETERMINISTIC,
     VERDICT_FAILED,
     VERDICT_HUNG,

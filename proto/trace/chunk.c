@@ -30,7 +30,7 @@ static void pack_columns(struct map map, const struct channel *channel, const st
     map_bytes(map, "columns", columns->data, columns->size);
 }
 
-static void pack_field_digests(struct map map, const struct channel *channel,
+static void pack_field_digests(struct map map, const char *key, const struct channel *channel,
                                const struct series *series, struct chunk_codec *codec)
 {
     struct buffer *digests = &codec->compressed;
@@ -40,12 +40,12 @@ static void pack_field_digests(struct map map, const struct channel *channel,
             series_field_digest(series, channel, &channel->fields[i], &codec->columns);
         buffer_add(digests, &digest, sizeof digest);
     }
-    map_bytes(map, "fields", digests->data, digests->size);
+    map_bytes(map, key, digests->data, digests->size);
 }
 
 void chunk_pack(struct buffer *out, const struct header *header, struct chunk_span span,
-                const struct series *series, const uint64_t *since, ZSTD_CCtx *zstd,
-                struct chunk_codec *codec)
+                const struct series *series, const struct series *window, const uint64_t *since,
+                ZSTD_CCtx *zstd, struct chunk_codec *codec)
 {
     struct map record = map_begin(out);
     map_text(record, "record", "chunk");
@@ -53,6 +53,8 @@ void chunk_pack(struct buffer *out, const struct header *header, struct chunk_sp
     map_natural(record, "last", span.last);
     if (span.unfinished)
         map_bool(record, "unfinished", true);
+    if (span.window < span.first)
+        map_natural(record, "window", span.window);
 
     map_array(record, "channels", header->schema.count);
     for (uint32_t i = 0; i < header->schema.count; i++) {
@@ -61,6 +63,8 @@ void chunk_pack(struct buffer *out, const struct header *header, struct chunk_sp
         bool stored = header_stores(header, channel);
         if (stored && channel->held && since[i] != NEVER)
             map_natural(part, "since", since[i]);
+        if (!stored && span.window < span.first && series_length(&window[i]) > 0)
+            pack_field_digests(part, "window", channel, &window[i], codec);
         if (series_length(&series[i]) == 0)
             continue;
 
@@ -70,7 +74,7 @@ void chunk_pack(struct buffer *out, const struct header *header, struct chunk_sp
             map_natural(part, "entries", series_length(&series[i]));
             pack_columns(part, channel, &series[i], zstd, codec);
         } else {
-            pack_field_digests(part, channel, &series[i], codec);
+            pack_field_digests(part, "fields", channel, &series[i], codec);
         }
     }
 }
@@ -78,9 +82,14 @@ void chunk_pack(struct buffer *out, const struct header *header, struct chunk_sp
 bool chunk_unpack_span(struct chunk_span *span, const struct record *record)
 {
     span->unfinished = member_is_true(&record->map, "unfinished");
-    return record_is(record, "chunk") && member_natural(&record->map, "first", &span->first) &&
-           member_natural(&record->map, "last", &span->last) && span->first <= span->last &&
-           span->last - span->first < CHUNK_FRAMES && span->last <= MAX_FRAME;
+    if (!record_is(record, "chunk") || !member_natural(&record->map, "first", &span->first) ||
+        !member_natural(&record->map, "last", &span->last))
+        return false;
+
+    span->window = span->first;
+    member_natural(&record->map, "window", &span->window);
+    return span->window <= span->first && span->first <= span->last &&
+           span->last - span->window < CHUNK_FRAMES && span->last <= MAX_FRAME;
 }
 
 static msgpack_object_bin member_bytes(const msgpack_object *map, const char *key)
@@ -90,9 +99,14 @@ static msgpack_object_bin member_bytes(const msgpack_object *map, const char *ke
 }
 
 static bool unpack_part(struct chunk_part *part, const struct header *header,
-                        const struct channel *channel, const msgpack_object *map)
+                        const struct channel *channel, const msgpack_object *map, bool has_window)
 {
     *part = (struct chunk_part){.since = NEVER};
+    part->window_digests = member_bytes(map, has_window ? "window" : "fields");
+    if (part->window_digests.size > 0 &&
+        part->window_digests.size != channel->field_count * sizeof(uint64_t))
+        return false;
+
     member_natural(map, "since", &part->since);
     if (!member_natural(map, "digest", &part->digest))
         return true;
@@ -118,9 +132,11 @@ bool chunk_unpack_parts(struct chunk_part *parts, const struct header *header,
     if (!list || list->via.array.size != schema->count)
         return false;
 
+    bool has_window = member(&record->map, "window") != NULL;
     uint64_t bytes = 0;
     for (uint32_t i = 0; i < schema->count; i++) {
-        if (!unpack_part(&parts[i], header, &schema->channels[i], &list->via.array.ptr[i]) ||
+        if (!unpack_part(&parts[i], header, &schema->channels[i], &list->via.array.ptr[i],
+                         has_window) ||
             parts[i].rows > MAX_CHUNK_BYTES)
             return false;
         bytes += parts[i].rows * schema->channels[i].row_size;
@@ -128,12 +144,22 @@ bool chunk_unpack_parts(struct chunk_part *parts, const struct header *header,
     return bytes <= MAX_CHUNK_BYTES;
 }
 
-uint64_t chunk_field_digest(const struct chunk_part *part, uint32_t field)
+static uint64_t digest_at(msgpack_object_bin digests, uint32_t field)
 {
     uint64_t digest = 0;
-    if (part->field_digests.size)
-        memcpy(&digest, part->field_digests.ptr + field * sizeof digest, sizeof digest);
+    if (digests.size)
+        memcpy(&digest, digests.ptr + field * sizeof digest, sizeof digest);
     return digest;
+}
+
+uint64_t chunk_field_digest(const struct chunk_part *part, uint32_t field)
+{
+    return digest_at(part->field_digests, field);
+}
+
+uint64_t chunk_window_digest(const struct chunk_part *part, uint32_t field)
+{
+    return digest_at(part->window_digests, field);
 }
 
 bool chunk_decode(struct series *series, const struct channel *channel, struct chunk_span span,

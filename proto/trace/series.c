@@ -73,6 +73,13 @@ void series_look(struct series *series, const struct channel *channel, uint64_t 
     rows->fresh = fresh;
 }
 
+void series_append(struct series *series, const struct series *later)
+{
+    buffer_add(&series->entries, later->entries.data, later->entries.size);
+    buffer_add(&series->data, later->data.data, later->data.size);
+    buffer_add(&series->blob, later->blob.data, later->blob.size);
+}
+
 void series_clear(struct series *series)
 {
     series->entries.size = 0;

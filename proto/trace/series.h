@@ -57,6 +57,9 @@ static inline struct rows series_rows(struct series *series, const struct channe
     return rows;
 }
 
+/* Adds the entries of the run of frames that follows. */
+void series_append(struct series *series, const struct series *later);
+
 /* Drops the entries. series_go_on() first keeps the rows in force, for the next run of frames. */
 void series_clear(struct series *series);
 void series_go_on(struct series *series, const struct channel *channel);

@@ -33,6 +33,11 @@ struct writer {
     struct series *series;
     uint64_t *since;
 
+    /* Of a lean trace: the frames since the last chunk that was full. Digests over these are the
+     * same however the clock has cut them into chunks. `bytes` then counts all of them. */
+    uint64_t window_frame;
+    struct series *window;
+
     ZSTD_CCtx *zstd;
     struct chunk_codec codec;
     struct buffer record;
@@ -92,6 +97,7 @@ struct writer *writer_open(const char *path, bool replace, const struct header *
     mark_as_being_written(writer->file.descriptor, true);
     header_copy(&writer->header, header);
     writer->series = allocate(header->schema.count, sizeof *writer->series);
+    writer->window = allocate(header->schema.count, sizeof *writer->window);
     writer->since = allocate(header->schema.count, sizeof *writer->since);
     for (uint32_t i = 0; i < header->schema.count; i++)
         writer->since[i] = NEVER;
@@ -224,6 +230,23 @@ bool writer_has_unwritten_frames(const struct writer *writer)
     return writer->next_frame > writer->first_frame;
 }
 
+static bool is_full(const struct writer *writer)
+{
+    return writer->next_frame % CHUNK_FRAMES == 0 || writer->bytes >= CHUNK_FULL_BYTES;
+}
+
+static void add_to_window(struct writer *writer)
+{
+    for (uint32_t i = 0; i < writer->header.schema.count; i++) {
+        struct rows before = table_rows(&writer->series[i].before);
+        if (writer->window_frame == writer->first_frame) {
+            series_clear(&writer->window[i]);
+            table_set(&writer->window[i].before, &writer->header.schema.channels[i], &before);
+        }
+        series_append(&writer->window[i], &writer->series[i]);
+    }
+}
+
 static bool write_chunk(struct writer *writer, bool unfinished, struct error *error)
 {
     if (!writer_has_unwritten_frames(writer))
@@ -231,9 +254,17 @@ static bool write_chunk(struct writer *writer, bool unfinished, struct error *er
 
     assert(!writer->ended);
     assert(writer->first_frame / CHUNK_FRAMES == (writer->next_frame - 1) / CHUNK_FRAMES);
-    struct chunk_span span = {writer->first_frame, writer->next_frame - 1, unfinished};
-    chunk_pack(&writer->record, &writer->header, span, writer->series, writer->since, writer->zstd,
-               &writer->codec);
+
+    bool ends_window = !writer->header.lean || is_full(writer);
+    if (!writer->header.lean || unfinished)
+        writer->window_frame = writer->first_frame;
+    if (!ends_window || writer->window_frame < writer->first_frame)
+        add_to_window(writer);
+
+    struct chunk_span span = {writer->first_frame, writer->next_frame - 1, unfinished,
+                              writer->window_frame};
+    chunk_pack(&writer->record, &writer->header, span, writer->series, writer->window,
+               writer->since, writer->zstd, &writer->codec);
 
     for (uint32_t i = 0; i < writer->header.schema.count; i++) {
         struct series *series = &writer->series[i];
@@ -242,7 +273,10 @@ static bool write_chunk(struct writer *writer, bool unfinished, struct error *er
         series_go_on(series, &writer->header.schema.channels[i]);
     }
     writer->first_frame = writer->next_frame;
-    writer->bytes = 0;
+    if (ends_window) {
+        writer->window_frame = writer->next_frame;
+        writer->bytes = 0;
+    }
 
     places_add(&writer->index.chunks, span.first, writer->size);
     bool large = writer->record.size > LARGE_CHUNK_BYTES;
@@ -270,8 +304,7 @@ static void keep_frame(struct writer *writer, const struct frame *frame)
 bool writer_add_frame(struct writer *writer, const struct frame *frame, struct error *error)
 {
     keep_frame(writer, frame);
-    bool full = writer->next_frame % CHUNK_FRAMES == 0 || writer->bytes >= CHUNK_FULL_BYTES;
-    return !full || writer_flush(writer, error);
+    return !is_full(writer) || writer_flush(writer, error);
 }
 
 bool writer_add_unfinished_frame(struct writer *writer, const struct frame *frame,
@@ -328,6 +361,7 @@ void writer_close(struct writer *writer)
 
     staged_file_close(&writer->file);
     series_free_all(writer->series, writer->header.schema.count);
+    series_free_all(writer->window, writer->header.schema.count);
     free(writer->since);
     header_free(&writer->header);
     index_free(&writer->index);

@@ -133,6 +133,7 @@ static void audit_job(struct job *job, struct outcome *outcome, struct audit *au
         }
         forecast_free(&auditor.forecasts[i]);
     }
+    outcome_pass(outcome);
     free(auditor.forecasts);
     cursor_close(auditor.cursor);
 }

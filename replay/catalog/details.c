@@ -38,6 +38,24 @@ static msgpack_object_array get_array(const msgpack_object *map, const char *key
     return array ? array->via.array : (msgpack_object_array){0};
 }
 
+static void put_texts(struct map map, const char *key, const struct texts *texts)
+{
+    map_array(map, key, texts->count);
+    msgpack_packer packer = packer_into(map.out);
+    for (size_t i = 0; i < texts->count; i++)
+        msgpack_pack_bin_with_body(&packer, texts->items[i], strlen(texts->items[i]));
+}
+
+static void get_texts(struct texts *texts, const msgpack_object *map, const char *key)
+{
+    msgpack_object_array items = get_array(map, key);
+    for (uint32_t i = 0; i < items.size; i++) {
+        char *text = text_of(&items.ptr[i]);
+        texts_add(texts, "%s", text ? text : "");
+        free(text);
+    }
+}
+
 static void pack_value(struct map map, const struct value *value)
 {
     map_natural(map, "kind", value->kind);
@@ -161,12 +179,14 @@ void details_pack(struct buffer *out, const struct outcome *outcome)
     map_real(map, "rate", outcome->frames_per_second);
     if (outcome->against_baseline)
         map_bool(map, "baseline", true);
+    if (outcome->what_if)
+        map_bool(map, "what_if", true);
 
-    map_array(map, "notes", outcome->notes.count);
-    msgpack_packer packer = packer_into(out);
-    for (size_t i = 0; i < outcome->notes.count; i++)
-        msgpack_pack_bin_with_body(&packer, outcome->notes.items[i],
-                                   strlen(outcome->notes.items[i]));
+    put_texts(map, "notes", &outcome->notes);
+    map_natural(map, "compared", outcome->reached);
+    map_natural(map, "compared_first", outcome->compared.first);
+    map_natural(map, "compared_count", outcome->compared.count);
+    put_texts(map, "compared_channels", &outcome->compared.channels);
 
     /* Most verdicts are matches, and reports say no more about those. */
     if (outcome->verdict == VERDICT_MATCH)
@@ -174,7 +194,6 @@ void details_pack(struct buffer *out, const struct outcome *outcome)
 
     map_bool(map, "no_module", outcome->no_module);
     map_bool(map, "inputs_differ", outcome->inputs_differ);
-    map_natural(map, "compared", outcome->compared);
     map_natural(map, "matching", outcome->matching_channels);
     pack_difference(map, "first", &outcome->first);
     pack_difference(map, "fault", &outcome->fault);
@@ -191,15 +210,13 @@ static bool unpack_outcome(struct outcome *outcome, const msgpack_object *map)
     outcome->against_baseline = member_is_true(map, "baseline");
     outcome->no_module = member_is_true(map, "no_module");
     outcome->inputs_differ = member_is_true(map, "inputs_differ");
-    outcome->compared = get_natural(map, "compared");
+    outcome->what_if = member_is_true(map, "what_if");
+    outcome->reached = get_natural(map, "compared");
+    outcome->compared.first = get_natural(map, "compared_first");
+    outcome->compared.count = get_natural(map, "compared_count");
+    get_texts(&outcome->compared.channels, map, "compared_channels");
     outcome->matching_channels = get_natural(map, "matching");
-
-    msgpack_object_array notes = get_array(map, "notes");
-    for (uint32_t i = 0; i < notes.size; i++) {
-        char *note = text_of(&notes.ptr[i]);
-        texts_add(&outcome->notes, "%s", note ? note : "");
-        free(note);
-    }
+    get_texts(&outcome->notes, map, "notes");
 
     bool sound = unpack_difference(&outcome->first, member(map, "first")) &&
                  unpack_difference(&outcome->fault, member(map, "fault"));

@@ -276,7 +276,8 @@ static void compare_with_recording(struct inquiry *inquiry)
     struct outcome outcome = {0};
     inquiry->broken = !job_play(job, job->trace, &job->suite->modules, &playback, &inquiry->error);
     if (!inquiry->broken)
-        playback_run(&playback, &(struct playback_tasks){.stop_at_difference = true}, &outcome);
+        playback_verify(&playback, (struct source_options){0},
+                        (struct lockstep_options){.stop_at_difference = true}, &outcome);
 
     if (outcome.verdict == VERDICT_DIVERGED && playback_is_same_build(&playback))
         blame(inquiry, CAUSE_PROCESS, "against the recording, which this same build made",
@@ -325,6 +326,7 @@ static void judge(const struct inquiry *inquiry, struct outcome *outcome)
         texts_add(&outcome->notes, "save() cannot be tried until these are mended");
     if (inquiry->broken)
         outcome_fail(outcome, &inquiry->error);
+    outcome_pass(outcome);
 }
 
 static void check_job(struct job *job, struct diagnosis *diagnosis)

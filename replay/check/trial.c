@@ -6,18 +6,16 @@ struct run {
     struct trial_result *result;
     struct playback control;
     struct playback varied;
-    struct differ differ;
+    struct source sources[2]; /* of those two */
 };
 
 static bool load(const struct run *run, struct playback *playback, const struct probe_setup *setup,
                  struct error *error)
 {
     const struct job *job = run->bench->job;
-    struct playback_options options = {
-        .launch = job->suite->launch,
-        .rules = &job->rules,
-        .assignments = &job->assignments,
-    };
+    struct playback_options options = job_playback_options(job);
+    options.add_pilot = run->trial->add_pilot;
+    options.no_keyframes = true; /* only a trial of save() calls it: it might change the game */
     options.launch.module = run->bench->module;
     options.launch.worker = run->bench->probe;
     options.launch.setup = setup;
@@ -26,40 +24,16 @@ static bool load(const struct run *run, struct playback *playback, const struct 
     return playback_load(playback, job->trace, &options, error);
 }
 
-static bool create(const struct run *run, struct playback *playback, struct error *error)
-{
-    if (!playback_create(playback, run->trial->add_pilot, error))
-        return false;
-
-    /* Only a trial of save() calls it: it might change the game. */
-    playback->session->header.keyframe_interval = 0;
-    playback->feed.last_frame = run->trial->last_frame;
-    return true;
-}
-
-/* Gets to the next frame, or to the end. */
-static enum progress advance(struct playback *playback, struct error *error)
-{
-    enum progress progress;
-    do
-        progress = session_next(playback->session, &playback->feed, error);
-    while (progress == PROGRESS_WAITING);
-    return progress;
-}
-
 static bool run_earlier_session(struct run *run)
 {
     struct error ignored; /* the control meets whatever is wrong with the trace */
     struct playback *playback = &run->varied;
-    if (!create(run, playback, &ignored))
+    if (!playback_create(playback, &ignored))
         return false;
 
-    playback->feed.last_frame = run->bench->sound_frames;
-
-    enum progress progress;
-    while ((progress = advance(playback, &ignored)) == PROGRESS_FRAME)
-        continue;
-    bool lives = progress == PROGRESS_DONE && session_is_alive(playback->session);
+    struct source source = playback_source(
+        playback, (struct source_options){.frame_count = run->bench->sound_frames + 1});
+    bool lives = source_run(&source, &ignored) && session_is_alive(playback->session);
     if (lives)
         session_reset(playback->session);
     return lives;
@@ -86,7 +60,7 @@ static bool open_varied(struct run *run)
         return false;
     }
 
-    if (!loaded || !create(run, &run->varied, &error))
+    if (!loaded || !playback_create(&run->varied, &error))
         differ_by_message(run, error.message);
     else if (!schema_equal(&run->control.session->header.schema,
                            &run->varied.session->header.schema))
@@ -95,43 +69,36 @@ static bool open_varied(struct run *run)
 }
 
 /* The varied side runs no further ahead than to where it will be replaced. */
-static void limit_varied(struct run *run)
+static void pull_varied_from(struct run *run, uint64_t frame)
 {
-    uint64_t limit = run->control.session->frame.number + run->trial->restore_interval;
-    if (run->trial->restore_interval && limit < run->trial->last_frame)
-        run->varied.feed.last_frame = limit;
+    struct source_options range = {
+        .first_frame = frame,
+        .frame_count = run->trial->last_frame + 1,
+        .pause_every = run->trial->restore_interval,
+    };
+    run->sources[1] = playback_source(&run->varied, range);
 }
 
-static bool restore_varied(struct run *run)
+static bool restore_varied(void *context, uint64_t frame)
 {
+    struct run *run = context;
     const struct session *control = run->control.session;
-    run->varied.feed.last_frame = run->trial->last_frame;
-    if (control->snapshot.size == 0) {
-        limit_varied(run);
+    if (control->snapshot.size == 0 || frame == run->trial->last_frame)
         return true;
-    }
 
     playback_close(&run->varied);
     if (!open_varied(run))
         return false;
-    limit_varied(run);
 
     struct session *varied = run->varied.session;
-    if (session_restore(varied, &control->frame, &control->snapshot))
+    if (session_restore(varied, &control->frame, &control->snapshot)) {
+        pull_varied_from(run, frame + 1);
         return true;
+    }
     differ_by_message(run, session_is_alive(varied)
                                ? "in a new process, load() refused what save() had written"
                                : varied->fault.message);
     return false;
-}
-
-static void conclude(struct run *run)
-{
-    struct outcome outcome = {0};
-    struct run_end running = {run->control.session->frame.number, END_NONE, NULL};
-    differ_conclude(&run->differ, running, running, &outcome);
-    difference_copy(&run->result->first, &outcome.first);
-    outcome_free(&outcome);
 }
 
 static const char *describe_end(const struct session *session)
@@ -141,43 +108,44 @@ static const char *describe_end(const struct session *session)
     return session->end == END_FINISHED ? "the game finished" : "the game went on";
 }
 
-/* True if the frames that both sides are at are the same. */
-static bool compare(struct run *run)
+static void take_difference(struct run *run, const struct outcome *outcome)
 {
-    const struct session *control = run->control.session;
-    const struct session *varied = run->varied.session;
-    if (!end_is_fault(control->end) && !end_is_fault(varied->end))
-        differ_compare(&run->differ, &control->frame, &varied->frame);
-
-    if (differ_has_found(&run->differ)) {
-        conclude(run);
-    } else if (control->end != varied->end) {
-        char *message =
-            format_text("%s, but otherwise %s", describe_end(varied), describe_end(control));
-        differ_by_message(run, message);
-        free(message);
+    if (outcome->channel_count > 0) {
+        difference_copy(&run->result->first, &outcome->first);
+        return;
     }
-    return !run->result->first.found;
+
+    char *message = format_text("%s, but otherwise %s", describe_end(run->varied.session),
+                                describe_end(run->control.session));
+    differ_by_message(run, message);
+    free(message);
 }
 
 static bool run_side_by_side(struct run *run, struct error *error)
 {
-    struct session *control = run->control.session;
-    uint64_t interval = run->trial->restore_interval;
-    control->header.keyframe_interval = interval;
-    limit_varied(run);
+    struct source_options range = {
+        .frame_count = run->trial->last_frame + 1,
+        .snapshot_every = run->trial->restore_interval,
+    };
+    struct lockstep_options options = {
+        .rules = &run->bench->job->rules,
+        .stop_at_difference = true,
+        .faults_must_repeat = true,
+        .between_frames = restore_varied,
+        .context = run,
+    };
+    struct outcome outcome = {0};
+    run->sources[0] = playback_source(&run->control, range);
+    pull_varied_from(run, 0);
+    lockstep_compare(&run->sources[0], &run->sources[1], options, &outcome);
 
-    while (compare(run) && control->end == END_NONE &&
-           control->frame.number < run->trial->last_frame) {
-        bool restore_now =
-            interval && control->frame.number % interval == 0 && control->frame.number;
-        if (restore_now && !restore_varied(run))
-            break;
-        if (advance(&run->control, error) == PROGRESS_ERROR ||
-            advance(&run->varied, error) == PROGRESS_ERROR)
-            return false;
-    }
-    return true;
+    /* A short trial may end before the first row that the rules select. */
+    bool ran = !outcome.message || outcome.compared.count > run->sources[0].number ||
+               fail_as(error, outcome.verdict, "%s", outcome.message);
+    if (ran && outcome.first.found)
+        take_difference(run, &outcome);
+    outcome_free(&outcome);
+    return ran;
 }
 
 static void note_control(struct run *run)
@@ -199,27 +167,18 @@ static void note_control(struct run *run)
     }
 }
 
-static bool open_control(struct run *run, struct error *error)
-{
-    if (!load(run, &run->control, &run->trial->control, error) ||
-        !create(run, &run->control, error))
-        return false;
-
-    const struct schema *schema = &run->control.session->header.schema;
-    return differ_init(&run->differ, schema, schema, &run->bench->job->rules, false, error);
-}
-
 bool trial_run(const struct bench *bench, const struct trial *trial, struct trial_result *result,
                struct error *error)
 {
     struct run run = {.bench = bench, .trial = trial, .result = result};
     *result = (struct trial_result){0};
 
-    bool ran = open_control(&run, error) && (!open_varied(&run) || run_side_by_side(&run, error));
+    bool ran = load(&run, &run.control, &trial->control, error) &&
+               playback_create(&run.control, error) &&
+               (!open_varied(&run) || run_side_by_side(&run, error));
     if (ran)
         note_control(&run);
 
-    differ_free(&run.differ);
     playback_close(&run.varied);
     playback_close(&run.control);
     return ran;

@@ -31,28 +31,32 @@ static bool next_inputs(void *context, uint64_t frame, const struct rows **given
     return true;
 }
 
+struct attempt {
+    const struct explore_request *request;
+    struct outcome *outcome;
+};
+
+static bool watch(void *context, const struct session *session, bool new_frame)
+{
+    const struct attempt *attempt = context;
+    return watch_for_nans(attempt->outcome, session, new_frame) && !*attempt->request->stop;
+}
+
 static bool play(const struct explore_request *request, struct live_session *live,
                  struct outcome *outcome, struct error *error)
 {
-    struct session *session = live->session;
+    const struct session *session = live->session;
     const struct schema *schema = &session->header.schema;
-    struct feed feed = {next_inputs, live, schema->pilot, request->last_frame};
-
-    enum progress progress = PROGRESS_FRAME;
-    while (progress != PROGRESS_DONE && !end_is_fault(session->end) && !*request->stop) {
-        if (progress == PROGRESS_FRAME && fail_on_nan(schema, &session->frame, outcome))
-            break;
-        progress = session_next(session, &feed, error);
-        if (progress == PROGRESS_FRAME && !live_session_keep_frame(live, error))
-            return false;
-    }
+    struct attempt attempt = {request, outcome};
+    struct source source = live_session_source(
+        live, (struct feed){next_inputs, live, schema->pilot, request->last_frame},
+        (struct source_options){.watch = watch, .context = &attempt});
+    if (watch_for_nans(outcome, session, true))
+        run_alone(&source, outcome);
 
     outcome->frames = session->frame.number;
     outcome->frames_per_second = schema->frames_per_second;
-    if (end_is_fault(session->end))
-        outcome_fault(outcome, end_verdict(session->end), session->frame.number,
-                      session->fault.message);
-    return true;
+    return !outcome->message || fail(error, "%s", outcome->message);
 }
 
 static bool keep(const struct explore_request *request, struct live_session *live,

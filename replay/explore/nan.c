@@ -42,7 +42,8 @@ static bool find_in_channel(struct buffer *path, const struct channel *channel,
     return false;
 }
 
-bool fail_on_nan(const struct schema *schema, const struct frame *frame, struct outcome *outcome)
+static bool fail_on_nan(const struct schema *schema, const struct frame *frame,
+                        struct outcome *outcome)
 {
     struct buffer path = {0};
     bool found = false;
@@ -56,4 +57,10 @@ bool fail_on_nan(const struct schema *schema, const struct frame *frame, struct 
     }
     buffer_free(&path);
     return found;
+}
+
+bool watch_for_nans(void *outcome, const struct session *session, bool new_frame)
+{
+    return !new_frame || end_is_fault(session->end) ||
+           !fail_on_nan(&session->header.schema, &session->frame, outcome);
 }

@@ -4,8 +4,10 @@
 #define EXPLORE_NAN_H
 
 #include "compare/outcome.h"
+#include "session/session.h"
 
-/* If the frame brings one, the outcome gets a failure that names the first. */
-bool fail_on_nan(const struct schema *schema, const struct frame *frame, struct outcome *outcome);
+/* A source's `watch`, with an outcome for its context. If a frame brings a NaN, the source ends and
+ * the outcome gets a failure that names the first. */
+bool watch_for_nans(void *outcome, const struct session *session, bool new_frame);
 
 #endif

@@ -40,6 +40,20 @@ static void write_gaps(struct json_writer *json, const struct channel_outcome *c
     write_end(json);
 }
 
+static void write_compared(struct json_writer *json, const struct compared *compared)
+{
+    if (compared->count == 0) {
+        write_text(json, "compared", NULL);
+        return;
+    }
+
+    write_object(json, "compared");
+    write_natural(json, "first_frame", compared->first);
+    write_natural(json, "last_frame", compared->first + compared->count - 1);
+    write_texts(json, "channels", &compared->channels);
+    write_end(json);
+}
+
 void write_outcome(struct json_writer *json, const struct outcome *outcome)
 {
     write_text(json, "path", outcome->path);
@@ -48,6 +62,7 @@ void write_outcome(struct json_writer *json, const struct outcome *outcome)
     if (outcome->message)
         write_text(json, "message", outcome->message);
     write_natural(json, "frames", outcome->frames);
+    write_compared(json, &outcome->compared);
     write_texts(json, "notes", &outcome->notes);
     write_difference(json, "first", &outcome->first);
     if (outcome->fault.found)

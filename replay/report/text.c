@@ -108,6 +108,10 @@ void report_circumstances(struct buffer *out, const struct outcome *outcome)
         print_moment(out, outcome, &outcome->fault);
     else if (outcome->first.found)
         print_moment(out, outcome, &outcome->first);
+    else if (outcome->verdict == VERDICT_UNJUDGED)
+        buffer_add_text(out, ": it was not judged");
+    else if (outcome->compared.count > 0 && outcome->reached < outcome->frames)
+        buffer_print(out, ", %" PRIu64 " of %" PRIu64 " frames", outcome->reached, outcome->frames);
     else
         buffer_print(out, ", %" PRIu64 " frame%s", outcome->frames, plural(outcome->frames));
 
@@ -134,9 +138,9 @@ static void print_extent(struct buffer *out, const struct outcome *outcome,
     }
 
     buffer_print(out, "from frame %" PRIu64 ", ", first);
-    if (unbroken && channel->frames > 1 && channel->last_frame >= outcome->compared)
+    if (unbroken && channel->frames > 1 && channel->last_frame >= outcome->reached)
         buffer_add_text(out,
-                        outcome->compared < outcome->frames ? "as far as compared" : "to the end");
+                        outcome->reached < outcome->frames ? "as far as compared" : "to the end");
     else if (unbroken && channel->frames > 1)
         buffer_print(out, "equal again from %" PRIu64, channel->last_frame + 1);
     else
@@ -254,7 +258,7 @@ void report_results(struct buffer *out, struct report_style style, const struct 
     size_t counts[VERDICT_ERROR + 1] = {0};
     for (size_t i = 0; i < results->count; i++) {
         report_outcome(out, style, &results->outcomes[i]);
-        counts[results->outcomes[i].verdict]++;
+        counts[outcome_verdict(&results->outcomes[i])]++;
     }
     if (results->count < 2)
         return;

@@ -27,12 +27,11 @@ static bool trial_open(struct trial *trial, struct job *job, const struct module
                        const struct changes *changes, struct error *error)
 {
     player_init(&trial->player, changes, &job->trace->header.schema);
-    if (!job_play(job, job->trace, modules, &trial->playback, error))
-        return false;
-
-    recorded_inputs_replace(trial->playback.inputs, player_inputs, &trial->player);
-    trial->playback.feed.last_frame = changes->last_frame;
-    return true;
+    struct playback_options options = job_playback_options(job);
+    options.inputs = player_inputs;
+    options.inputs_context = &trial->player;
+    options.inputs_last_frame = changes->last_frame;
+    return job_play_with(job, job->trace, modules, options, &trial->playback, error);
 }
 
 static void trial_close(struct trial *trial)
@@ -41,22 +40,17 @@ static void trial_close(struct trial *trial)
     player_free(&trial->player);
 }
 
-static bool watch_for_nans(void *context, const struct session *session, bool new_frame)
-{
-    return !new_frame || end_is_fault(session->end) ||
-           !fail_on_nan(&session->header.schema, &session->frame, context);
-}
-
-static void run_alone(const struct shrinking *shrinking, struct trial *trial,
+static void run_trial(const struct shrinking *shrinking, struct trial *trial,
                       struct recorder *recorder, struct outcome *outcome)
 {
-    struct playback_tasks tasks = {
-        .no_comparison = true,
+    struct source_options options = {
         .recorder = recorder,
         .watch = shrinking->minds_nans ? watch_for_nans : NULL,
         .context = outcome,
     };
-    playback_run(&trial->playback, &tasks, outcome);
+    struct source source = playback_source(&trial->playback, options);
+    outcome->build = source.header->build;
+    run_alone(&source, outcome);
 }
 
 static void run_beside_baseline(struct shrinking *shrinking, struct trial *trial,
@@ -87,7 +81,7 @@ static void run_changes(struct shrinking *shrinking, const struct changes *chang
     else if (shrinking->has_baseline)
         run_beside_baseline(shrinking, &trial, changes, outcome);
     else
-        run_alone(shrinking, &trial, NULL, outcome);
+        run_trial(shrinking, &trial, NULL, outcome);
     trial_close(&trial);
     shrinking->result->runs++;
 }
@@ -181,7 +175,7 @@ static bool record_trial(const struct shrinking *shrinking, struct trial *trial,
         return false;
 
     struct outcome outcome = {0};
-    run_alone(shrinking, trial, &recorder, &outcome);
+    run_trial(shrinking, trial, &recorder, &outcome);
     bool good = (!outcome.message || fail(error, "%s", outcome.message)) &&
                 recorder_end(&recorder, session->end, session->fault.message, error) &&
                 writer_publish(recorder.writer, error);

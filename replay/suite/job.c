@@ -82,12 +82,26 @@ static void note_assignments(struct suite *suite, const struct description *desc
     pthread_mutex_unlock(&suite->lock);
 }
 
+struct playback_options job_playback_options(const struct job *job)
+{
+    return (struct playback_options){
+        .launch = job->suite->launch,
+        .rules = &job->rules,
+        .assignments = &job->assignments,
+    };
+}
+
 bool job_play(struct job *job, const struct trace *trace, const struct modules *modules,
               struct playback *playback, struct error *error)
 {
+    return job_play_with(job, trace, modules, job_playback_options(job), playback, error);
+}
+
+bool job_play_with(struct job *job, const struct trace *trace, const struct modules *modules,
+                   struct playback_options options, struct playback *playback, struct error *error)
+{
     *playback = (struct playback){0};
     char *module = modules_find(modules, trace->header.game, error);
-    struct playback_options options = {job->suite->launch, &job->rules, &job->assignments, false};
     options.launch.module = module;
 
     bool opened = module && playback_open(playback, trace, &options, error);

@@ -23,10 +23,15 @@ void job_close(struct job *job);
 bool job_play(struct job *job, const struct trace *trace, const struct modules *modules,
               struct playback *playback, struct error *error);
 
+/* The same in two steps, for a caller that has more options to give. */
+struct playback_options job_playback_options(const struct job *job);
+bool job_play_with(struct job *job, const struct trace *trace, const struct modules *modules,
+                   struct playback_options options, struct playback *playback, struct error *error);
+
 /* Tells the suite that the job has got to a frame. */
 void job_progress(struct job *job, uint64_t frame);
 
-/* The same as a playback's `watch`, with the job for its context. */
+/* The same as a source's `watch`, with the job for its context. */
 bool job_watch(void *context, const struct session *session, bool new_frame);
 
 #endif

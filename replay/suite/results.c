@@ -15,7 +15,7 @@ enum verdict results_verdict(const struct results *results)
 {
     enum verdict verdict = results->message ? VERDICT_ERROR : VERDICT_MATCH;
     for (size_t i = 0; i < results->count; i++)
-        verdict = verdict_worst(verdict, results->outcomes[i].verdict);
+        verdict = verdict_worst(verdict, outcome_verdict(&results->outcomes[i]));
     return verdict;
 }
 

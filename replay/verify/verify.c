@@ -12,12 +12,8 @@ static void compare_with_recording(struct job *job, const struct modules *module
     struct playback playback;
     struct error error;
     if (job_play(job, job->trace, modules, &playback, &error)) {
-        struct playback_tasks tasks = {
-            .stop_at_difference = first,
-            .watch = job_watch,
-            .context = job,
-        };
-        playback_run(&playback, &tasks, outcome);
+        playback_verify(&playback, (struct source_options){.watch = job_watch, .context = job},
+                        (struct lockstep_options){.stop_at_difference = first}, outcome);
         if (!session_quit(playback.session, &error))
             texts_add(&outcome->notes, "after the last frame, %s", error.message);
     } else {

@@ -163,15 +163,10 @@ static void find_marks(struct entry *entry, const struct runs *runs, struct pair
     size_t size = (marks.recorded_count * marks.bits_in_row + marks.actual_count) / CHAR_BIT + 1;
     marks.bits = allocate(size, 1);
 
-    pair->listen = mark;
-    pair->listener = &marks;
-    pair->next_frame = NEVER; /* so that nothing is taken to be as it was */
-    if (runs_differ(runs, pair)) {
+    if (runs_differ(runs, pair, (struct mismatch_listener){mark, &marks})) {
         struct table_head head = {marks.recorded_count, marks.recorded_count};
         store(entry, slot, &(struct table_parts){head, marks.bits, size, NULL, 0}, NO_TABLE);
     }
-    pair->listen = NULL;
-    pair->listener = NULL;
 
     free(marks.bits);
     free(marks.field_bits);

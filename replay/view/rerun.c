@@ -34,16 +34,21 @@ static struct trace *open_descriptor(int file, const char *name, struct error *e
     return trace;
 }
 
-static struct trace *record(struct job *job, struct playback *playback, struct outcome *outcome,
-                            struct error *error)
+static struct trace *record(struct job *job, struct playback *playback, uint64_t last_frame,
+                            struct outcome *outcome, struct error *error)
 {
     struct recorder recorder = {0};
     struct trace *trace = NULL;
     int file = record_namelessly(&recorder, playback, error);
     if (file >= 0) {
         const struct session *session = playback->session;
-        struct playback_tasks tasks = {.recorder = &recorder, .watch = job_watch, .context = job};
-        playback_run(playback, &tasks, outcome);
+        struct source_options range = {
+            .frame_count = last_frame < playback->trace->last_frame ? last_frame + 1 : 0,
+            .recorder = &recorder,
+            .watch = job_watch,
+            .context = job,
+        };
+        playback_verify(playback, range, (struct lockstep_options){0}, outcome);
         if (recorder_end(&recorder, session->end, session->fault.message, error))
             trace = open_descriptor(file, playback->trace->path, error);
         close(file);
@@ -57,11 +62,8 @@ struct trace *rerun(struct job *job, const struct trace *trace, const struct mod
 {
     struct playback playback;
     struct trace *result = NULL;
-    if (job_play(job, trace, modules, &playback, error)) {
-        if (last_frame < playback.feed.last_frame)
-            playback.feed.last_frame = last_frame;
-        result = record(job, &playback, outcome, error);
-    }
+    if (job_play(job, trace, modules, &playback, error))
+        result = record(job, &playback, last_frame, outcome, error);
     playback_close(&playback);
     return result;
 }

@@ -21,8 +21,9 @@ void runs_open(struct runs *runs, const struct trace *recorded, const struct tra
 
     struct error nothing_to_compare; /* the verdict has said so already */
     add_run(runs, actual);
-    if (differ_init(&runs->differ, &recorded->header.schema, &actual->header.schema, rules,
-                    compare_inputs, &nothing_to_compare))
+    if (differ_init(&runs->differ, &recorded->header.schema, &actual->header.schema,
+                    (struct differ_options){.rules = rules, .compare_inputs = compare_inputs},
+                    &nothing_to_compare))
         runs->items[RECORDED].schema = &runs->differ.recorded;
 }
 
@@ -63,13 +64,9 @@ const struct rows *run_rows(const struct run *run, const struct channel *channel
     return &run->frame.channels[channel->index];
 }
 
-bool runs_differ(const struct runs *runs, struct pair *pair)
+bool runs_differ(const struct runs *runs, struct pair *pair, struct mismatch_listener listener)
 {
     const struct rows *recorded = run_rows(&runs->items[RECORDED], pair->recorded);
     const struct rows *actual = pair->actual ? run_rows(&runs->items[ACTUAL], pair->actual) : NULL;
-    if (!recorded || !actual)
-        return false;
-
-    pair_compare(pair, runs->items[RECORDED].frame.number, recorded, actual);
-    return pair->differs;
+    return recorded && actual && pair_inspect(pair, recorded, actual, listener);
 }

@@ -44,6 +44,6 @@ bool runs_read(struct runs *runs, uint64_t frame, struct error *error);
 const struct rows *run_rows(const struct run *run, const struct channel *channel);
 
 /* Compares one pair in the frame last read. False also if either side has nothing to compare. */
-bool runs_differ(const struct runs *runs, struct pair *pair);
+bool runs_differ(const struct runs *runs, struct pair *pair, struct mismatch_listener listener);
 
 #endif

@@ -51,7 +51,7 @@ static void survey_events(const struct timeline *timeline, struct lane *lanes,
 static void survey_differences(struct timeline *timeline, struct runs *runs, uint64_t frame)
 {
     for (uint32_t i = 0; i < runs->differ.recorded.count; i++) {
-        if (!runs_differ(runs, &runs->differ.pairs[i]))
+        if (!runs_differ(runs, &runs->differ.pairs[i], (struct mismatch_listener){0}))
             continue;
 
         note(timeline, &timeline->lanes[RECORDED][i].differences, frame);

@@ -20,7 +20,7 @@ static struct trace *run_again(struct showing *showing, const struct modules *mo
     const struct outcome *outcome = showing->outcome;
     struct outcome again = {0};
     struct trace *trace =
-        rerun(&showing->job, showing->job.trace, modules, outcome->compared, &again, error);
+        rerun(&showing->job, showing->job.trace, modules, outcome->reached, &again, error);
 
     bool differed = outcome->channel_count > 0;
     bool repeated = differed == (again.channel_count > 0) &&

@@ -63,6 +63,7 @@ static bool view_job(struct page *page, struct job *job, struct results *results
         model.outcome = outcome;
     }
 
+    outcome_pass(outcome);
     page_add_verdicts(page, results, (struct report_style){0}, differs);
     bool shown = show(page, &model, summary, error);
     trace_close(full);

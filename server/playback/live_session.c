@@ -31,6 +31,14 @@ bool live_session_start(struct live_session *live, const struct live_session_opt
     return good;
 }
 
+struct source live_session_source(struct live_session *live, struct feed feed,
+                                  struct source_options options)
+{
+    options.first_frame = live->session->frame.number + 1;
+    options.recorder = &live->recorder;
+    return source_of_game(live->session, feed, options);
+}
+
 bool live_session_end(struct live_session *live, struct error *error)
 {
     const struct session *session = live->session;

@@ -16,7 +16,7 @@ struct live_session_options {
 };
 
 /* Zeroed is closed. The trace has the session's present frame, and a hidden name until
- * recorder_go_live(). Give every later frame to live_session_keep_frame(). */
+ * recorder_go_live(). */
 struct live_session {
     struct session *session;
     struct recorder recorder;
@@ -41,6 +41,11 @@ struct origin {
 bool live_session_resume(struct live_session *live, const struct live_session_options *options,
                          const struct origin *origin, struct outcome *outcome);
 
+/* The frames after the present one, each of which goes into the trace as it is pulled. */
+struct source live_session_source(struct live_session *live, struct feed feed,
+                                  struct source_options options);
+
+/* For an event loop, which polls the session itself. */
 bool live_session_keep_frame(struct live_session *live, struct error *error);
 
 /* Completes the trace, with the session's end. */

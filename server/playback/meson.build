@@ -2,11 +2,13 @@
 playback = declare_dependency(
     link_with: static_library(
         'playback',
+        'comparer.c',
         'live_session.c',
+        'lockstep.c',
         'playback.c',
-        'playback_run.c',
         'recorded_inputs.c',
         'recorder.c',
         'resume.c',
+        'source.c',
         dependencies: [compare, inputs]),
     dependencies: [compare, inputs])

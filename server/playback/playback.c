@@ -132,7 +132,7 @@ bool playback_load(struct playback *playback, const struct trace *trace,
                    const struct playback_options *options, struct error *error)
 {
     const struct header *header = &trace->header;
-    *playback = (struct playback){.trace = trace, .rules = options->rules};
+    *playback = (struct playback){.trace = trace, .rules = options->rules, .options = *options};
     struct session *session = playback->session = session_open(&options->launch, error);
     if (!session)
         return false;
@@ -142,8 +142,9 @@ bool playback_load(struct playback *playback, const struct trace *trace,
     return restore_settings(playback, options->assignments, error);
 }
 
-bool playback_create(struct playback *playback, bool add_pilot, struct error *error)
+bool playback_create(struct playback *playback, struct error *error)
 {
+    const struct playback_options *options = &playback->options;
     const struct trace *trace = playback->trace;
     const struct header *header = &trace->header;
     struct session *session = playback->session;
@@ -151,24 +152,29 @@ bool playback_create(struct playback *playback, bool add_pilot, struct error *er
     playback->inputs = NULL;
     texts_free(&playback->notes);
 
-    bool pilot = add_pilot || (header->schema.pilot && session->description.has_pilot);
+    bool pilot = options->add_pilot || (header->schema.pilot && session->description.has_pilot);
     if (!session_create(session, header->seed, &playback->settings, pilot, error))
         return false;
 
     /* save() is called where it was, in case that is where the game went wrong. */
-    session->header.keyframe_interval = header->keyframe_interval;
+    session->header.keyframe_interval = options->no_keyframes ? 0 : header->keyframe_interval;
     note_changed_settings(playback);
     playback->inputs = recorded_inputs_open(trace, &session->header.schema, playback->rules, error);
+    if (!playback->inputs)
+        return false;
+
+    if (options->inputs)
+        recorded_inputs_replace(playback->inputs, options->inputs, options->inputs_context);
     playback->feed =
-        (struct feed){recorded_inputs_feed, playback->inputs, false, trace->last_frame};
-    return playback->inputs != NULL;
+        (struct feed){recorded_inputs_feed, playback->inputs, pilot && options->pilot_drives,
+                      options->inputs ? options->inputs_last_frame : trace->last_frame};
+    return true;
 }
 
 bool playback_open(struct playback *playback, const struct trace *trace,
                    const struct playback_options *options, struct error *error)
 {
-    return playback_load(playback, trace, options, error) &&
-           playback_create(playback, options->add_pilot, error);
+    return playback_load(playback, trace, options, error) && playback_create(playback, error);
 }
 
 void playback_close(struct playback *playback)
@@ -189,4 +195,26 @@ bool playback_is_same_build(const struct playback *playback)
     for (size_t i = 0; same && i < now->setting_count; i++)
         same = recorded_settings_equal(&before->settings[i], &now->settings[i]);
     return same;
+}
+
+struct source playback_source(struct playback *playback, struct source_options options)
+{
+    return source_of_game(playback->session, playback->feed, options);
+}
+
+void playback_verify(struct playback *playback, struct source_options range,
+                     struct lockstep_options options, struct outcome *outcome)
+{
+    outcome->build = playback->session->header.build;
+    for (size_t i = 0; i < playback->notes.count; i++)
+        texts_add(&outcome->notes, "%s", playback->notes.items[i]);
+
+    struct source recorded =
+        source_of_trace(playback->trace, (struct source_options){.first_frame = range.first_frame,
+                                                                 .frame_count = range.frame_count});
+    struct source actual = playback_source(playback, range);
+    options.rules = playback->rules;
+    options.compare_inputs = playback->feed.pilot_drives;
+    lockstep_compare(&recorded, &actual, options, outcome);
+    source_close(&recorded);
 }

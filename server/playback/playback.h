@@ -3,28 +3,36 @@
 #ifndef PLAYBACK_PLAYBACK_H
 #define PLAYBACK_PLAYBACK_H
 
-#include "compare/checker.h"
+#include "lockstep.h"
 #include "recorded_inputs.h"
-#include "recorder.h"
-#include "session/session.h"
 
 /* It borrows all of these. */
 struct playback_options {
     struct launch launch;
     const struct rules *rules;
-    const struct texts
-        *assignments; /* NAME=VALUE. Those for other games' settings are passed over */
-    bool add_pilot;   /* even if the trace had none */
+
+    /* NAME=VALUE. Those for other games' settings are passed over. */
+    const struct texts *assignments;
+
+    bool add_pilot;    /* even if the trace had none */
+    bool pilot_drives; /* if it is on, instead of the recorded inputs */
+    bool no_keyframes; /* save() is not called where it was when the trace was recorded */
+
+    /* Other inputs than the trace's, in its schema, and the last frame that they are for. */
+    input_source *inputs;
+    void *inputs_context;
+    uint64_t inputs_last_frame;
 };
 
-/* Zeroed is closed. */
+/* Zeroed is closed. It is for callers to read. */
 struct playback {
     const struct trace *trace;
     const struct rules *rules;
     struct session *session; /* at frame 0, once opened */
     struct settings settings;
     struct recorded_inputs *inputs;
-    struct feed feed; /* to the trace's last frame. The caller may change that, and who drives */
+    struct feed feed;
+    struct playback_options options;
     struct texts notes;
 };
 
@@ -36,28 +44,18 @@ void playback_close(struct playback *playback);
 /* The two halves of playback_open(). After session_reset(), the second starts it over. */
 bool playback_load(struct playback *playback, const struct trace *trace,
                    const struct playback_options *options, struct error *error);
-bool playback_create(struct playback *playback, bool add_pilot, struct error *error);
+bool playback_create(struct playback *playback, struct error *error);
 
 /* Whether the build and its settings are just those of the trace, so that its keyframes are good.
  */
 bool playback_is_same_build(const struct playback *playback);
 
-/* What to do with each frame of a playback. Zeroed only compares. */
-struct playback_tasks {
-    bool no_comparison;
-    bool stop_at_difference;
-    bool digests_decide; /* one that differs is a difference, even where a tolerance might allow it
-                          */
-    bool restored;       /* the session's present frame came from the trace: go on after it */
-    struct recorder *recorder; /* to get every frame, or NULL */
+/* Its frames, from the one that the session is at. There is no need to close such a source. */
+struct source playback_source(struct playback *playback, struct source_options options);
 
-    /* Called with each frame, and a few times a second without one. False stops the run. */
-    bool (*watch)(void *context, const struct session *session, bool new_frame);
-    void *context;
-};
-
-/* Runs to the end of the feed or of the game, and adds what it finds to the outcome. */
-void playback_run(struct playback *playback, const struct playback_tasks *tasks,
-                  struct outcome *outcome);
+/* Compares those with its trace's, by the playback's rules, and adds what it finds to the outcome.
+ */
+void playback_verify(struct playback *playback, struct source_options range,
+                     struct lockstep_options options, struct outcome *outcome);
 
 #endif

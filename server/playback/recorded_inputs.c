@@ -49,7 +49,8 @@ static bool check_fields(struct source *source, struct error *error)
         const struct field *now = channel_field(source->actual, field->name);
         if (is_wanted(source, field) && (!now || now->count < field->count))
             return refuse_lost(source->recorded->name, field->name, error);
-        source->must_check |= now && (now->min != field->min || now->max != field->max);
+        source->must_check |= now && (now->min != field->min || now->max != field->max ||
+                                      now->labels.count != field->labels.count);
     }
     return true;
 }

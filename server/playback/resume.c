@@ -3,6 +3,8 @@
 
 #include <inttypes.h>
 
+static const struct lockstep_options until_difference = {.stop_at_difference = true};
+
 /* One try at getting a session to the frame where it is to go on. */
 struct attempt {
     const struct live_session_options *options;
@@ -21,11 +23,8 @@ static void abandon(struct attempt *attempt)
 static bool open_playback(struct attempt *attempt, struct error *error)
 {
     abandon(attempt);
-    if (!playback_open(&attempt->playback, attempt->origin->trace, &attempt->playback_options,
-                       error))
-        return false;
-    attempt->playback.feed.last_frame = attempt->origin->frame;
-    return true;
+    return playback_open(&attempt->playback, attempt->origin->trace, &attempt->playback_options,
+                         error);
 }
 
 static bool open_recorder(struct attempt *attempt, struct error *error)
@@ -91,12 +90,12 @@ static bool try_keyframe(struct attempt *attempt)
         return false;
 
     struct outcome outcome = {0};
-    struct playback_tasks tasks = {
-        .stop_at_difference = true,
-        .restored = true,
+    struct source_options range = {
+        .first_frame = keyframe->number + 1,
+        .frame_count = origin->frame + 1,
         .recorder = &attempt->recorder,
     };
-    playback_run(&attempt->playback, &tasks, &outcome);
+    playback_verify(&attempt->playback, range, until_difference, &outcome);
     bool matched = outcome.verdict == VERDICT_MATCH;
     outcome_free(&outcome);
     return matched;
@@ -115,10 +114,10 @@ static bool check_history(struct attempt *attempt, struct outcome *outcome, stru
 
     const struct places *chunks = &trace->index.chunks;
     const struct place *next = places_find(chunks, attempt->origin->frame) + 1;
+    struct source_options range = {.frame_count = attempt->origin->frame + 1};
     if (trace->header.lean)
-        attempt->playback.feed.last_frame =
-            next < chunks->items + chunks->count ? next->number - 1 : trace->last_frame;
-    playback_run(&attempt->playback, &(struct playback_tasks){.stop_at_difference = true}, outcome);
+        range.frame_count = next < chunks->items + chunks->count ? next->number : 0;
+    playback_verify(&attempt->playback, range, until_difference, outcome);
     return true;
 }
 
@@ -127,17 +126,21 @@ static bool replay_history(struct attempt *attempt, struct outcome *outcome, str
     bool two_passes = attempt->origin->trace->header.lean || attempt->playback_options.add_pilot;
     if (two_passes && !check_history(attempt, outcome, error))
         return false;
-    if (outcome->verdict != VERDICT_MATCH)
+    if (two_passes && outcome->verdict != VERDICT_MATCH)
         return true;
     if (!open_playback(attempt, error) || !open_recorder(attempt, error))
         return false;
 
-    struct playback_tasks tasks = {
-        .no_comparison = two_passes,
-        .stop_at_difference = true,
+    struct source_options range = {
+        .frame_count = attempt->origin->frame + 1,
         .recorder = &attempt->recorder,
     };
-    playback_run(&attempt->playback, &tasks, outcome);
+    if (two_passes) {
+        struct source source = playback_source(&attempt->playback, range);
+        run_alone(&source, outcome);
+    } else {
+        playback_verify(&attempt->playback, range, until_difference, outcome);
+    }
     return true;
 }
 
@@ -187,7 +190,7 @@ bool live_session_resume(struct live_session *live, const struct live_session_op
         .options = options,
         .origin = origin,
         .playback_options = {options->launch, &rules, options->assignments,
-                             options->pilot && !trace->header.schema.pilot},
+                             .add_pilot = options->pilot && !trace->header.schema.pilot},
     };
     *live = (struct live_session){0};
     outcome_describe(outcome, trace);
