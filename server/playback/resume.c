@@ -3,6 +3,8 @@
 
 #include <inttypes.h>
 
+#include "trace/format.h"
+
 static const struct lockstep_options until_difference = {.stop_at_difference = true};
 
 /* One try at getting a session to the frame where it is to go on. */
@@ -78,27 +80,44 @@ static bool restore(struct attempt *attempt, const struct place *keyframe)
     return restored;
 }
 
-/* The keyframe lies before the frame, so that there is always something to compare. */
-static bool try_keyframe(struct attempt *attempt)
+/* Returns why the keyframe is of no use, or NULL if the session has got to the frame from it. */
+static const char *go_from_keyframe(struct attempt *attempt, const struct place *keyframe)
 {
-    const struct origin *origin = attempt->origin;
-    const struct place *keyframe =
-        origin->frame ? places_find(&origin->trace->index.keyframes, origin->frame - 1) : NULL;
-    struct error ignored;
-    if (!keyframe || origin->replay || !open_playback(attempt, &ignored) ||
-        !playback_is_same_build(&attempt->playback) || !restore(attempt, keyframe))
-        return false;
+    struct error ignored; /* the replay from frame 0 will meet it again */
+    if (!open_playback(attempt, &ignored) || !playback_is_same_build(&attempt->playback))
+        return "its keyframes are those of another build, or of other settings";
+    if (!restore(attempt, keyframe))
+        return "its keyframe did not load";
 
     struct outcome outcome = {0};
     struct source_options range = {
         .first_frame = keyframe->number + 1,
-        .frame_count = origin->frame + 1,
+        .frame_count = attempt->origin->frame + 1,
         .recorder = &attempt->recorder,
     };
     playback_verify(&attempt->playback, range, until_difference, &outcome);
     bool matched = outcome.verdict == VERDICT_MATCH;
     outcome_free(&outcome);
-    return matched;
+    return matched ? NULL : "the game went another way from its keyframe (see retick check)";
+}
+
+/* The keyframe lies before the frame, so that there is always something to compare. */
+static bool try_keyframe(struct attempt *attempt, struct outcome *outcome)
+{
+    const struct origin *origin = attempt->origin;
+    const struct place *keyframe =
+        origin->frame ? places_find(&origin->trace->index.keyframes, origin->frame - 1) : NULL;
+    if (origin->replay || (!keyframe && origin->frame <= DEFAULT_KEYFRAME_INTERVAL))
+        return false;
+
+    const char *obstacle =
+        keyframe ? go_from_keyframe(attempt, keyframe) : "it has no keyframe before that frame";
+    if (obstacle)
+        texts_add(&outcome->notes, "%s was replayed from frame 0, as %s", origin->trace->path,
+                  obstacle);
+    else
+        outcome_pass(outcome);
+    return !obstacle;
 }
 
 /* Compares without recording, up to the end of the frame's chunk if only digests can tell. */
@@ -197,7 +216,7 @@ bool live_session_resume(struct live_session *live, const struct live_session_op
 
     struct error error;
     bool judged = origin->frame <= trace_last_complete_frame(trace)
-                      ? try_keyframe(&attempt) || replay_history(&attempt, outcome, &error)
+                      ? try_keyframe(&attempt, outcome) || replay_history(&attempt, outcome, &error)
                       : fail(&error, "there is no complete frame %" PRIu64 ": the last is %" PRIu64,
                              origin->frame, trace_last_complete_frame(trace));
     if (!judged || !check_assignments(&attempt, &error))
