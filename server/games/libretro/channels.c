@@ -3,8 +3,13 @@
 #define BUTTON(name, id) RTK_FIELD_AS(name, pad_row, buttons[RETRO_DEVICE_ID_JOYPAD_##id], RTK_BOOL)
 
 enum {
+    MOST_INPUTS = MOST_PLAYERS + 3,
     MOST_OUTPUTS = 4,
 };
+
+typedef struct reset_row {
+    bool pressed;
+} reset_row;
 
 static const rtk_field pad_fields[] = {
     {BUTTON("up", UP)},
@@ -27,6 +32,18 @@ static const rtk_field pad_fields[] = {
     {RTK_FIELD_AS("right_stick", pad_row, sticks[RETRO_DEVICE_INDEX_ANALOG_RIGHT], RTK_I16)},
 };
 
+static const rtk_field mouse_fields[] = {
+    {RTK_FIELD(mouse_row, move, RTK_I16)},
+    {RTK_FIELD(mouse_row, wheel, RTK_I8), .min = -1, .max = 1},
+    {RTK_FIELD(mouse_row, left, RTK_BOOL)},
+    {RTK_FIELD(mouse_row, right, RTK_BOOL)},
+    {RTK_FIELD(mouse_row, middle, RTK_BOOL)},
+};
+
+static const rtk_field reset_fields[] = {
+    {RTK_FIELD(reset_row, pressed, RTK_BOOL)},
+};
+
 static const rtk_field video_fields[] = {
     {RTK_FIELD(video_row, width, RTK_U32), .unit = "px"},
     {RTK_FIELD(video_row, height, RTK_U32), .unit = "px"},
@@ -38,38 +55,64 @@ static const rtk_field audio_fields[] = {
     {RTK_FIELD(audio_row, digest, RTK_U64)},
 };
 
-static rtk_channel view_of_ram(const char *name, const struct ram *ram, const rtk_field *fields,
-                               uint32_t count)
+static uint32_t list_inputs(rtk_channel *channels, const struct frontend *frontend)
 {
-    return (rtk_channel){name, fields, count, ram->size, .max_rows = 1};
+    static const char *const pads[MOST_PLAYERS] = {"pad", "pad2", "pad3", "pad4"};
+    uint32_t count = 0;
+    for (uint32_t port = 0; port < frontend->players && port < MOST_PLAYERS; port++)
+        channels[count++] = (rtk_channel){RTK_CHANNEL(pads[port], pad_row, pad_fields, 1),
+                                          .flags = RTK_INPUT | RTK_HELD};
+    if (frontend->has_keyboard)
+        channels[count++] = keyboard_channel();
+    if (frontend->has_mouse)
+        channels[count++] = (rtk_channel){RTK_CHANNEL("mouse", mouse_row, mouse_fields, 1),
+                                          .flags = RTK_INPUT | RTK_HELD};
+    if (frontend->has_reset)
+        channels[count++] =
+            (rtk_channel){RTK_CHANNEL("reset", reset_row, reset_fields, 1), .flags = RTK_INPUT};
+    return count;
 }
 
 /* A watch goes before the RAM, so that a report leads with the name that the user gave. */
-void channels_declare(rtk_host *host, double frames_per_second, uint32_t players,
-                      const struct ram *ram)
+void channels_declare(rtk_host *host, double frames_per_second, const struct frontend *frontend)
 {
-    static const char *const pads[MOST_PLAYERS] = {"pad", "pad2", "pad3", "pad4"};
-    rtk_channel channels[MOST_PLAYERS + MOST_OUTPUTS];
-    uint32_t count = 0;
-    for (uint32_t port = 0; port < players && port < MOST_PLAYERS; port++)
-        channels[count++] = (rtk_channel){RTK_CHANNEL(pads[port], pad_row, pad_fields, 1),
-                                          .flags = RTK_INPUT | RTK_HELD};
-
-    if (ram->watches.count)
-        channels[count++] = view_of_ram("watch", ram, ram->watch_fields, ram->watches.count);
-    if (ram->region_count)
-        channels[count++] = view_of_ram("ram", ram, ram->fields, ram->region_count);
+    const struct watches *watches = &frontend->watches;
+    const struct ram *ram = &frontend->ram;
+    rtk_channel channels[MOST_INPUTS + MOST_OUTPUTS];
+    uint32_t count = list_inputs(channels, frontend);
+    if (watches->list.count)
+        channels[count++] = (rtk_channel){"watch", watches->fields, watches->list.count,
+                                          sizeof watches->row, .max_rows = 1};
+    if (frontend->shows_ram)
+        channels[count++] =
+            (rtk_channel){"ram", ram->fields, ram->region_count, ram->size, .max_rows = 1};
     channels[count++] = (rtk_channel){RTK_CHANNEL("video", video_row, video_fields, 1)};
     channels[count++] = (rtk_channel){RTK_CHANNEL("audio", audio_row, audio_fields, 1)};
     host->declare(host, frames_per_second, channels, count);
 }
 
-void channels_publish(rtk_host *host, uint32_t players, const struct frontend *frontend)
+bool channels_take_inputs(rtk_host *host, struct frontend *frontend)
 {
-    uint32_t channel = players;
-    if (frontend->ram.watches.count)
-        host->publish(host, channel++, frontend->ram.row, 1);
-    if (frontend->ram.region_count)
+    uint32_t channel = 0;
+    for (; channel < frontend->players; channel++)
+        frontend->pads[channel] = *(const pad_row *)host->input(host, channel, NULL);
+    if (frontend->has_keyboard)
+        frontend->keyboard = *(const keyboard_row *)host->input(host, channel++, NULL);
+    if (frontend->has_mouse)
+        frontend->mouse = *(const mouse_row *)host->input(host, channel++, NULL);
+
+    uint32_t count = 0;
+    const reset_row *reset = frontend->has_reset ? host->input(host, channel, &count) : NULL;
+    return count > 0 && reset->pressed;
+}
+
+void channels_publish(rtk_host *host, const struct frontend *frontend)
+{
+    uint32_t channel =
+        frontend->players + frontend->has_keyboard + frontend->has_mouse + frontend->has_reset;
+    if (frontend->watches.list.count)
+        host->publish(host, channel++, frontend->watches.row, 1);
+    if (frontend->shows_ram)
         host->publish(host, channel++, frontend->ram.row, 1);
     host->publish(host, channel++, &frontend->video, 1);
     host->publish(host, channel, &frontend->audio, 1);

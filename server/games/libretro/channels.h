@@ -4,10 +4,11 @@
 
 #include "frontend.h"
 
-/* The pads come first, so that a pad's channel is its port. */
-void channels_declare(rtk_host *host, double frames_per_second, uint32_t players,
-                      const struct ram *ram);
+void channels_declare(rtk_host *host, double frames_per_second, const struct frontend *frontend);
 
-void channels_publish(rtk_host *host, uint32_t players, const struct frontend *frontend);
+/* Puts this frame's inputs into the frontend. True if the reset button is pressed. */
+bool channels_take_inputs(rtk_host *host, struct frontend *frontend);
+
+void channels_publish(rtk_host *host, const struct frontend *frontend);
 
 #endif

@@ -7,14 +7,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define SUFFIX "_libretro.so"
-#define LETTERS_AND_DIGITS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
 #define SYSTEM_FOLDERS "{/usr/local,/usr}/{lib/" MULTIARCH ",lib64,lib}/libretro"
 
 enum {
-    LONGEST_EXTENSION = 8,
     LIST_BYTES = 160,
 };
 
@@ -79,33 +76,16 @@ void core_close(struct core *core)
     core->library = NULL;
 }
 
-/* With its dot. Nothing else of a name that came out of a trace is fit for a path. */
-static const char *extension_of(const char *file_name)
+static bool write_rom(const char *path, const void *data, size_t size, rtk_refusal *refusal)
 {
-    const char *dot = strrchr(file_name, '.');
-    bool plain =
-        dot && strlen(dot) <= LONGEST_EXTENSION && !dot[1 + strspn(dot + 1, LETTERS_AND_DIGITS)];
-    return plain ? dot : "";
+    FILE *file = fopen(path, "wbxe");
+    bool written = file && fwrite(data, 1, size, file) == size;
+    written = file && fclose(file) == 0 && written;
+    return written ||
+           rtk_refuse(refusal, "cannot write the ROM to a scratch folder: %s", strerror(errno));
 }
 
-static bool write_temporary(char *path, const char *extension, const void *data, size_t size,
-                            rtk_refusal *refusal)
-{
-    const char *folder = getenv("TMPDIR");
-    snprintf(path, PATH_MAX, "%s/retick-rom-XXXXXX%s", folder && *folder ? folder : P_tmpdir,
-             extension);
-    int file = mkstemps(path, (int)strlen(extension));
-    bool written = file >= 0 && write(file, data, size) == (ssize_t)size;
-    if (!written)
-        rtk_refuse(refusal, "cannot write the ROM to %.150s: %s", path, strerror(errno));
-    if (file >= 0)
-        close(file);
-    if (file >= 0 && !written)
-        unlink(path);
-    return written;
-}
-
-bool core_load_rom(const struct core *core, const char *file_name, const void *data, size_t size,
+bool core_load_rom(const struct core *core, const char *path, const void *data, size_t size,
                    rtk_refusal *refusal)
 {
     if (!data)
@@ -113,14 +93,11 @@ bool core_load_rom(const struct core *core, const char *file_name, const void *d
 
     struct retro_system_info info = {0};
     core->get_system_info(&info);
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "/nonexistent/rom%s", extension_of(file_name));
-    if (info.need_fullpath && !write_temporary(path, extension_of(file_name), data, size, refusal))
+    if (info.need_fullpath && !write_rom(path, data, size, refusal))
         return false;
 
-    bool loaded = core->load_game(&(struct retro_game_info){path, data, size, NULL});
-    if (info.need_fullpath)
-        unlink(path);
-    return loaded || rtk_refuse(refusal, "the core cannot load %.100s; it takes %.80s", file_name,
-                                info.valid_extensions ? info.valid_extensions : "other files");
+    return core->load_game(&(struct retro_game_info){path, data, size, NULL}) ||
+           rtk_refuse(refusal, "the core cannot load %.100s; it takes %.80s",
+                      strrchr(path, '/') + 1,
+                      info.valid_extensions ? info.valid_extensions : "other files");
 }

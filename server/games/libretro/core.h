@@ -21,6 +21,7 @@
     X(get_system_av_info)         \
     X(load_game)                  \
     X(unload_game)                \
+    X(reset)                      \
     X(run)                        \
     X(get_memory_data)            \
     X(get_memory_size)            \
@@ -42,8 +43,8 @@ struct core {
 bool core_open(struct core *core, const char *name, rtk_refusal *refusal);
 void core_close(struct core *core);
 
-/* After init(). The file name tells the core what kind of ROM it is. The data may be NULL. */
-bool core_load_rom(const struct core *core, const char *file_name, const void *data, size_t size,
+/* After init(). The ROM is written to that path if the core wants a file. The data may be NULL. */
+bool core_load_rom(const struct core *core, const char *path, const void *data, size_t size,
                    rtk_refusal *refusal);
 
 #endif

@@ -4,9 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Nothing is read from here, or written: a run must not depend on an earlier one. */
-#define NO_FOLDER "/nonexistent"
-
 #define DIGEST_MULTIPLIER UINT64_C(0x9e3779b97f4a7c15)
 
 /* Bits of RETRO_ENVIRONMENT_GET_AUDIO_VIDEO_ENABLE. */
@@ -57,6 +54,22 @@ static void poll_input(void)
 {
 }
 
+static int16_t read_mouse(const mouse_row *mouse, unsigned id)
+{
+    const int16_t values[] = {
+        [RETRO_DEVICE_ID_MOUSE_X] = mouse->move[0],
+        [RETRO_DEVICE_ID_MOUSE_Y] = mouse->move[1],
+        [RETRO_DEVICE_ID_MOUSE_LEFT] = mouse->left,
+        [RETRO_DEVICE_ID_MOUSE_RIGHT] = mouse->right,
+        [RETRO_DEVICE_ID_MOUSE_WHEELUP] = (int16_t)(mouse->wheel > 0),
+        [RETRO_DEVICE_ID_MOUSE_WHEELDOWN] = (int16_t)(mouse->wheel < 0),
+        [RETRO_DEVICE_ID_MOUSE_MIDDLE] = mouse->middle,
+    };
+    if (id >= sizeof values / sizeof *values)
+        return 0;
+    return values[id];
+}
+
 static int16_t read_input(unsigned port, unsigned device, unsigned index, unsigned id)
 {
     if (port >= MOST_PLAYERS)
@@ -64,6 +77,10 @@ static int16_t read_input(unsigned port, unsigned device, unsigned index, unsign
 
     const pad_row *pad = &attached->pads[port];
     device &= RETRO_DEVICE_MASK;
+    if (device == RETRO_DEVICE_KEYBOARD && id < RETROK_LAST)
+        return attached->keyboard.keys[id];
+    if (device == RETRO_DEVICE_MOUSE)
+        return read_mouse(&attached->mouse, id);
     if (device == RETRO_DEVICE_JOYPAD && id < BUTTONS)
         return pad->buttons[id];
     if (device == RETRO_DEVICE_ANALOG && index <= RETRO_DEVICE_INDEX_ANALOG_RIGHT &&
@@ -98,7 +115,7 @@ static bool answer_question(unsigned command, void *data)
         *(const char **)data = system_folder();
         return true;
     case RETRO_ENVIRONMENT_GET_SAVE_DIRECTORY:
-        *(const char **)data = NO_FOLDER;
+        *(const char **)data = attached->save_folder;
         return true;
     case RETRO_ENVIRONMENT_GET_LOG_INTERFACE:
         ((struct retro_log_callback *)data)->log = print_errors;
@@ -116,6 +133,17 @@ static bool answer_question(unsigned command, void *data)
     }
     default:
         return false;
+    }
+}
+
+/* A computer's core reads the mouse as it is. A console's has to have it plugged in. */
+static void find_mouse(const struct retro_controller_info *port)
+{
+    for (uint32_t i = 0; i < attached->players && port->types; i++)
+        port++;
+    for (unsigned i = port->types ? port->num_types : 0; i-- > 0;) {
+        if ((port->types[i].id & RETRO_DEVICE_MASK) == RETRO_DEVICE_MOUSE)
+            attached->mouse_device = port->types[i].id;
     }
 }
 
@@ -139,8 +167,14 @@ static bool environment(unsigned command, void *data)
     case RETRO_ENVIRONMENT_SET_VARIABLES:
         return options_offer(&attached->options, data);
     case RETRO_ENVIRONMENT_SET_MEMORY_MAPS:
-        ram_take_map(&attached->ram, data);
-        return true;
+        return memory_map_take(&attached->ram.map, data);
+    case RETRO_ENVIRONMENT_SET_KEYBOARD_CALLBACK:
+        attached->tell_of_key = ((const struct retro_keyboard_callback *)data)->callback;
+        return attached->has_keyboard;
+    case RETRO_ENVIRONMENT_SET_CONTROLLER_INFO:
+        if (attached->has_mouse)
+            find_mouse(data);
+        return attached->has_mouse;
     default:
         return data && answer_question(command, data);
     }

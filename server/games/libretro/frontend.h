@@ -3,8 +3,12 @@
 #ifndef LIBRETRO_FRONTEND_H
 #define LIBRETRO_FRONTEND_H
 
+#include "keyboard.h"
 #include "options.h"
-#include "ram.h"
+#include "watches.h"
+
+/* Nothing is read from here, or written. */
+#define NO_FOLDER "/nonexistent"
 
 enum {
     MOST_PLAYERS = 4,
@@ -15,6 +19,14 @@ typedef struct pad_row {
     bool buttons[BUTTONS];
     int16_t sticks[2][2]; /* left and right; x and y */
 } pad_row;
+
+typedef struct mouse_row {
+    int16_t move[2];
+    int8_t wheel;
+    bool left;
+    bool right;
+    bool middle;
+} mouse_row;
 
 typedef struct video_row {
     uint32_t width;
@@ -30,7 +42,21 @@ typedef struct audio_row {
 struct frontend {
     struct options options;
     struct ram ram;
+    bool shows_ram; /* it is published, and not only watched */
+    struct watches watches;
+    const char *save_folder;
+
+    /* What is plugged in. */
+    uint32_t players;
+    bool has_keyboard;
+    bool has_mouse;
+    bool has_reset;
+    retro_keyboard_event_t tell_of_key; /* if the core asks to be told */
+    unsigned mouse_device;              /* if the core offers one for the port after the pads */
+
     pad_row pads[MOST_PLAYERS];
+    keyboard_row keyboard;
+    mouse_row mouse;
     video_row video; /* the latest picture */
     audio_row audio; /* the sound since it was last zeroed */
 

@@ -9,6 +9,7 @@ endif
 multiarch = run_command(cc.cmd_array(), '-print-multiarch', check: false).stdout().strip()
 
 games += {'libretro': static_library(
-    'libretro-game', 'channels.c', 'core.c', 'frontend.c', 'game.c', 'list.c', 'options.c', 'ram.c',
+    'libretro-game', 'channels.c', 'core.c', 'frontend.c', 'game.c', 'keyboard.c', 'list.c',
+    'memory_map.c', 'options.c', 'ram.c', 'scratch.c', 'watches.c',
     c_args: [libretro_flags, '-DMULTIARCH="@0@"'.format(multiarch)],
     dependencies: [kit, dependency('dl')])}

@@ -5,35 +5,32 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const struct width {
-    const char *suffix;
-    enum rtk_type type;
-    uint32_t size;
-} widths[] = {
-    {"", RTK_U8, 1},      {":u8", RTK_U8, 1},   {":i8", RTK_I8, 1},   {":u16", RTK_U16, 2},
-    {":i16", RTK_I16, 2}, {":u32", RTK_U32, 4}, {":i32", RTK_I32, 4},
-};
-
 static bool is_writable(const struct retro_memory_descriptor *descriptor)
 {
     return descriptor->ptr && descriptor->len && descriptor->len <= MOST_RAM_BYTES &&
            !(descriptor->flags & RETRO_MEMDESC_CONST);
 }
 
-void ram_take_map(struct ram *ram, const struct retro_memory_map *map)
+static bool has_region_at(const struct ram *ram, uint64_t address)
+{
+    for (uint32_t i = 0; i < ram->region_count; i++) {
+        if (ram->regions[i].address == address)
+            return true;
+    }
+    return false;
+}
+
+static void take_mapped(struct ram *ram, bool system_only)
 {
     /* Not every core marks its system RAM. */
     uint64_t wanted = 0;
-    for (unsigned i = 0; i < map->num_descriptors; i++)
-        wanted |= map->descriptors[i].flags & RETRO_MEMDESC_SYSTEM_RAM;
+    for (size_t i = 0; system_only && i < ram->map.count; i++)
+        wanted |= ram->map.descriptors[i].flags & RETRO_MEMDESC_SYSTEM_RAM;
 
-    /* Once the row is laid out, it stays so. */
-    if (ram->row)
-        return;
-    ram->region_count = 0;
-    for (unsigned i = 0; i < map->num_descriptors && ram->region_count < MOST_REGIONS; i++) {
-        const struct retro_memory_descriptor *descriptor = &map->descriptors[i];
-        if (!is_writable(descriptor) || (descriptor->flags & wanted) != wanted)
+    for (size_t i = 0; i < ram->map.count && ram->region_count < MOST_REGIONS; i++) {
+        const struct retro_memory_descriptor *descriptor = &ram->map.descriptors[i];
+        if (!is_writable(descriptor) || (descriptor->flags & wanted) != wanted ||
+            has_region_at(ram, descriptor->start))
             continue;
 
         struct region *region = &ram->regions[ram->region_count++];
@@ -44,14 +41,26 @@ void ram_take_map(struct ram *ram, const struct retro_memory_map *map)
     }
 }
 
-static bool lay_out(struct ram *ram, const struct core *core, rtk_refusal *refusal)
+static void take_whole(struct ram *ram, const char *name, size_t size)
 {
-    size_t system_size = core->get_memory_size(RETRO_MEMORY_SYSTEM_RAM);
-    if (system_size && core->get_memory_data(RETRO_MEMORY_SYSTEM_RAM)) {
-        uint32_t size = system_size < MOST_RAM_BYTES ? (uint32_t)system_size : MOST_RAM_BYTES;
-        ram->regions[0] = (struct region){.name = "bytes", .size = size};
-        ram->region_count = 1;
-    }
+    snprintf(ram->regions[0].name, sizeof ram->regions[0].name, "%s", name);
+    ram->regions[0].size = size < MOST_RAM_BYTES ? (uint32_t)size : MOST_RAM_BYTES;
+    ram->region_count = size > 0;
+}
+
+bool ram_open(struct ram *ram, const struct core *core, enum ram_source source,
+              rtk_refusal *refusal)
+{
+    ram->is_state = source == RAM_STATE;
+    if (source == RAM_STATE)
+        take_whole(ram, "state", core->serialize_size());
+    if (source == RAM_SYSTEM && core->get_memory_data(RETRO_MEMORY_SYSTEM_RAM))
+        take_whole(ram, "bytes", core->get_memory_size(RETRO_MEMORY_SYSTEM_RAM));
+    if (source != RAM_STATE && ram->region_count == 0)
+        take_mapped(ram, source == RAM_SYSTEM);
+    if (source != RAM_SYSTEM && ram->region_count == 0)
+        return rtk_refuse(refusal, "this core has no %s",
+                          source == RAM_MAP ? "memory map" : "saved state to read its RAM from");
 
     for (uint32_t i = 0; i < ram->region_count; i++) {
         const struct region *region = &ram->regions[i];
@@ -59,77 +68,40 @@ static bool lay_out(struct ram *ram, const struct core *core, rtk_refusal *refus
             .name = region->name, .type = RTK_U8, .offset = ram->size, .size = region->size};
         ram->size += region->size;
     }
-    ram->row = calloc(ram->size + 1, 1);
+    ram->room = ram->size + 1;
+    ram->row = calloc(ram->room, 1);
     return ram->row || rtk_refuse(refusal, "out of memory");
-}
-
-/* Decimal, or hexadecimal after 0x or $. Returns what follows it, or NULL. */
-static const char *parse_address(const char *text, uint64_t *address)
-{
-    size_t prefix = text[0] == '$' ? 1 : strncasecmp(text, "0x", 2) == 0 ? 2 : 0;
-    if (strspn(text + prefix, prefix ? "0123456789abcdefABCDEF" : "0123456789") == 0)
-        return NULL;
-
-    char *end;
-    *address = strtoull(text + prefix, &end, prefix ? 16 : 10);
-    return end;
-}
-
-static const struct width *find_width(const char *suffix)
-{
-    for (size_t i = 0; suffix && i < sizeof widths / sizeof *widths; i++) {
-        if (strcmp(widths[i].suffix, suffix) == 0)
-            return &widths[i];
-    }
-    return NULL;
-}
-
-static bool place_watch(const struct ram *ram, const struct entry *watch, rtk_field *field,
-                        rtk_refusal *refusal)
-{
-    uint64_t address = 0;
-    const struct width *width = find_width(parse_address(watch->value, &address));
-    if (!width)
-        return rtk_refuse(
-            refusal, "watch: %.60s is \"%.60s\", but must be an address such as 0x75a or 0x7d7:u16",
-            watch->name, watch->value);
-
-    for (uint32_t i = 0; i < ram->region_count; i++) {
-        const struct region *region = &ram->regions[i];
-        uint64_t offset = address - region->address;
-        if (offset < region->size && width->size <= region->size - offset) {
-            *field = (rtk_field){.name = watch->name,
-                                 .type = width->type,
-                                 .offset = ram->fields[i].offset + (uint32_t)offset,
-                                 .size = width->size};
-            return true;
-        }
-    }
-    return rtk_refuse(
-        refusal, "watch: %.60s, at 0x%" PRIx64 ", lies outside the core's %" PRIu32 " bytes of RAM",
-        watch->name, address, ram->size);
-}
-
-bool ram_open(struct ram *ram, const struct core *core, const char *watch, rtk_refusal *refusal)
-{
-    if (!lay_out(ram, core, refusal) || !list_parse(&ram->watches, "watch", watch, refusal))
-        return false;
-
-    for (uint32_t i = 0; i < ram->watches.count; i++) {
-        if (!place_watch(ram, &ram->watches.entries[i], &ram->watch_fields[i], refusal))
-            return false;
-    }
-    return true;
 }
 
 void ram_close(struct ram *ram)
 {
     free(ram->row);
-    list_free(&ram->watches);
+    memory_map_free(&ram->map);
+    *ram = (struct ram){0};
+}
+
+/* It reads as zeros while the core gives none, as some do before their first frame. */
+static void read_state(struct ram *ram, const struct core *core)
+{
+    size_t size = core->serialize_size();
+    uint8_t *larger = size > ram->room ? realloc(ram->row, size) : NULL;
+    if (larger) {
+        ram->row = larger;
+        ram->room = size;
+    }
+
+    memset(ram->row, 0, ram->room);
+    if (size > 0 && size <= ram->room && !core->serialize(ram->row, size))
+        memset(ram->row, 0, ram->room);
 }
 
 void ram_read(struct ram *ram, const struct core *core)
 {
+    if (ram->is_state) {
+        read_state(ram, core);
+        return;
+    }
+
     for (uint32_t i = 0; i < ram->region_count; i++) {
         const struct region *region = &ram->regions[i];
         const void *source = region->mapped;
@@ -138,4 +110,14 @@ void ram_read(struct ram *ram, const struct core *core)
         if (source)
             memcpy(ram->row + ram->fields[i].offset, source, region->size);
     }
+}
+
+const uint8_t *ram_find(const struct ram *ram, uint64_t address)
+{
+    for (uint32_t i = 0; i < ram->region_count; i++) {
+        uint64_t offset = address - ram->regions[i].address;
+        if (offset < ram->regions[i].size)
+            return ram->row + ram->fields[i].offset + offset;
+    }
+    return ram->is_state ? NULL : memory_map_find(&ram->map, address);
 }

@@ -45,6 +45,64 @@ def test_ram_is_found_through_a_memory_map(retick, record):
     assert retick.rows("run.rtk", "ram", frames="9")[0]["at_c000"][0] == 9
 
 
+def watched(retick, frame):
+    (row,) = retick.rows("run.rtk", "watch", frames=str(frame))
+    return tuple(value for name, value in row.items() if name not in ("frame", "channel"))
+
+
+def test_a_watch_takes_the_machines_addresses_and_their_mirrors_beside_offsets(retick, record):
+    record(content="B", watch="a=0:u16, b=0xc000:u16, c=0xd040:u16, big=0xc000:u16be, d=0:i32be")
+    assert watched(retick, 0x102) == (0x102, 0x102, 0x102, 0x201, 0x2010000)
+    record("--force", content="B", ram="map")
+    assert retick.rows("run.rtk", "ram", frames="9")[0]["at_c000"][0] == 9
+
+
+def test_the_saved_state_is_watched_where_the_core_shows_no_ram(retick, record):
+    record(content="N", watch="frames=0:u16")
+    assert watched(retick, 300) == (300,)
+    assert "ram" not in {row["channel"] for row in retick.rows("run.rtk", frames="9")}
+    record("--force", content="N", ram="state")
+    assert retick.rows("run.rtk", "ram", frames="9")[0]["state"][0] == 9
+
+
+def test_the_reset_button_acts_once_before_its_frame(retick, record):
+    retick.write("in.csv", "frame,reset.pressed\n100,1\n")
+    record("--inputs", "in.csv", reset="on", watch="frames=0:u16, resets=10")
+    assert [watched(retick, frame) for frame in (99, 100, 300)] == [(99, 0), (1, 1), (201, 1)]
+
+
+def test_keys_can_be_polled_and_are_told_of_once_even_across_snapshots(retick, record):
+    retick.write("in.csv", "frame,keyboard.q,keyboard.left_shift\n5,1,1\n200,0,1\n")
+    watch = "down=11, events=12, character=13"
+    record("--inputs", "in.csv", keyboard="on", snapshots="on", watch=watch)
+    assert [watched(retick, n) for n in (4, 199, 200)] == [(0, 0, 0), (1, 2, 81), (0, 3, 81)]
+    assert "save" in retick.json("check", "run.rtk")["cleared"]
+
+
+def test_the_mouse_is_plugged_in_after_the_pads(retick, record):
+    retick.write("in.csv", "frame,mouse.move[1],mouse.right\n5,-3,1\n")
+    record("--inputs", "in.csv", mouse="on", watch="y=14:i16, button=16, port=17")
+    assert [watched(retick, frame) for frame in (4, 5)] == [(0, 0, 1), (-3, 1, 1)]
+
+
+def test_the_cores_clock_follows_the_frames(retick, record):
+    record(watch="second=18:u16")
+    assert watched(retick, 275)[0] - watched(retick, 25)[0] == 5
+
+
+@pytest.mark.parametrize("revision, saves, name", [("2", 1, b"game.bin"), ("1", 0, b"rom.bin")])
+def test_the_rom_has_its_name_and_each_run_an_empty_save_folder_that_goes_with_it(
+    retick, record, monkeypatch, revision, saves, name
+):
+    left_by_a_killed_run = retick.write("tmp/retick-libretro-abcdef/claim", "")
+    monkeypatch.setenv("TMPDIR", str(left_by_a_killed_run.parents[1]))
+    record(revision=revision)
+    ram = bytes(retick.rows("run.rtk", "ram", frames="0")[0]["bytes"])
+    assert (ram[20], ram[21:].rstrip(b"\0")) == (saves, name)
+    assert retick.verify("run.rtk")["verdict"] == "match"
+    assert not list((retick.folder / "tmp").iterdir())
+
+
 def test_digests_change_just_when_the_picture_or_the_sound_does(retick, record):
     record()
     for channel, changes in ("video", [10, 20, 30, 40]), ("audio", [20, 40]):
@@ -82,6 +140,12 @@ def test_a_core_that_shuts_down_finishes_the_game(retick, record):
         (dict(watch="a=1,a=2"), "a is given twice"),
         (dict(watch="a=63:u16"), "a, at 0x3f, lies outside"),
         (dict(watch="a=1:u24"), "must be an address such as"),
+        (
+            dict(content="B", watch="a=0x1c000"),
+            "outside the core's 64 bytes of RAM, and its memory map",
+        ),
+        (dict(content="N", watch="a=64"), "outside the core's 64 bytes of saved state"),
+        (dict(ram="map"), "has no memory map"),
         (dict(watch="a=-1"), "must be an address such as"),
     ],
 )
