@@ -4,23 +4,36 @@
 #include <stdio.h>
 #include <string.h>
 
-static void *must_have(void *memory)
+static bool (*shortage_handler)(size_t size);
+
+void memory_on_shortage(bool (*handler)(size_t size))
 {
-    if (!memory) {
-        fputs("retick: out of memory\n", stderr);
-        _Exit(verdict_exit_code(VERDICT_ERROR));
-    }
-    return memory;
+    shortage_handler = handler;
+}
+
+/* Returns only if the allocation is worth trying again. */
+static void handle_shortage(size_t size)
+{
+    if (shortage_handler && shortage_handler(size))
+        return;
+    fputs("retick: out of memory\n", stderr);
+    _Exit(verdict_exit_code(VERDICT_ERROR));
 }
 
 void *allocate(size_t count, size_t size)
 {
-    return must_have(calloc(count ? count : 1, size ? size : 1));
+    void *memory;
+    while (!(memory = calloc(count ? count : 1, size ? size : 1)))
+        handle_shortage(count * size);
+    return memory;
 }
 
 void *reallocate(void *items, size_t count, size_t size)
 {
-    return must_have(reallocarray(items, count ? count : 1, size ? size : 1));
+    void *memory;
+    while (!(memory = reallocarray(items, count ? count : 1, size ? size : 1)))
+        handle_shortage(count * size);
+    return memory;
 }
 
 void *make_room(void *items, size_t count, size_t size)
@@ -34,7 +47,7 @@ void *make_room(void *items, size_t count, size_t size)
 
 char *copy_text(const char *text)
 {
-    return text ? must_have(strdup(text)) : NULL;
+    return text ? copy_span(text, strlen(text)) : NULL;
 }
 
 char *copy_span(const char *text, size_t length)
@@ -45,8 +58,16 @@ char *copy_span(const char *text, size_t length)
 
 __attribute__((format(printf, 1, 0))) static char *format_list(const char *format, va_list list)
 {
-    char *text;
-    return must_have(vasprintf(&text, format, list) < 0 ? NULL : text);
+    for (;;) {
+        char *text;
+        va_list copy;
+        va_copy(copy, list);
+        int length = vasprintf(&text, format, copy);
+        va_end(copy);
+        if (length >= 0)
+            return text;
+        handle_shortage(strlen(format));
+    }
 }
 
 char *format_text(const char *format, ...)

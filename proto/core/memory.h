@@ -13,6 +13,10 @@
 
 #define NEVER_NULL __attribute__((returns_nonnull))
 
+/* For a program that must outlive a shortage; call it before there are threads. The handler is told
+ * how much could not be had, and returns true if it has freed some memory. It need not return. */
+void memory_on_shortage(bool (*handler)(size_t size));
+
 /* Zeroed. */
 NEVER_NULL void *allocate(size_t count, size_t size);
 NEVER_NULL void *reallocate(void *items, size_t count, size_t size);

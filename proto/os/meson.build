@@ -2,8 +2,10 @@
 os = declare_dependency(
     link_with: static_library(
         'os',
+        'address_space.c',
         'descriptors.c',
         'fiber.c',
+        'isolate.c',
         'libraries.c',
         'subprocess.c',
         dependencies: core),

@@ -23,6 +23,7 @@ const char *rpc_code_name(enum rpc_code code, const struct error *error)
         [RPC_TOO_MANY] = "too_many",
         [RPC_SHUTTING_DOWN] = "shutting_down",
         [RPC_DISK] = "disk",
+        [RPC_OUT_OF_MEMORY] = "out_of_memory",
     };
     return code == RPC_VERDICT ? verdict_name(error->verdict) : names[code];
 }

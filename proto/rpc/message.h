@@ -37,6 +37,7 @@ enum rpc_code {
     RPC_TOO_MANY,
     RPC_SHUTTING_DOWN,
     RPC_DISK,
+    RPC_OUT_OF_MEMORY,
     RPC_VERDICT, /* the error's own: "diverged", "crashed", "damaged", "error" and so on */
 };
 

@@ -9,7 +9,6 @@
 #include "tables.h"
 
 enum {
-    STEPS_BETWEEN_LOOKS = 1000,
     MAX_QUERY_BYTES = 1 << 20,
     MAX_VALUE_BYTES = 2 * MAX_ROW_BYTES,
 };
@@ -55,12 +54,6 @@ static int authorize(void *context, int action, const char *first, const char *s
     }
 }
 
-static int look_up(void *context)
-{
-    const struct query_watch *watch = context;
-    return watch->should_stop(watch->context);
-}
-
 /* f32(0.72) is the float that prints as 0.72. */
 static void round_to_single(sqlite3_context *context, int count, sqlite3_value **arguments)
 {
@@ -84,9 +77,6 @@ static bool open_database(struct query *query)
     sqlite3_limit(query->database, SQLITE_LIMIT_SQL_LENGTH, MAX_QUERY_BYTES);
     sqlite3_limit(query->database, SQLITE_LIMIT_LENGTH, MAX_VALUE_BYTES);
     sqlite3_set_authorizer(query->database, authorize, NULL);
-    if (query->source.watch.should_stop)
-        sqlite3_progress_handler(query->database, STEPS_BETWEEN_LOOKS, look_up,
-                                 &query->source.watch);
     return true;
 }
 
@@ -152,12 +142,10 @@ static bool prepare(struct query *query, const char *text, struct error *error)
     return true;
 }
 
-struct query *query_open(const struct trace *trace, const char *text, struct query_watch watch,
-                         struct error *error)
+struct query *query_open(const struct trace *trace, const char *text, struct error *error)
 {
     struct query *query = allocate(1, sizeof *query);
     query->source.trace = trace;
-    query->source.watch = watch;
     if (!prepare(query, text, error)) {
         query_close(query);
         return NULL;
@@ -201,8 +189,6 @@ enum query_step query_next(struct query *query, struct error *error)
         return QUERY_ROW;
     case SQLITE_DONE:
         return QUERY_DONE;
-    case SQLITE_INTERRUPT:
-        return QUERY_STOPPED;
     default:
         explain(query, error);
         return QUERY_FAILED;

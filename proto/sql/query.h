@@ -5,24 +5,16 @@
 #include "core/value.h"
 #include "trace/trace.h"
 
-/* Asked many times a second while a query runs, on its thread. Zeroed never stops it. */
-struct query_watch {
-    bool (*should_stop)(void *context);
-    void *context;
-};
-
 enum query_step {
     QUERY_ROW,
     QUERY_DONE,
-    QUERY_STOPPED,
     QUERY_FAILED, /* an error of VERDICT_INCOMPATIBLE means that the trace is lean */
 };
 
 struct query;
 
 /* Takes one statement. The trace must outlive the query. */
-struct query *query_open(const struct trace *trace, const char *text, struct query_watch watch,
-                         struct error *error);
+struct query *query_open(const struct trace *trace, const char *text, struct error *error);
 void query_close(struct query *query); /* takes NULL */
 
 size_t query_column_count(const struct query *query);

@@ -119,15 +119,9 @@ static int is_over(sqlite3_vtab_cursor *base)
 static int find_rows(struct scan *scan)
 {
     struct table_source *source = scan->table->source;
-    const struct query_watch *watch = &source->watch;
     scan->row = 0;
 
     for (; !is_over(&scan->base); scan->frame += scan->range.backward ? -1 : 1) {
-        /* SQLite does not look up while a long run of empty frames goes by. */
-        if (scan->frame % CHUNK_FRAMES == 0 && watch->should_stop &&
-            watch->should_stop(watch->context))
-            return SQLITE_INTERRUPT;
-
         source->failed = !cursor_rows(scan->cursor, (uint64_t)scan->frame, scan->table->channel,
                                       &scan->rows, &source->error);
         if (source->failed)

@@ -9,7 +9,6 @@
 /* What the tables of one database share. It must outlive the database. */
 struct table_source {
     const struct trace *trace;
-    struct query_watch watch;
     struct texts names; /* of the tables, by channel */
 
     bool failed; /* to read the trace, as `error` says */

@@ -1,15 +1,17 @@
 #include "client.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
+#include "memory_guard.h"
+#include "os/clock.h"
 #include "request.h"
 #include "simulation.h"
 
-/* As more output waits for a client, it loses notifications, is not read from, and is cut off. */
+/* As more output waits for a client, it loses notifications, and then its requests wait. */
 enum {
     BEHIND_BYTES = 1 << 20,
     CONGESTED_BYTES = 8 << 20,
-    HOPELESS_BYTES = 128 << 20,
 };
 
 /* Nor is it read from while this much of what it asked is unanswered. */
@@ -38,14 +40,20 @@ struct client {
     bool answered; /* since it was last written to */
 
     uv_pipe_t pipe;
-    uv_write_t write;
+    uv_idle_t waker; /* gives it its next turn */
     struct buffer input;
     bool input_waits; /* it may hold whole messages, which had to be left for later */
     struct buffer output;
-    struct buffer writing; /* libuv's, unless it is empty */
+    size_t writing_bytes; /* that libuv has yet to write */
+    bool was_congested;
 
     size_t pending_requests;
     size_t pending_bytes;
+};
+
+struct outgoing {
+    uv_write_t write;
+    struct buffer bytes;
 };
 
 static uv_stream_t *stream_of(struct client *client)
@@ -55,7 +63,7 @@ static uv_stream_t *stream_of(struct client *client)
 
 static size_t queued_bytes(const struct client *client)
 {
-    return client->output.size + client->writing.size;
+    return client->output.size + client->writing_bytes;
 }
 
 static void empty(struct buffer *buffer)
@@ -71,7 +79,24 @@ static void free_if_unused(struct client *client)
         free(client);
 }
 
-static void on_closed(uv_handle_t *handle)
+static void wake_simulations(struct daemon *daemon)
+{
+    struct simulation *simulation;
+    TAILQ_FOREACH(simulation, &daemon->simulations, link)
+    {
+        if (!TAILQ_EMPTY(&simulation->requests))
+            simulation_wake(simulation);
+    }
+}
+
+static void on_waker_closed(uv_handle_t *handle)
+{
+    struct client *client = handle->data;
+    client->state = CLIENT_GONE;
+    free_if_unused(client);
+}
+
+static void on_pipe_closed(uv_handle_t *handle)
 {
     struct client *client = handle->data;
     struct simulation *simulation;
@@ -80,9 +105,9 @@ static void on_closed(uv_handle_t *handle)
 
     buffer_free(&client->input);
     buffer_free(&client->output);
-    buffer_free(&client->writing);
-    client->state = CLIENT_GONE;
-    free_if_unused(client);
+    if (client->pending_requests > 0)
+        wake_simulations(client->daemon);
+    uv_close((uv_handle_t *)&client->waker, on_waker_closed);
 }
 
 static void drop(struct client *client)
@@ -96,7 +121,8 @@ static void drop(struct client *client)
         TAILQ_REMOVE(&daemon->touched_clients, client, touched_link);
     TAILQ_REMOVE(&daemon->clients, client, link);
     daemon->client_count--;
-    uv_close((uv_handle_t *)&client->pipe, on_closed);
+    uv_idle_stop(&client->waker);
+    uv_close((uv_handle_t *)&client->pipe, on_pipe_closed);
 }
 
 static void settle_touched_clients(uv_prepare_t *flusher);
@@ -114,10 +140,13 @@ static void touch(struct client *client)
 
 struct buffer *client_output(struct client *client)
 {
-    if (queued_bytes(client) > HOPELESS_BYTES)
-        drop(client);
     touch(client);
     return client->state < CLIENT_DROPPED ? &client->output : NULL;
+}
+
+bool client_is_congested(const struct client *client)
+{
+    return client->state < CLIENT_DROPPED && queued_bytes(client) >= CONGESTED_BYTES;
 }
 
 bool client_is_behind(const struct client *client)
@@ -133,9 +162,11 @@ void client_hold(struct client *client, size_t request_bytes)
 
 void client_release(struct client *client, size_t request_bytes)
 {
+    assert(client->pending_requests > 0 && client->pending_bytes >= request_bytes);
     client->pending_requests--;
     client->pending_bytes -= request_bytes;
     client->answered = true;
+    client->was_congested |= client_is_congested(client);
     touch(client);
     free_if_unused(client);
 }
@@ -148,7 +179,8 @@ static void turn_away(struct client *client, enum rpc_code code, const struct er
         rpc_pack_complaint(output, code, error);
         client->state = CLIENT_SILENT;
     }
-    client->input.size = 0;
+    buffer_free(&client->input);
+    client->input_waits = false;
 }
 
 static enum rpc_code explain_measure(enum measure measure, struct error *error)
@@ -165,7 +197,7 @@ static enum rpc_code explain_measure(enum measure measure, struct error *error)
 
 static bool can_take_more(const struct client *client)
 {
-    return client->state < CLIENT_DROPPED && queued_bytes(client) < CONGESTED_BYTES &&
+    return client->state < CLIENT_DROPPED && !client_is_congested(client) &&
            client->pending_requests < MOST_PENDING_REQUESTS &&
            client->pending_bytes < MOST_PENDING_BYTES;
 }
@@ -175,9 +207,12 @@ static void take_messages(struct client *client)
     struct unpack_limits limits = {RPC_MAX_REQUEST_BYTES, RPC_MAX_REQUEST_ITEMS};
     struct buffer *input = &client->input;
     struct error error;
+    double end_of_turn = clock_seconds() + daemon_turn(client->daemon);
+    bool turn_is_over = false;
     size_t taken = 0;
 
-    for (size_t length; taken < input->size && can_take_more(client); taken += length) {
+    for (size_t length; taken < input->size && can_take_more(client) && !turn_is_over;
+         taken += length) {
         const uint8_t *start = input->data + taken;
         enum measure measure = unpack_measure(start, input->size - taken, limits, &length);
         if (measure == MEASURE_INCOMPLETE)
@@ -189,10 +224,11 @@ static void take_messages(struct client *client)
                       &error);
             return;
         }
+        turn_is_over = taken + length < input->size && clock_seconds() > end_of_turn;
     }
 
     input->size -= taken;
-    client->input_waits = input->size > 0 && !can_take_more(client);
+    client->input_waits = input->size > 0 && (turn_is_over || !can_take_more(client));
     if (input->size == 0)
         empty(input);
     else if (taken > 0)
@@ -208,13 +244,39 @@ static void lend_buffer(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer)
 
 static void update_reading(struct client *client);
 
+struct arrival {
+    struct buffer *input;
+    size_t size;
+};
+
+static void make_room_for_arrival(void *context)
+{
+    const struct arrival *arrival = context;
+    buffer_reserve(arrival->input, arrival->size);
+}
+
+static void take_bytes(struct client *client, const char *bytes, size_t size)
+{
+    if (!memory_guarded(make_room_for_arrival, &(struct arrival){&client->input, size})) {
+        struct error error;
+        error_set(&error, VERDICT_ERROR, "the daemon has too little memory for so large a message");
+        turn_away(client, RPC_OUT_OF_MEMORY, &error);
+        return;
+    }
+
+    buffer_add(&client->input, bytes, size);
+    take_messages(client);
+
+    /* After a full block, libuv would read the next at once. */
+    client->input_waits |= size == DAEMON_READ_BYTES && client->state == CLIENT_OPEN;
+}
+
 static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer)
 {
     struct client *client = stream->data;
     if (size > 0) {
         busy_poll_note_event(&client->daemon->busy_poll);
-        buffer_add(&client->input, buffer->base, (size_t)size);
-        take_messages(client);
+        take_bytes(client, buffer->base, (size_t)size);
     } else if (size == UV_EOF) {
         client->state = CLIENT_SILENT;
     } else if (size < 0) {
@@ -234,35 +296,67 @@ static void update_reading(struct client *client)
     client->reading = wanted;
 }
 
+static void free_outgoing(struct client *client, struct outgoing *outgoing)
+{
+    client->was_congested |= client_is_congested(client);
+    client->writing_bytes -= outgoing->bytes.size;
+    buffer_free(&outgoing->bytes);
+    free(outgoing);
+}
+
 static void on_written(uv_write_t *write, int status)
 {
     struct client *client = write->handle->data;
-    empty(&client->writing);
+    free_outgoing(client, write->data);
     if (status < 0)
         drop(client);
     touch(client);
 }
 
+/* Takes over the bytes, of which some may have been sent already. */
+static void start_writing(struct client *client, struct buffer *bytes, size_t sent)
+{
+    struct outgoing *outgoing = allocate(1, sizeof *outgoing);
+    outgoing->write.data = outgoing;
+    outgoing->bytes = *bytes;
+    client->writing_bytes += bytes->size;
+
+    uv_buf_t rest = {.base = (char *)bytes->data + sent, .len = bytes->size - sent};
+    *bytes = (struct buffer){0};
+    if (uv_write(&outgoing->write, stream_of(client), &rest, 1, on_written) != 0) {
+        free_outgoing(client, outgoing);
+        drop(client);
+    }
+}
+
+void client_send(struct client *client, struct buffer *message)
+{
+    if (client->output.size > 0)
+        start_writing(client, &client->output, 0);
+    if (client->state < CLIENT_DROPPED)
+        start_writing(client, message, 0);
+}
+
 static void write_output(struct client *client)
 {
     struct buffer *output = &client->output;
-    if (output->size == 0 || client->writing.size > 0)
+    if (output->size == 0 || client->writing_bytes > 0)
         return;
 
-    uv_buf_t bytes = uv_buf_init((char *)output->data, (unsigned)output->size);
+    uv_buf_t bytes = {.base = (char *)output->data, .len = output->size};
     int sent = uv_try_write(stream_of(client), &bytes, 1);
-    if (sent == (int)output->size) {
+    if (sent > 0 && (size_t)sent == output->size)
         empty(output);
-        return;
-    }
+    else
+        start_writing(client, output, sent > 0 ? (size_t)sent : 0);
+}
 
-    struct buffer spare = client->writing;
-    client->writing = *output;
-    *output = spare;
-    if (sent > 0)
-        bytes = uv_buf_init(bytes.base + sent, (unsigned)(bytes.len - (size_t)sent));
-    if (uv_write(&client->write, stream_of(client), &bytes, 1, on_written) != 0)
-        drop(client);
+static void on_wake(uv_idle_t *waker)
+{
+    struct client *client = waker->data;
+    uv_idle_stop(waker);
+    take_messages(client);
+    touch(client);
 }
 
 static void settle(struct client *client)
@@ -272,11 +366,15 @@ static void settle(struct client *client)
         busy_poll_keep(&client->daemon->busy_poll);
     client->answered = false;
 
+    if (client->was_congested && !client_is_congested(client)) {
+        client->was_congested = false;
+        wake_simulations(client->daemon);
+    }
     if (client->input_waits && can_take_more(client))
-        take_messages(client);
+        uv_idle_start(&client->waker, on_wake);
 
     update_reading(client);
-    if (client->state == CLIENT_SILENT && client->pending_requests == 0 &&
+    if (client->state == CLIENT_SILENT && client->pending_requests == 0 && !client->input_waits &&
         queued_bytes(client) == 0)
         drop(client);
 }
@@ -298,7 +396,8 @@ void client_accept(struct daemon *daemon)
     struct client *client = allocate(1, sizeof *client);
     client->daemon = daemon;
     uv_pipe_init(&daemon->loop, &client->pipe, false);
-    client->pipe.data = client;
+    uv_idle_init(&daemon->loop, &client->waker);
+    client->pipe.data = client->waker.data = client;
     TAILQ_INSERT_TAIL(&daemon->clients, client, link);
     daemon->client_count++;
 
@@ -327,4 +426,13 @@ void clients_drop(struct daemon *daemon)
 {
     while (!TAILQ_EMPTY(&daemon->clients))
         drop(TAILQ_FIRST(&daemon->clients));
+}
+
+void clients_drop_congested(struct daemon *daemon)
+{
+    for (struct client *client = TAILQ_FIRST(&daemon->clients), *next; client; client = next) {
+        next = TAILQ_NEXT(client, link);
+        if (client_is_congested(client))
+            drop(client);
+    }
 }

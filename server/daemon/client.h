@@ -18,11 +18,21 @@ void client_release(struct client *client, size_t request_bytes);
 /* Where to add one whole message, or NULL if the client has left. */
 struct buffer *client_output(struct client *client);
 
+/* After that has given a buffer: takes over a large message, which is then sent without a copy. */
+void client_send(struct client *client, struct buffer *message);
+
+/* Whether so much is waiting for it that its requests should wait too. Every session is woken once
+ * that is over. */
+bool client_is_congested(const struct client *client);
+
 /* Whether so much is waiting for it that it should go without notifications. */
 bool client_is_behind(const struct client *client);
 
 /* These close every connection: once it has had its answers, or now. */
 void clients_dismiss(struct daemon *daemon);
 void clients_drop(struct daemon *daemon);
+
+/* Only those that would keep a session from closing. */
+void clients_drop_congested(struct daemon *daemon);
 
 #endif

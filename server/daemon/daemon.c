@@ -18,6 +18,10 @@ enum {
 
 #define MILLISECONDS 1000
 
+/* In seconds. */
+#define LONGEST_TURN 0.001
+#define LONGEST_ROUND 0.008
+
 static void on_connection(uv_stream_t *server, int status)
 {
     if (status == 0)
@@ -60,6 +64,8 @@ static void on_second_of_stopping(uv_timer_t *handle)
     daemon->cancelled = true;
     if (daemon->session_count == 0)
         clients_drop(daemon);
+    else
+        clients_drop_congested(daemon);
     if (daemon->seconds_stopping >= GIVE_UP_AFTER && traces_are_over(daemon))
         uv_stop(&daemon->loop);
 }
@@ -77,6 +83,12 @@ void daemon_stop(struct daemon *daemon)
     struct simulation *simulation;
     TAILQ_FOREACH(simulation, &daemon->simulations, link)
     simulation_begin_closing(simulation);
+}
+
+double daemon_turn(const struct daemon *daemon)
+{
+    double share = LONGEST_ROUND / (double)(daemon->session_count + daemon->client_count + 1);
+    return share < LONGEST_TURN ? share : LONGEST_TURN;
 }
 
 static bool conclude_one_request(struct daemon *daemon)

@@ -35,7 +35,8 @@ enum {
     DAEMON_READ_BYTES = 64 * 1024,
 };
 
-/* Tasks may read the options, the folder and `cancelled`. The rest is the loop's. */
+/* Tasks may read the options, the folder, `session_count` and `cancelled`. The rest is the loop's.
+ */
 struct daemon {
     struct daemon_options options;
     char *folder; /* absolute */
@@ -54,7 +55,7 @@ struct daemon {
     struct client_list touched_clients;
     uint64_t client_count;
     struct simulation_list simulations;
-    uint64_t session_count; /* with those that are starting */
+    _Atomic uint64_t session_count; /* with those that are starting */
     uint64_t last_id;
     struct request_list requests;
 
@@ -78,6 +79,10 @@ bool daemon_run(struct daemon *daemon);
 
 /* Takes no more clients, and closes every session. */
 void daemon_stop(struct daemon *daemon);
+
+/* How long one client or session may keep the loop, in seconds. The more there are, the shorter, so
+ * that a round of them all is short too. */
+double daemon_turn(const struct daemon *daemon);
 
 /* Lets the requests that wait here go on. Never call it from a method. */
 void daemon_attend(struct daemon *daemon);

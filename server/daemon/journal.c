@@ -1,5 +1,8 @@
 #include "journal.h"
 
+#include <assert.h>
+
+#include "memory_guard.h"
 #include "os/clock.h"
 #include "task.h"
 
@@ -45,10 +48,11 @@ struct journal {
     void *context;
 
     struct buffer entries;
-    uint64_t added;   /* the last frame that it was given */
-    uint64_t flushed; /* the last that is, or is about to be, in the file */
-    uint64_t written; /* the last that is */
-    double waiting;   /* since when there has been one after `flushed` */
+    size_t whole_size; /* of the entries, less one that memory ran out in */
+    uint64_t added;    /* the last frame that it was given */
+    uint64_t flushed;  /* the last that is, or is about to be, in the file */
+    uint64_t written;  /* the last that is */
+    double waiting;    /* since when there has been one after `flushed` */
     bool must_flush;
     bool must_end;
 
@@ -74,6 +78,7 @@ struct journal *journal_open(uv_loop_t *loop, struct live_session *live,
 
 void journal_close(struct journal *journal)
 {
+    assert(!journal->busy);
     buffer_free(&journal->entries);
     buffer_free(&journal->batch.entries);
     free(journal->batch.channels);
@@ -123,6 +128,14 @@ static void write_batch(void *context)
         batch->good = writer_flush(journal->live->recorder.writer, &batch->error);
 }
 
+static void write_batch_guarded(void *context)
+{
+    struct journal *journal = context;
+    if (!memory_guarded(write_batch, journal))
+        journal->batch.good =
+            fail(&journal->batch.error, "the daemon had too little memory to write the trace");
+}
+
 static void hand_over(struct journal *journal);
 
 static void on_written(void *context)
@@ -156,7 +169,9 @@ static void hand_over(struct journal *journal)
     struct batch *batch = &journal->batch;
     struct buffer spare = batch->entries;
     batch->entries = journal->entries;
+    batch->entries.size = journal->whole_size;
     journal->entries = spare;
+    journal->whole_size = 0;
     batch->last_frame = journal->added;
     batch->flushes = flushes;
     batch->ends = journal->must_end;
@@ -165,7 +180,7 @@ static void hand_over(struct journal *journal)
         journal->flushed = journal->added;
     journal->must_flush = false;
     journal->busy = true;
-    task_start(journal->loop, write_batch, on_written, journal);
+    task_start(journal->loop, write_batch_guarded, on_written, journal);
 }
 
 void journal_add(struct journal *journal)
@@ -174,6 +189,7 @@ void journal_add(struct journal *journal)
     const struct schema *schema = &session->header.schema;
     struct buffer *entries = &journal->entries;
 
+    assert(!journal->must_end && session->frame.number == journal->added + 1);
     struct entry entry = {session->frame.number, session->snapshot.size, 0, session->end};
     for (uint32_t i = 0; i < schema->count; i++)
         entry.part_count += session->frame.channels[i].fresh;
@@ -193,6 +209,7 @@ void journal_add(struct journal *journal)
     if (journal->added == journal->flushed)
         journal->waiting = clock_seconds();
     journal->added = entry.frame;
+    journal->whole_size = entries->size;
     journal->must_end = session->end != END_NONE;
     hand_over(journal);
 }

@@ -3,6 +3,7 @@
 #include <sys/resource.h>
 
 #include "daemon.h"
+#include "memory_guard.h"
 #include "options/options.h"
 #include "sql/query.h"
 #include "text/escape.h"
@@ -154,6 +155,7 @@ int main(int argc, char **argv)
     signal(SIGCHLD, SIG_DFL);
 
     allow_many_files();
+    memory_guard_init();
     query_limit_memory(QUERY_MEMORY_BYTES);
     return program_main(&retickd, argc, argv);
 }

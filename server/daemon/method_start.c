@@ -1,6 +1,7 @@
 /* create, open and fork. */
 #include <inttypes.h>
 
+#include "memory_guard.h"
 #include "methods.h"
 #include "simulation.h"
 #include "start.h"
@@ -56,6 +57,11 @@ static struct start *begin_start(struct request *request, const msgpack_object *
         refuse(request, RPC_TOO_MANY,
                "the daemon takes %" PRIu64 " sessions; close one, or see --max-sessions",
                daemon->options.max_sessions);
+        return NULL;
+    }
+
+    if (!memory_has_room(daemon->session_count + 1)) {
+        request_refuse_for_memory(request);
         return NULL;
     }
 

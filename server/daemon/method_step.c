@@ -81,7 +81,14 @@ static void answer_with_frame(struct request *request)
     request_answer(request);
 }
 
-static void answer_step(struct request *request, bool arrived)
+static void answer_step(struct request *request)
+{
+    const struct simulation *simulation = request->simulation;
+    paths_pack(request->result, &simulation->step_paths, &simulation->live.session->frame);
+    request_answer(request);
+}
+
+static void finish_step(struct request *request, bool arrived)
 {
     const struct step *step = request->work;
     struct simulation *simulation = request->simulation;
@@ -89,13 +96,12 @@ static void answer_step(struct request *request, bool arrived)
     simulation->driver.one_by_one = false;
 
     map_natural(request->result, "frame", simulation->live.session->frame.number);
-    paths_pack(request->result, &simulation->step_paths, &simulation->live.session->frame);
     if (step->has_condition)
         map_bool(request->result, "met", step->met);
     if (request->interrupted && !arrived)
         map_bool(request->result, "interrupted", true);
     simulation_describe_end(simulation, request->result);
-    request_answer(request);
+    request_read_frame(request, &simulation->step_paths, answer_step);
 }
 
 static void await_frames(struct request *request)
@@ -113,7 +119,7 @@ static void await_frames(struct request *request)
     bool arrived = step->met || session->frame.number >= step->last_frame;
     bool cut_short = request->interrupted || simulation_has_ended(simulation);
     if (cut_short ? is_at_rest(simulation) : arrived)
-        answer_step(request, arrived);
+        finish_step(request, arrived);
 }
 
 static void begin_step(struct request *request, const msgpack_object *params)

@@ -34,7 +34,9 @@ static void begin_subscribe(struct request *request, const msgpack_object *param
 
 static void begin_unsubscribe(struct request *request, const msgpack_object *params)
 {
-    (void)params;
+    if (param(params, "paths") || param(params, "every"))
+        map_text(request->result, "note",
+                 "the whole subscription ends, whatever paths or every say");
     subscriptions_remove(&request->simulation->subscriptions, request->client);
     answer(request);
 }

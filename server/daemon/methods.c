@@ -131,13 +131,17 @@ static bool explain_unknown(const struct method *method, const msgpack_object *k
     return false;
 }
 
+/* `seen` has a bit for each of the method's params. */
 static bool check_member(const struct method *method, const msgpack_object_kv *given,
-                         struct error *error)
+                         unsigned *seen, struct error *error)
 {
     for (size_t i = 0; i < MOST_PARAMS && method->params[i].name; i++) {
         const struct param *wanted = &method->params[i];
         if (!object_is_text(&given->key, wanted->name))
             continue;
+        if (*seen & 1U << i)
+            return fail(error, "%s is given twice", wanted->name);
+        *seen |= 1U << i;
 
         const char *fault =
             given->val.type == MSGPACK_OBJECT_NIL ? NULL : find_fault(&given->val, wanted->kind);
@@ -159,8 +163,9 @@ bool params_check(const struct method *method, const msgpack_object *array, stru
     if (!params && (array->type != MSGPACK_OBJECT_ARRAY || array->via.array.size > 0))
         return fail(error, "params must be an array that holds one map");
 
+    unsigned seen = 0;
     for (uint32_t i = 0; params && i < params->via.map.size; i++) {
-        if (!check_member(method, &params->via.map.ptr[i], error))
+        if (!check_member(method, &params->via.map.ptr[i], &seen, error))
             return false;
     }
     for (size_t i = 0; i < MOST_PARAMS; i++) {

@@ -45,7 +45,8 @@ struct method {
 
 extern const struct method create_method, open_method, fork_method;      /* method_start.c */
 extern const struct method step_method, run_method, pause_method;        /* method_step.c */
-extern const struct method get_method, sql_method;                       /* method_query.c */
+extern const struct method get_method;                                   /* method_get.c */
+extern const struct method sql_method;                                   /* method_sql.c */
 extern const struct method subscribe_method, unsubscribe_method;         /* method_subscribe.c */
 extern const struct method hello_method, sessions_method, schema_method; /* method_describe.c */
 extern const struct method close_method, shutdown_method;                /* method_close.c */

@@ -59,6 +59,18 @@ void paths_of_all_channels(struct paths *paths, const struct schema *schema)
     }
 }
 
+size_t paths_weigh(const struct paths *paths, const struct frame *frame)
+{
+    size_t bytes = 0;
+    for (size_t i = 0; i < paths->count; i++) {
+        const struct path *path = &paths->items[i].path;
+        const struct rows *rows = &frame->channels[path->channel->index];
+        bytes += path->has_key ? path->channel->row_size : rows_size(path->channel, rows);
+        bytes += rows->blob_size;
+    }
+    return bytes;
+}
+
 void paths_pack(struct map map, const struct paths *paths, const struct frame *frame)
 {
     struct map values = map_map(map, "values");

@@ -20,6 +20,9 @@ bool paths_read(struct paths *paths, const struct schema *schema, const msgpack_
 
 void paths_of_all_channels(struct paths *paths, const struct schema *schema);
 
+/* The bytes of the rows that they ask for, counted once for each path. */
+size_t paths_weigh(const struct paths *paths, const struct frame *frame);
+
 /* Adds the member "values". It stops early once the buffer is past the limit for a result. */
 void paths_pack(struct map map, const struct paths *paths, const struct frame *frame);
 

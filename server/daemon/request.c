@@ -1,13 +1,20 @@
 #include "request.h"
 
+#include <assert.h>
 #include <math.h>
 
 #include "client.h"
+#include "memory_guard.h"
 #include "methods.h"
 #include "simulation.h"
 #include "task.h"
 
-#define SPARE_RESULT_BYTES (64 * 1024)
+/* Rows that are larger take the loop more than a millisecond or so to pack. A result that is larger
+ * is handed to the client without a copy. */
+enum {
+    SMALL_BYTES = 64 * 1024,
+    LARGE_RESULT_BYTES = 1 << 20,
+};
 
 /* The message lasts until the next is unpacked. A request that waits keeps only its bytes, which
  * take far less room. */
@@ -32,10 +39,18 @@ static bool lacks_session(struct request *request, const msgpack_object *params)
     return true;
 }
 
+/* After a frame that there was no memory for, the session's rows cannot be trusted. */
+static bool session_is_lost(const struct request *request)
+{
+    return request->simulation && request->simulation->out_of_memory &&
+           request->method != &close_method;
+}
+
 static void begin(struct request *request, const struct rpc_message *message)
 {
     const msgpack_object *params = params_find(message->params);
     request->state = REQUEST_BEGUN;
+    rpc_begin_response(&request->result_bytes, request->id);
     request->result = map_begin(&request->result_bytes);
 
     if (!request->method) {
@@ -45,6 +60,8 @@ static void begin(struct request *request, const struct rpc_message *message)
         request_refuse(request, RPC_BAD_PARAMS);
     } else if (lacks_session(request, params)) {
         request_refuse(request, RPC_NO_SESSION);
+    } else if (session_is_lost(request)) {
+        request_refuse_for_memory(request);
     } else {
         request->method->begin(request, params);
     }
@@ -110,7 +127,7 @@ void request_free_spare(struct daemon *daemon)
 
 static void keep_as_spare(struct request *request)
 {
-    if (request->result_bytes.capacity > SPARE_RESULT_BYTES)
+    if (request->result_bytes.capacity > SMALL_BYTES)
         buffer_free(&request->result_bytes);
     request_free_spare(request->daemon);
     request->daemon->spare_request = request;
@@ -143,6 +160,9 @@ bool request_proceed(struct request *request)
 {
     if (!request->in_task && request->state == REQUEST_WAITING)
         begin_after_waiting(request);
+    if (!request->in_task && request->state == REQUEST_BEGUN && !request->task &&
+        session_is_lost(request))
+        request_refuse_for_memory(request);
     if (!request->in_task && request->state == REQUEST_BEGUN)
         request->next(request);
     return !request->in_task && request->state != REQUEST_BEGUN;
@@ -150,13 +170,15 @@ bool request_proceed(struct request *request)
 
 void request_conclude(struct request *request)
 {
+    assert(!request->in_task && request->state >= REQUEST_ANSWERED);
+    struct buffer *result = &request->result_bytes;
     struct buffer *output = request->wants_answer ? client_output(request->client) : NULL;
-    if (output && request->state == REQUEST_ANSWERED) {
-        rpc_begin_response(output, request->id);
-        buffer_add(output, request->result_bytes.data, request->result_bytes.size);
-    } else if (output) {
+    if (output && request->state == REQUEST_REFUSED)
         rpc_pack_refusal(output, request->id, request->code, &request->error);
-    }
+    else if (output && result->size > SMALL_BYTES)
+        client_send(request->client, result);
+    else if (output)
+        buffer_add(output, result->data, result->size);
 
     if (request->work)
         request->method->release(request);
@@ -164,17 +186,29 @@ void request_conclude(struct request *request)
     keep_as_spare(request);
 }
 
-static void run_task(void *context)
+static void call_task(void *context)
 {
     struct request *request = context;
     request->task(request);
+}
+
+static void run_task(void *context)
+{
+    struct request *request = context;
+    if (memory_guarded(call_task, request))
+        return;
+
+    request_refuse_for_memory(request);
+    buffer_free(&request->result_bytes);
+    if (request->simulation)
+        simulation_forget_reader(request->simulation);
 }
 
 static void on_task_done(void *context)
 {
     struct request *request = context;
     struct daemon *daemon = request->daemon;
-    request->in_task = false;
+    request->in_task = request->holds_frame = false;
     if (request->simulation)
         simulation_attend(request->simulation);
     daemon_attend(daemon);
@@ -183,10 +217,28 @@ static void on_task_done(void *context)
 void request_start_task(struct request *request, void (*task)(struct request *request),
                         void (*next)(struct request *request))
 {
+    assert(!request->in_task && request->state == REQUEST_BEGUN);
     request->task = task;
     request->next = next;
     request->in_task = true;
     task_start(&request->daemon->loop, run_task, on_task_done, request);
+}
+
+void request_read_frame(struct request *request, const struct paths *paths,
+                        void (*read)(struct request *request))
+{
+    request->holds_frame =
+        paths_weigh(paths, &request->simulation->live.session->frame) > SMALL_BYTES;
+    if (request->holds_frame)
+        request_start_task(request, read, NULL);
+    else
+        read(request);
+}
+
+bool request_refuse_for_memory(struct request *request)
+{
+    return refuse(request, RPC_OUT_OF_MEMORY,
+                  "the daemon has too little memory for this; close a session, or ask for less");
 }
 
 void request_answer(struct request *request)
@@ -197,6 +249,12 @@ void request_answer(struct request *request)
 
 bool request_result_fits(struct request *request)
 {
+    size_t capacity = request->result_bytes.capacity;
+    if (capacity > LARGE_RESULT_BYTES && capacity > request->checked_capacity) {
+        if (!memory_has_room(request->daemon->session_count))
+            return request_refuse_for_memory(request);
+        request->checked_capacity = capacity;
+    }
     return request->result_bytes.size <= RPC_MAX_RESULT_BYTES ||
            refuse(request, RPC_TOO_LARGE,
                   "the result is larger than %d MiB; ask for less at a time",

@@ -7,6 +7,7 @@
 
 #include "daemon.h"
 #include "pack/pack.h"
+#include "paths.h"
 #include "rpc/message.h"
 
 enum request_state {
@@ -27,6 +28,7 @@ struct request {
 
     enum request_state state;
     bool in_task;
+    bool holds_frame; /* its task reads the session's present frame, so no other may be taken */
     void (*task)(struct request *request);
     void (*next)(struct request *request);
     void *work; /* the method's own, for its release() */
@@ -36,8 +38,9 @@ struct request {
     _Atomic double deadline;
 
     size_t size;
-    struct buffer message; /* only if it has had to wait */
-    struct buffer result_bytes;
+    struct buffer message;      /* only if it has had to wait */
+    struct buffer result_bytes; /* the whole response */
+    size_t checked_capacity;    /* of those, when there last was memory to spare */
     struct map result;
     enum rpc_code code;
     struct error error; /* it is last, as it is large and need not be cleared */
@@ -59,6 +62,11 @@ void request_free_spare(struct daemon *daemon);
 void request_start_task(struct request *request, void (*task)(struct request *request),
                         void (*next)(struct request *request));
 
+/* Calls `read`, which packs those paths of the session's present frame and settles the request. If
+ * they are large it is a task, and the session waits for it. */
+void request_read_frame(struct request *request, const struct paths *paths,
+                        void (*read)(struct request *request));
+
 /* With what has been added to request->result. */
 void request_answer(struct request *request);
 
@@ -73,7 +81,11 @@ static inline bool request_refuse(struct request *request, enum rpc_code code)
 #define refuse(request, code, ...) \
     (error_set(&(request)->error, VERDICT_ERROR, __VA_ARGS__), request_refuse(request, code))
 
-/* False, with the request refused, once its result has grown past the limit. */
+/* False too. */
+bool request_refuse_for_memory(struct request *request);
+
+/* False, with the request refused, once its result has grown past the limit, or into the memory
+ * that the sessions need. */
 bool request_result_fits(struct request *request);
 
 #endif

@@ -1,15 +1,17 @@
 #include "simulation.h"
 
+#include <assert.h>
 #include <math.h>
 
+#include "client.h"
+#include "memory_guard.h"
 #include "methods.h"
 #include "os/clock.h"
 #include "os/descriptors.h"
 #include "task.h"
 #include "trace_names.h"
 
-/* In seconds: how long one session may keep the loop, and what an interrupted query has left. */
-#define LONGEST_TURN 0.001
+/* What an interrupted query has left, in seconds. */
 #define QUERY_GRACE 0.25
 
 #define FEW_FRAMES 8
@@ -27,8 +29,7 @@ static void on_wake(uv_idle_t *waker)
     simulation_attend(waker->data);
 }
 
-/* Has it attended to again, once the loop has looked at everything else. */
-static void wake(struct simulation *simulation)
+void simulation_wake(struct simulation *simulation)
 {
     uv_idle_start(&simulation->waker, on_wake);
 }
@@ -43,7 +44,7 @@ static void look_at_worker(struct simulation *simulation)
     struct link *link = &simulation->live.session->link;
     if (!simulation->closing)
         link_attend(link);
-    if (simulation->closing || link->fate != FATE_ALIVE)
+    if (simulation->closing || link->hung_up || link->fate != FATE_ALIVE)
         uv_poll_stop(&simulation->doorbell);
     simulation_attend(simulation);
 }
@@ -113,11 +114,11 @@ static void dismiss_worker(void *context)
 {
     struct simulation *simulation = context;
     struct error ignored; /* the trace is complete, and nobody is left to tell */
-    session_quit(simulation->live.session, &ignored);
+    if (!simulation->out_of_memory)
+        session_quit(simulation->live.session, &ignored);
     inputs_close(simulation->trial_inputs);
     live_session_close(&simulation->live);
-    cursor_close(simulation->cursor);
-    trace_close(simulation->reader);
+    simulation_forget_reader(simulation);
 }
 
 static void free_simulation(void *context)
@@ -145,6 +146,7 @@ static void on_handle_closed(uv_handle_t *handle)
 
 static void retire(struct simulation *simulation)
 {
+    assert(TAILQ_EMPTY(&simulation->requests) && journal_is_over(simulation->journal));
     TAILQ_REMOVE(&simulation->daemon->simulations, simulation, link);
     simulation->daemon->session_count--;
 
@@ -155,13 +157,38 @@ static void retire(struct simulation *simulation)
         uv_close(handles[i], on_handle_closed);
 }
 
-static void serve_requests(struct simulation *simulation)
+/* Only the first request is ever under way. Those of a client that is not reading its answers wait
+ * for it, and others go ahead of them. */
+static struct request *next_request(struct simulation *simulation)
 {
-    struct request *request;
-    while ((request = TAILQ_FIRST(&simulation->requests)) && request_proceed(request)) {
+    struct request *request = TAILQ_FIRST(&simulation->requests);
+    while (request && !request->in_task && request->state == REQUEST_WAITING &&
+           client_is_congested(request->client))
+        request = TAILQ_NEXT(request, link);
+
+    if (request && request != TAILQ_FIRST(&simulation->requests)) {
         TAILQ_REMOVE(&simulation->requests, request, link);
-        request_conclude(request);
+        TAILQ_INSERT_HEAD(&simulation->requests, request, link);
     }
+    return request;
+}
+
+/* False if there is none that can be answered now. */
+static bool serve_request(struct simulation *simulation)
+{
+    struct request *request = next_request(simulation);
+    if (!request || !request_proceed(request))
+        return false;
+
+    TAILQ_REMOVE(&simulation->requests, request, link);
+    request_conclude(request);
+    return true;
+}
+
+static bool frame_is_held(const struct simulation *simulation)
+{
+    const struct request *first = TAILQ_FIRST(&simulation->requests);
+    return first && first->holds_frame;
 }
 
 /* Whether a step has few frames to go, or goes one by one, so that each wait counts. */
@@ -186,16 +213,14 @@ static void ask_for_frames(struct simulation *simulation)
         spin_start(&simulation->spin);
 }
 
-static bool take_frame(struct simulation *simulation)
+static void receive_frame(void *context)
 {
+    struct simulation *simulation = context;
     struct session *session = simulation->live.session;
-    if (simulation_has_ended(simulation) || journal_is_full(simulation->journal))
-        return false;
-
     bool in_lockstep = is_in_lockstep(simulation);
     ask_for_frames(simulation);
     if (!session_poll(session))
-        return false;
+        return;
 
     if (in_lockstep)
         busy_poll_note_event(&simulation->daemon->busy_poll);
@@ -203,15 +228,37 @@ static bool take_frame(struct simulation *simulation)
     keep_ticking(simulation);
     if (!end_is_fault(session->end))
         subscriptions_send_frame(simulation);
+}
+
+static bool can_take_frame(const struct simulation *simulation)
+{
+    return !simulation_has_ended(simulation) && !journal_is_full(simulation->journal) &&
+           !frame_is_held(simulation);
+}
+
+/* True if anything has changed. */
+static bool take_frame(struct simulation *simulation)
+{
+    if (!can_take_frame(simulation))
+        return false;
+
+    const struct session *session = simulation->live.session;
+    uint64_t before = session->frame.number;
+    if (memory_guarded(receive_frame, simulation))
+        return session->frame.number != before;
+
+    simulation->out_of_memory = true;
+    journal_end(simulation->journal);
     return true;
 }
 
-/* Arranges to hear of the next frame. While the journal is full, its progress is that news. */
+/* Arranges to hear of the next frame. While it must wait for a task, the end of that is the news.
+ */
 static void await_frame(struct simulation *simulation)
 {
     struct session *session = simulation->live.session;
     double delay = driver_delay(&simulation->driver, session);
-    if (journal_is_full(simulation->journal))
+    if (!can_take_frame(simulation))
         return;
 
     if (delay > 0)
@@ -221,23 +268,29 @@ static void await_frame(struct simulation *simulation)
         keep_ticking(simulation);
         bool stays_awake = is_in_lockstep(simulation) && spin_on(&simulation->spin);
         if (stays_awake || !link_prepare_to_sleep(&session->link))
-            wake(simulation);
+            simulation_wake(simulation);
+    }
+}
+
+/* False if its turn was over first. */
+static bool take_turn(struct simulation *simulation)
+{
+    double end_of_turn = clock_seconds() + daemon_turn(simulation->daemon);
+    for (;;) {
+        bool served = serve_request(simulation);
+        bool advanced = take_frame(simulation);
+        if (!advanced && (!served || TAILQ_EMPTY(&simulation->requests)))
+            return true;
+        if (clock_seconds() > end_of_turn)
+            return false;
     }
 }
 
 void simulation_attend(struct simulation *simulation)
 {
-    double start = clock_seconds();
-    serve_requests(simulation);
-    while (take_frame(simulation)) {
-        serve_requests(simulation);
-        if (clock_seconds() - start > LONGEST_TURN) {
-            wake(simulation);
-            return;
-        }
-    }
-
-    if (!simulation_has_ended(simulation)) {
+    if (!take_turn(simulation)) {
+        simulation_wake(simulation);
+    } else if (!simulation_has_ended(simulation)) {
         await_frame(simulation);
     } else if (journal_is_over(simulation->journal)) {
         subscriptions_send_end(simulation);
@@ -266,13 +319,13 @@ void simulation_begin_closing(struct simulation *simulation)
     simulation_interrupt(simulation);
     simulation->closing = true;
     journal_end(simulation->journal);
-    wake(simulation);
+    simulation_wake(simulation);
 }
 
 bool simulation_has_ended(const struct simulation *simulation)
 {
-    return simulation->closing || simulation->live.session->end != END_NONE ||
-           journal_failure(simulation->journal);
+    return simulation->closing || simulation->out_of_memory ||
+           simulation->live.session->end != END_NONE || journal_failure(simulation->journal);
 }
 
 void simulation_describe_end(const struct simulation *simulation, struct map map)
@@ -282,6 +335,9 @@ void simulation_describe_end(const struct simulation *simulation, struct map map
     if (failure) {
         map_text(map, "end", rpc_code_name(RPC_DISK, failure));
         map_text(map, "message", failure->message);
+    } else if (simulation->out_of_memory) {
+        map_text(map, "end", rpc_code_name(RPC_OUT_OF_MEMORY, NULL));
+        map_text(map, "message", "the daemon had too little memory for the next frame");
     } else if (session->end != END_NONE) {
         map_text(map, "end", end_name(session->end));
         map_text(map, "message", end_is_fault(session->end) ? session->fault.message : NULL);
@@ -339,4 +395,12 @@ const struct trace *simulation_read(struct simulation *simulation, struct error 
     else
         error_locate(error, "%s", simulation->path);
     return simulation->reader;
+}
+
+void simulation_forget_reader(struct simulation *simulation)
+{
+    cursor_close(simulation->cursor);
+    trace_close(simulation->reader);
+    simulation->cursor = NULL;
+    simulation->reader = NULL;
 }

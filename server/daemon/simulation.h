@@ -35,8 +35,9 @@ struct simulation {
     struct trace *reader;
     struct cursor *cursor;
 
-    bool closing; /* it takes no more frames, and goes once its requests are answered */
-    bool closed;  /* so those that are left are too late */
+    bool closing;       /* it takes no more frames, and goes once its requests are answered */
+    bool closed;        /* so those that are left are too late */
+    bool out_of_memory; /* for a frame. Its trace is completed, and it can only be closed */
 
     uv_poll_t doorbell;
     uv_timer_t pacer;
@@ -55,6 +56,9 @@ struct simulation *simulation_find(const struct daemon *daemon, const msgpack_ob
 
 /* Never call it from a method. The simulation may be gone afterwards. */
 void simulation_attend(struct simulation *simulation);
+
+/* Has it attended to, once the loop has looked at everything else. */
+void simulation_wake(struct simulation *simulation);
 
 /* Stops the game, and cuts short the requests that have come so far. */
 void simulation_interrupt(struct simulation *simulation);
@@ -78,5 +82,8 @@ char *simulation_locate_trace(const struct simulation *simulation);
 
 /* For the task of the first request: the trace, with all that has been written. Or NULL. */
 const struct trace *simulation_read(struct simulation *simulation, struct error *error);
+
+/* Closes what that has opened. */
+void simulation_forget_reader(struct simulation *simulation);
 
 #endif

@@ -2,6 +2,9 @@
 
 #include "core/memory.h"
 
+/* Enough for the deepest expression that SQLite takes. The usual 8 MiB adds up under ulimit -v. */
+#define STACK_BYTES (2 << 20)
+
 struct task {
     uv_async_t finished;
     uv_thread_t thread;
@@ -41,7 +44,8 @@ void task_start(uv_loop_t *loop, void (*work)(void *context), void (*done)(void 
     task->finished.data = task;
 
     /* On a machine that is out of threads, a stall is better than a trace that is never written. */
-    task->has_thread = uv_thread_create(&task->thread, run, task) == 0;
+    uv_thread_options_t options = {UV_THREAD_HAS_STACK_SIZE, STACK_BYTES};
+    task->has_thread = uv_thread_create_ex(&task->thread, &options, run, task) == 0;
     if (!task->has_thread)
         run(task);
 }

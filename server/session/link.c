@@ -10,6 +10,8 @@
 /* A longer gap between two looks means that we were suspended, and the worker with us. */
 #define LONGEST_COUNTED_GAP 1.0
 
+#define RUNNER_POLL_MILLISECONDS 2
+
 bool link_open(struct link *link, const struct launch *launch, struct error *error)
 {
     *link = (struct link){.has_runner = launch->runner != NULL, .cancelled = launch->cancelled};
@@ -109,17 +111,16 @@ void link_attend(struct link *link)
     if (link->fate != FATE_ALIVE)
         return;
 
-    bool connected = empty_doorbell(link);
+    link->hung_up = !empty_doorbell(link);
     double silence = measure_silence(link);
-    if (!connected && link->has_runner)
-        process_wait(&link->process); /* it may have more to say */
-    else if (!connected || (link->cancelled && *link->cancelled))
+    if ((link->hung_up && !link->has_runner) || (link->cancelled && *link->cancelled))
         process_kill(&link->process);
 
     /* A child of the game's may keep the socket open, so silence is a reason to look too. */
-    if (!link->process.id || (silence >= LINK_TICK && process_has_ended(&link->process))) {
+    bool suspect = link->hung_up || silence >= LINK_TICK;
+    if (!link->process.id || (suspect && process_has_ended(&link->process))) {
         link->fate = FATE_DEAD;
-    } else if (link->patience > 0 && silence >= link->patience) {
+    } else if (!link->hung_up && link->patience > 0 && silence >= link->patience) {
         process_kill(&link->process);
         link->fate = FATE_HUNG;
     }
@@ -128,7 +129,10 @@ void link_attend(struct link *link)
 void link_wait(struct link *link)
 {
     struct pollfd doorbell = {.fd = link->process.doorbell, .events = POLLIN};
-    if (link_prepare_to_sleep(link))
+    bool sleeps = link_prepare_to_sleep(link);
+    if (sleeps && link->hung_up)
+        poll(NULL, 0, RUNNER_POLL_MILLISECONDS);
+    else if (sleeps)
         poll(&doorbell, 1, (int)(LINK_TICK * 1000));
     link_attend(link);
 }

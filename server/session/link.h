@@ -1,9 +1,8 @@
 /* The supervisor's end of the wire, and its watch on the worker. Only link_wait(), link_quit() and
- * link_close() wait; and link_attend(), for a runner that has hung up, until it exits. An event
- * loop can do what link_wait() does:
+ * link_close() wait. An event loop can do what link_wait() does:
  *
  *     if (link_prepare_to_sleep(link))
- *         wait for link->process.doorbell to be readable, or for LINK_TICK;
+ *         wait for link->process.doorbell to be readable, unless it has hung up, or for LINK_TICK;
  *     link_attend(link);
  */
 #ifndef SESSION_LINK_H
@@ -24,6 +23,7 @@ enum fate {
 struct link {
     struct process process;
     bool has_runner;
+    bool hung_up; /* the worker has gone, but its runner may have more to say */
     const atomic_bool *cancelled;
     enum fate fate;
 

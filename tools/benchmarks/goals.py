@@ -16,6 +16,7 @@ import arrays
 import game_speed
 import growth
 import socket_rate
+import socket_waits
 import trace_cost
 from measure import Bench
 
@@ -32,6 +33,7 @@ GROUPS = {
     "instructions": game_speed.instructions,
     "socket": socket_rate.against_redis,
     "arrays": arrays.against_csv,
+    "waits": socket_waits.under_load,
 }
 
 

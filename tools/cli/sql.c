@@ -29,7 +29,7 @@ static int run(const struct arguments *arguments, struct error *error)
     if (!trace)
         return COMMAND_FAILED;
 
-    struct query *query = query_open(trace, arguments->operands[1], (struct query_watch){0}, error);
+    struct query *query = query_open(trace, arguments->operands[1], error);
     int code = COMMAND_FAILED;
     if (query && query_write(stdout, query, format, error)) {
         fflush(stdout);
