@@ -26,10 +26,11 @@ struct tally {
     uint64_t misplaced;    /* exact, and off by more than the tolerance */
     uint64_t boxes;
     uint64_t uncovered;
-    double box_sizes[3]; /* summed, along each axis */
-    uint64_t unmatched;  /* the subject was not there */
-    uint64_t voided;     /* the pilot was overridden on the way */
-    uint64_t beyond_end; /* about frames that the trace does not have */
+    double box_sizes[3];   /* summed, along each axis */
+    double largest_box[3]; /* along each axis by itself */
+    uint64_t unmatched;    /* the subject was not there */
+    uint64_t voided;       /* the pilot was overridden on the way */
+    uint64_t beyond_end;   /* about frames that the trace does not have */
 };
 
 /* What is left once the trace is closed. It owns all of this. */

@@ -149,9 +149,12 @@ static bool judge_box(const struct meeting *meeting)
                       "was outside the box");
         covered &= !below && !above;
 
-        for (size_t i = 0; i < COUNT_OF(meeting->tallies); i++)
-            meeting->tallies[i]->box_sizes[axis] +=
-                (double)(number_in(high, axis) - number_in(low, axis));
+        double size = (double)(number_in(high, axis) - number_in(low, axis));
+        for (size_t i = 0; i < COUNT_OF(meeting->tallies); i++) {
+            struct tally *tally = meeting->tallies[i];
+            tally->box_sizes[axis] += size;
+            tally->largest_box[axis] = fmax(tally->largest_box[axis], size);
+        }
     }
 
     for (size_t i = 0; i < COUNT_OF(meeting->tallies); i++) {

@@ -23,30 +23,67 @@ static bool has_miss(const struct tally *tally)
     return tally->misplaced > 0 || tally->uncovered > 0;
 }
 
-static void print_box(struct buffer *out, const struct forecast_result *result,
-                      const struct tally *tally)
+/* Sizes along each axis, such as "2 x 3.5", in a cell of at least some width. */
+static void print_box(struct buffer *out, int width, const struct forecast_result *result,
+                      const double *sums, uint64_t count)
 {
-    for (uint32_t axis = 0; tally->boxes && axis < result->box_axes; axis++)
-        buffer_print(out, "%s%.3g", axis ? " x " : "", mean(tally->box_sizes[axis], tally->boxes));
+    struct buffer cell = {0};
+    for (uint32_t axis = 0; axis < result->box_axes; axis++)
+        buffer_print(&cell, "%s%.3g", axis ? " x " : "", mean(sums[axis], count));
+    buffer_print(out, "%*s", width, buffer_text(&cell));
+    buffer_free(&cell);
 }
 
-/* The errors of what was promised if there is any, and else of the guesses. */
-static const struct errors *errors_to_show(const struct tally *tally)
+static int box_width(const struct forecast_result *result)
 {
-    return tally->exact.count ? &tally->exact : &tally->guessed;
+    return result->box_axes > 2 ? 20 : 13;
+}
+
+/* A kind of row that the whole channel lacks gets no columns, and one that a horizon lacks a dash.
+ */
+static void print_headings(struct buffer *out, const struct forecast_result *result)
+{
+    buffer_print(out, "    %5s", "ahead");
+    if (result->total.exact.count)
+        buffer_print(out, " %8s %9s", "exact", "largest");
+    if (result->total.guessed.count)
+        buffer_print(out, " %8s %10s %9s", "inexact", "mean error", "largest");
+    if (result->total.boxes)
+        buffer_print(out, " %9s %*s %*s", "uncovered", box_width(result), "mean box",
+                     box_width(result), "largest box");
+    buffer_add_char(out, '\n');
+}
+
+static void print_distance(struct buffer *out, int width, double distance, uint64_t count)
+{
+    if (count)
+        buffer_print(out, " %*.3g", width, distance);
+    else
+        buffer_print(out, " %*s", width, "-");
 }
 
 static void print_horizon(struct buffer *out, const struct forecast_result *result, size_t ahead)
 {
     const struct tally *tally = &result->horizons[ahead];
-    const struct errors *errors = errors_to_show(tally);
-    buffer_print(out, "    %5zu  %9" PRIu64 "  %9" PRIu64 "  %10.3g  %10.3g  %9" PRIu64 "  ", ahead,
-                 tally->compared, tally->exact.count, mean(errors->sum, errors->count),
-                 errors->largest, tally->uncovered);
-    print_box(out, result, tally);
-    if (errors->worst_row)
-        print_plain(out, "%sworst%s: %s in frame %" PRIu64, tally->boxes ? "; " : "",
-                    tally->exact.count ? "" : " guess", errors->worst_row, errors->worst_frame);
+    const struct errors *guessed = &tally->guessed;
+    buffer_print(out, "    %5zu", ahead);
+    if (result->total.exact.count) {
+        buffer_print(out, " %8" PRIu64, tally->exact.count);
+        print_distance(out, 9, tally->exact.largest, tally->exact.count);
+    }
+    if (result->total.guessed.count) {
+        buffer_print(out, " %8" PRIu64, guessed->count);
+        print_distance(out, 10, mean(guessed->sum, guessed->count), guessed->count);
+        print_distance(out, 9, guessed->largest, guessed->count);
+    }
+    if (tally->boxes) {
+        buffer_print(out, " %9" PRIu64, tally->uncovered);
+        print_box(out, box_width(result) + 1, result, tally->box_sizes, tally->boxes);
+        print_box(out, box_width(result) + 1, result, tally->largest_box, 1);
+    }
+    if (tally->exact.worst_row)
+        print_plain(out, "  worst: %s in frame %" PRIu64, tally->exact.worst_row,
+                    tally->exact.worst_frame);
     buffer_add_char(out, '\n');
 }
 
@@ -70,8 +107,7 @@ static void print_horizons(struct buffer *out, const struct forecast_result *res
     if (present == 0)
         return;
 
-    buffer_print(out, "    %5s  %9s  %9s  %10s  %10s  %9s  %s\n", "ahead", "compared", "exact",
-                 "mean error", "largest", "uncovered", "mean box");
+    print_headings(out, result);
     size_t stride = every ? 1 : (present + BRIEF_HORIZONS - 1) / BRIEF_HORIZONS;
     size_t place = 0;
     size_t sample = 0;
@@ -105,10 +141,22 @@ static void print_forecast(struct buffer *out, const struct forecast_result *res
                     total->exact.count, total->misplaced, total->exact.largest, space, unit);
         buffer_add_char(out, '\n');
     }
+    if (total->guessed.count) {
+        const struct errors *guessed = &total->guessed;
+        print_plain(out, "    %" PRIu64 " inexact positions: mean error %.3g%s%s, largest %.3g%s%s",
+                    guessed->count, mean(guessed->sum, guessed->count), space, unit,
+                    guessed->largest, space, unit);
+        if (guessed->worst_row)
+            print_plain(out, " (%s in frame %" PRIu64 ")", guessed->worst_row,
+                        guessed->worst_frame);
+        buffer_add_char(out, '\n');
+    }
     if (total->boxes) {
         buffer_print(out, "    %" PRIu64 " boxes: %" PRIu64 " uncovered, mean size ", total->boxes,
                      total->uncovered);
-        print_box(out, result, total);
+        print_box(out, 0, result, total->box_sizes, total->boxes);
+        print_plain(out, "%s%s, largest ", space, unit);
+        print_box(out, 0, result, total->largest_box, 1);
         print_plain(out, "%s%s", space, unit);
         buffer_add_char(out, '\n');
     }
@@ -166,6 +214,10 @@ static void write_tally(struct json_writer *json, const struct forecast_result *
     write_array(json, "mean_box");
     for (uint32_t axis = 0; axis < result->box_axes; axis++)
         write_double(json, NULL, mean(tally->box_sizes[axis], tally->boxes));
+    write_end(json);
+    write_array(json, "largest_box");
+    for (uint32_t axis = 0; axis < result->box_axes; axis++)
+        write_double(json, NULL, tally->largest_box[axis]);
     write_end(json);
 
     write_natural(json, "unmatched", tally->unmatched);

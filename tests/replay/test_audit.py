@@ -48,6 +48,18 @@ def test_a_box_may_touch_its_subject_but_must_hold_it(retick, toy):
     assert audit(retick, short, code=1)["forecasts"][0]["uncovered"] == 12
 
 
+def test_the_text_shows_inexact_errors_and_box_sizes_beside_exact_rows(retick, toy):
+    guess = OFF % "row.exact = false; row.high[0] += 7;"
+    (forecast,) = audit(retick, toy(on_forecast=guess))["forecasts"]
+    assert forecast["largest_box"] == pytest.approx([9, 2, 2])
+    assert forecast["horizons"][1]["largest_box"] == pytest.approx([2, 2, 2])
+
+    text = " ".join(retick("audit", "run.rtk").stdout.split())
+    assert "1 inexact positions: mean error 5" in text
+    assert "ahead exact largest inexact mean error largest uncovered mean box largest box" in text
+    assert " 1 297 0 0 - - 0 2 x 2 x 2 2 x 2 x 2 2 293 0 1 5 5 0 2.02 x 2 x 2 9 x 2 x 2 3 " in text
+
+
 def test_an_override_voids_the_forecasts_that_span_it(retick, toy):
     (forecast,) = audit(retick, toy(), script="frame,steer\n50,1\n51,pilot\n")["forecasts"]
     assert [horizon["void"] for horizon in forecast["horizons"]] == [3, 6, 9, 12]

@@ -163,9 +163,11 @@ def pilot_claims(runs: list[Run]) -> Iterator[tuple[bool, str]]:
         sum(run.audit["mean_box"][axis] * run.audit["boxes"] for run in runs) / max(boxes, 1)
         for axis in (0, 1)
     )
+    widest, tallest = (max(run.audit["largest_box"][axis] for run in runs) for axis in (0, 1))
     yield (
         boxes >= 250_000 and uncovered == 0,
-        f"{boxes:,} hulls, {uncovered} uncovered, by a mean box of {width:.1f} x {height:.1f}",
+        f"{boxes:,} hulls, {uncovered} uncovered, by a mean box of {width:.1f} x {height:.1f} "
+        f"and at most {widest:g} x {tallest:g}",
     )
 
     forecasts = max(sum(run.forecasts for run in runs), 1)
