@@ -70,6 +70,7 @@ static struct start *begin_start(struct request *request, const msgpack_object *
     *start = (struct start){
         .id = ++daemon->last_id,
         .pilot = member_is_true(params, "pilot"),
+        .drop_pilot = param(params, "pilot") && !member_is_true(params, "pilot"),
         .lean = member_is_true(params, "lean"),
         .game = member_text(params, "game"),
         .seed = param_natural(params, "seed", 0),

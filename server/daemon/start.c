@@ -69,6 +69,7 @@ static bool try_start(struct start *start, struct launch launch, const struct tr
         .assignments = &start->assignments,
         .seed = start->seed,
         .pilot = start->pilot,
+        .drop_pilot = start->drop_pilot,
     };
     struct live_session *live = &start->live;
     bool started =

@@ -14,6 +14,7 @@ struct start {
     char *path; /* of the new trace. If it is NULL, one is chosen */
     struct texts assignments;
     bool pilot;
+    bool drop_pilot;
     bool lean;
 
     /* Of a new one. */

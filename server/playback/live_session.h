@@ -13,6 +13,7 @@ struct live_session_options {
     const struct texts *assignments; /* NAME=VALUE */
     uint64_t seed;                   /* of a new one */
     bool pilot;                      /* one that goes on has it anyway if its trace did */
+    bool drop_pilot; /* unless this is set. Its history then has the pilot's inputs as plain ones */
 };
 
 /* Zeroed is closed. The trace has the session's present frame, and a hidden name until

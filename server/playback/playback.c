@@ -152,7 +152,8 @@ bool playback_create(struct playback *playback, struct error *error)
     playback->inputs = NULL;
     texts_free(&playback->notes);
 
-    bool pilot = options->add_pilot || (header->schema.pilot && session->description.has_pilot);
+    bool pilot = options->add_pilot ||
+                 (header->schema.pilot && session->description.has_pilot && !options->drop_pilot);
     if (!session_create(session, header->seed, &playback->settings, pilot, error))
         return false;
 

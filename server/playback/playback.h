@@ -15,6 +15,7 @@ struct playback_options {
     const struct texts *assignments;
 
     bool add_pilot;    /* even if the trace had none */
+    bool drop_pilot;   /* even if it had one */
     bool pilot_drives; /* if it is on, instead of the recorded inputs */
     bool no_keyframes; /* save() is not called where it was when the trace was recorded */
 

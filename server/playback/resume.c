@@ -22,6 +22,12 @@ static void abandon(struct attempt *attempt)
     playback_close(&attempt->playback);
 }
 
+/* The new trace then has other channels than the old one, so nothing can be copied. */
+static bool changes_pilot(const struct attempt *attempt)
+{
+    return attempt->playback_options.add_pilot || attempt->playback_options.drop_pilot;
+}
+
 static bool open_playback(struct attempt *attempt, struct error *error)
 {
     abandon(attempt);
@@ -107,7 +113,8 @@ static bool try_keyframe(struct attempt *attempt, struct outcome *outcome)
     const struct origin *origin = attempt->origin;
     const struct place *keyframe =
         origin->frame ? places_find(&origin->trace->index.keyframes, origin->frame - 1) : NULL;
-    if (origin->replay || (!keyframe && origin->frame <= DEFAULT_KEYFRAME_INTERVAL))
+    if (origin->replay || changes_pilot(attempt) ||
+        (!keyframe && origin->frame <= DEFAULT_KEYFRAME_INTERVAL))
         return false;
 
     const char *obstacle =
@@ -124,10 +131,10 @@ static bool try_keyframe(struct attempt *attempt, struct outcome *outcome)
 static bool check_history(struct attempt *attempt, struct outcome *outcome, struct error *error)
 {
     const struct trace *trace = attempt->origin->trace;
-    bool add_pilot = attempt->playback_options.add_pilot;
-    attempt->playback_options.add_pilot = false;
+    struct playback_options wanted = attempt->playback_options;
+    attempt->playback_options.add_pilot = attempt->playback_options.drop_pilot = false;
     bool opened = open_playback(attempt, error);
-    attempt->playback_options.add_pilot = add_pilot;
+    attempt->playback_options = wanted;
     if (!opened)
         return false;
 
@@ -142,7 +149,7 @@ static bool check_history(struct attempt *attempt, struct outcome *outcome, stru
 
 static bool replay_history(struct attempt *attempt, struct outcome *outcome, struct error *error)
 {
-    bool two_passes = attempt->origin->trace->header.lean || attempt->playback_options.add_pilot;
+    bool two_passes = attempt->origin->trace->header.lean || changes_pilot(attempt);
     if (two_passes && !check_history(attempt, outcome, error))
         return false;
     if (two_passes && outcome->verdict != VERDICT_MATCH)
@@ -209,7 +216,8 @@ bool live_session_resume(struct live_session *live, const struct live_session_op
         .options = options,
         .origin = origin,
         .playback_options = {options->launch, &rules, options->assignments,
-                             .add_pilot = options->pilot && !trace->header.schema.pilot},
+                             .add_pilot = options->pilot && !trace->header.schema.pilot,
+                             .drop_pilot = options->drop_pilot && trace->header.schema.pilot},
     };
     *live = (struct live_session){0};
     outcome_describe(outcome, trace);

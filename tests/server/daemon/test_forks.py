@@ -125,3 +125,18 @@ def test_discard_removes_the_trace(peer):
     closed = peer("close", session=created["session"], discard=True)
     assert (closed["trace"], closed["frames"]) == (None, 3)
     assert not Path(created["trace"]).exists()
+
+
+@pytest.mark.parametrize("method", ["fork", "open"])
+def test_pilot_false_turns_the_pilot_off(peer, retick, toy, method):
+    parent = peer.create(pilot=True, name="parent")
+    peer("step", session=parent, frames=30)
+    position = peer.value(parent, "ball[0].position[0]", frame=10)
+    origin = {"session": parent} if method == "fork" else {"trace": "parent"}
+
+    # The pilot would steer the other way from frame 20 on.
+    child = peer(method, **origin, frame=10, pilot=False)["session"]
+    peer("step", session=child, frames=20)
+    assert peer.value(child, "ball[0].position[0]") == position + 20 * 0.5
+    assert "pilot.controls" not in peer("schema", session=child)["channels"]
+    retick.verify(peer("close", session=child)["trace"], "--game", toy())
