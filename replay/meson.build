@@ -61,7 +61,8 @@ replay_sources = files(
 subdir('view')
 replay_sources += view_sources
 
-replay_dependencies = [dependency('sqlite3'), dependency('threads'), debuginfo, jansson, playback, sql]
+replay_dependencies = [dependency('sqlite3'), dependency('threads'), dependency('zlib'),
+                       debuginfo, jansson, playback, sql]
 
 replay = declare_dependency(
     link_with: static_library('replay', replay_sources, include_directories: '..',

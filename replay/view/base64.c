@@ -26,7 +26,7 @@ void base64_add(struct buffer *out, const uint8_t *data, size_t size)
     }
 }
 
-size_t base64_capacity(size_t length)
+size_t base64_length(size_t size)
 {
-    return length / GROUP_DIGITS * GROUP_BYTES;
+    return (size + GROUP_BYTES - 1) / GROUP_BYTES * GROUP_DIGITS;
 }

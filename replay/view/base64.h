@@ -6,7 +6,7 @@
 
 void base64_add(struct buffer *out, const uint8_t *data, size_t size);
 
-/* How many bytes fit in a text of that length. */
-size_t base64_capacity(size_t length);
+/* Of the text for that many bytes. */
+size_t base64_length(size_t size);
 
 #endif

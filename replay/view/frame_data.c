@@ -1,21 +1,28 @@
 #include "frame_data.h"
 
+#include <assert.h>
 #include <limits.h>
+#include <zlib.h>
 
-/* The entry of one frame, while it is made. */
-struct entry {
-    struct frame_data *frame_data;
-    uint32_t *slots;
-    uint32_t *earlier; /* those of the entry before; all NO_TABLE if there is none */
-    bool follows;      /* that one is of the frame before */
+#include "base64.h"
+
+enum {
+    BLOCK_FRAMES = 256,
+    BLOCK_BYTES = 4 << 20,
+    DECODED_TO_ROOM = 12,  /* the browser may hold this many bytes for each in the file */
+    FRAME_OVERHEAD = 512,  /* what it spends on a frame, beside the rows */
+    WORST_GROWTH = 5,      /* of a lone frame: its columns' heads, its marks, and base64 */
+    SLOT_OVERHEAD = 64,    /* in a lone frame */
+    BLOCK_PUNCTUATION = 2, /* two quotes and a comma, less the NUL */
 };
 
-struct table_parts {
-    struct table_head head;
-    const uint8_t *data;
-    size_t size;
-    const uint8_t *blob;
-    size_t blob_size;
+static struct field mark_byte = {.type = RTK_U8, .count = 1, .width = 1};
+static const struct channel mark_channel = {
+    .kind = CHANNEL_OUTPUT,
+    .max_rows = UINT32_MAX,
+    .fields = &mark_byte,
+    .field_count = 1,
+    .row_size = 1,
 };
 
 struct marks {
@@ -35,43 +42,32 @@ static size_t first_slot(const struct runs *runs, size_t run)
     return slot;
 }
 
-static size_t parts_size(const struct table_parts *parts)
+void frame_data_open(struct frame_data *frame_data, struct runs *runs)
 {
-    return sizeof parts->head + parts->size + parts->blob_size;
-}
-
-static bool is_stored_at(const struct frame_data *frame_data, uint32_t offset,
-                         const struct table_parts *parts)
-{
-    if (offset == NO_TABLE || parts_size(parts) > frame_data->tables.size - offset)
-        return false;
-
-    const uint8_t *head = frame_data->tables.data + offset;
-    const uint8_t *data = head + sizeof parts->head;
-    return memcmp(head, &parts->head, sizeof parts->head) == 0 &&
-           (!parts->size || memcmp(data, parts->data, parts->size) == 0) &&
-           (!parts->blob_size || memcmp(data + parts->size, parts->blob, parts->blob_size) == 0);
-}
-
-/* `twin` is another table that it may well repeat. */
-static void store(struct entry *entry, size_t slot, const struct table_parts *parts, uint32_t twin)
-{
-    struct frame_data *frame_data = entry->frame_data;
-    if (is_stored_at(frame_data, entry->earlier[slot], parts)) {
-        entry->slots[slot] = entry->earlier[slot];
-    } else if (is_stored_at(frame_data, twin, parts)) {
-        entry->slots[slot] = twin;
-    } else {
-        entry->slots[slot] = (uint32_t)frame_data->tables.size;
-        buffer_add(&frame_data->tables, &parts->head, sizeof parts->head);
-        buffer_add(&frame_data->tables, parts->data, parts->size);
-        buffer_add(&frame_data->tables, parts->blob, parts->blob_size);
+    *frame_data = (struct frame_data){.runs = runs};
+    for (size_t run = 0; run < runs->count; run++) {
+        const struct schema *schema = runs->items[run].schema;
+        for (const struct channel *channel = schema->channels;
+             channel < schema->channels + schema->count; channel++) {
+            const struct channel *twin =
+                run == ACTUAL ? schema_channel(runs->items[RECORDED].schema, channel->name) : NULL;
+            bool is_alike = twin && twin->row_size == channel->row_size;
+            block_add_slot(&frame_data->block, channel, is_alike ? twin->index : NO_TWIN);
+        }
     }
+    for (uint32_t i = 0; i < runs->differ.recorded.count; i++)
+        block_add_slot(&frame_data->block, &mark_channel, NO_TWIN);
 }
 
-static size_t row_blob_size(const struct channel *channel, const uint8_t *row)
+void frame_data_close(struct frame_data *frame_data)
 {
-    size_t size = 0;
+    block_free(&frame_data->block);
+    buffer_free(&frame_data->text);
+}
+
+static uint32_t row_blob_size(const struct channel *channel, const uint8_t *row)
+{
+    uint32_t size = 0;
     for (uint32_t i = 0; channel->has_bytes && i < channel->field_count; i++) {
         if (channel->fields[i].type == RTK_BYTES)
             size += row_slot(&channel->fields[i], row).size;
@@ -79,46 +75,33 @@ static size_t row_blob_size(const struct channel *channel, const uint8_t *row)
     return size;
 }
 
-static struct table_parts rows_within(const struct channel *channel, const struct rows *rows,
-                                      size_t limit)
+static struct rows rows_within(const struct channel *channel, const struct rows *all, size_t limit)
 {
-    struct table_parts parts = {{rows->count, rows->count},
-                                rows->data,
-                                rows_size(channel, rows),
-                                rows->blob,
-                                rows->blob_size};
-    while (parts.head.count > 0 && parts.size + parts.blob_size > limit) {
-        parts.head.count--;
-        parts.size -= channel->row_size;
-        size_t lost = row_blob_size(channel, rows_at(channel, rows, parts.head.count));
-        parts.blob_size -= lost < parts.blob_size ? lost : parts.blob_size;
+    struct rows rows = *all;
+    while (rows.count > 0 && rows_size(channel, &rows) + rows.blob_size > limit) {
+        rows.count--;
+        uint32_t lost = row_blob_size(channel, rows_at(channel, all, rows.count));
+        rows.blob_size -= lost < rows.blob_size ? lost : rows.blob_size;
     }
-    return parts;
+    return rows;
 }
 
-static uint32_t recorded_twin(const struct entry *entry, const struct runs *runs,
-                              const struct channel *channel)
+/* Notes for each slot whether it has changed. */
+static void put_run(struct frame_data *frame_data, size_t which, bool follows, bool *changed)
 {
-    const struct channel *twin = schema_channel(runs->items[RECORDED].schema, channel->name);
-    return twin ? entry->slots[twin->index] : NO_TABLE;
-}
-
-static void store_run(struct entry *entry, const struct runs *runs, size_t which)
-{
-    const struct run *run = &runs->items[which];
-    size_t slot = first_slot(runs, which);
+    const struct run *run = &frame_data->runs->items[which];
+    size_t slot = first_slot(frame_data->runs, which);
     for (uint32_t i = 0; i < run->schema->count; i++, slot++) {
         const struct channel *channel = &run->schema->channels[i];
-        const struct rows *rows = run_rows(run, channel);
-        if (!rows)
-            continue;
-        if (channel->held && !rows->fresh && entry->follows) {
-            entry->slots[slot] = entry->earlier[slot];
-            continue;
+        const struct rows *all = run_rows(run, channel);
+        if (!all) {
+            changed[slot] = block_put(&frame_data->block, slot, NULL, 0);
+        } else if (channel->held && !all->fresh && follows) {
+            block_repeat(&frame_data->block, slot);
+        } else {
+            struct rows rows = rows_within(channel, all, frame_data->table_limit);
+            changed[slot] = block_put(&frame_data->block, slot, &rows, all->count - rows.count);
         }
-
-        struct table_parts parts = rows_within(channel, rows, entry->frame_data->table_limit);
-        store(entry, slot, &parts, recorded_twin(entry, runs, channel));
     }
 }
 
@@ -138,21 +121,20 @@ static void mark(void *listener, struct mismatch mismatch)
     marks->bits[bit / CHAR_BIT] |= 1u << bit % CHAR_BIT;
 }
 
-static uint32_t stored_count(const struct entry *entry, size_t slot)
+static uint32_t kept_count(const struct frame_data *frame_data, size_t run,
+                           const struct channel *channel)
 {
-    struct table_head head;
-    memcpy(&head, entry->frame_data->tables.data + entry->slots[slot], sizeof head);
-    return head.count;
+    const struct rows *rows = run_rows(&frame_data->runs->items[run], channel);
+    return rows ? rows_within(channel, rows, frame_data->table_limit).count : 0;
 }
 
-static void find_marks(struct entry *entry, const struct runs *runs, struct pair *pair,
-                       size_t actual_slot, size_t slot)
+static void put_marks(struct frame_data *frame_data, struct pair *pair, size_t slot)
 {
     const struct channel *channel = pair->recorded;
     struct marks marks = {
         .channel = channel,
-        .recorded_count = stored_count(entry, channel->index),
-        .actual_count = stored_count(entry, actual_slot),
+        .recorded_count = kept_count(frame_data, RECORDED, channel),
+        .actual_count = kept_count(frame_data, ACTUAL, pair->actual),
         .bits_in_row = 1,
         .field_bits = allocate(channel->field_count, sizeof *marks.field_bits),
     };
@@ -163,87 +145,131 @@ static void find_marks(struct entry *entry, const struct runs *runs, struct pair
     size_t size = (marks.recorded_count * marks.bits_in_row + marks.actual_count) / CHAR_BIT + 1;
     marks.bits = allocate(size, 1);
 
-    if (runs_differ(runs, pair, (struct mismatch_listener){mark, &marks})) {
-        struct table_head head = {marks.recorded_count, marks.recorded_count};
-        store(entry, slot, &(struct table_parts){head, marks.bits, size, NULL, 0}, NO_TABLE);
-    }
+    struct rows rows = {.data = marks.bits, .count = (uint32_t)size};
+    bool differs = runs_differ(frame_data->runs, pair, (struct mismatch_listener){mark, &marks});
+    block_put(&frame_data->block, slot, differs ? &rows : NULL, 0);
 
     free(marks.bits);
     free(marks.field_bits);
 }
 
-static void store_marks(struct entry *entry, const struct runs *runs)
+/* Puts the frame last read into the block. */
+static void put_frame(struct frame_data *frame_data, uint64_t frame, bool follows)
 {
+    const struct runs *runs = frame_data->runs;
+    bool *changed = allocate(frame_data->block.slot_count, sizeof *changed);
+    block_add_frame(&frame_data->block, frame);
+    for (size_t i = 0; i < runs->count; i++)
+        put_run(frame_data, i, follows, changed);
+
     for (uint32_t i = 0; i < runs->differ.recorded.count; i++) {
         struct pair *pair = &runs->differ.pairs[i];
-        size_t actual = first_slot(runs, ACTUAL) + (pair->actual ? pair->actual->index : 0);
         size_t slot = first_slot(runs, MOST_RUNS) + i;
-        if (!pair->actual || entry->slots[i] == NO_TABLE || entry->slots[actual] == NO_TABLE)
-            continue;
-
-        if (entry->slots[i] == entry->earlier[i] && entry->slots[actual] == entry->earlier[actual])
-            entry->slots[slot] = entry->earlier[slot];
+        if (pair->actual && (changed[i] || changed[first_slot(runs, ACTUAL) + pair->actual->index]))
+            put_marks(frame_data, pair, slot);
         else
-            find_marks(entry, runs, pair, actual, slot);
+            block_repeat(&frame_data->block, slot);
     }
+    free(changed);
 }
 
-static void recall_earlier(struct entry *entry, size_t slots_size, double frame)
+static void seal(struct frame_data *frame_data)
 {
-    const struct buffer *index = &entry->frame_data->index;
-    if (index->size == 0)
+    struct block *block = &frame_data->block;
+    if (block_length(block) == 0)
         return;
 
-    double earlier_frame;
-    const uint8_t *slots = index->data + index->size - slots_size;
-    memcpy(&earlier_frame, slots - sizeof earlier_frame, sizeof earlier_frame);
-    memcpy(entry->earlier, slots, slots_size);
-    entry->follows = earlier_frame + 1 == frame;
+    struct frame_data_position *position = &frame_data->position;
+    struct buffer plain = {0};
+    position->decoded_size += block->size + block_length(block) * FRAME_OVERHEAD;
+    block_seal(block, &plain);
+
+    uLongf size = compressBound(plain.size);
+    uint8_t *packed = allocate(size, 1);
+    int status = compress(packed, &size, plain.data, plain.size);
+    assert(status == Z_OK);
+    base64_add(&frame_data->text, packed, size);
+    buffer_add_char(&frame_data->text, '\0');
+    position->text_size = frame_data->text.size;
+    position->block_count++;
+    free(packed);
+    buffer_free(&plain);
 }
 
-bool frame_data_add(struct frame_data *frame_data, struct runs *runs, uint64_t frame, size_t limit)
+size_t frame_data_room(struct frame_data_position position)
 {
+    size_t in_file = position.text_size + position.block_count * BLOCK_PUNCTUATION;
+    size_t in_memory = position.decoded_size / DECODED_TO_ROOM;
+    return in_file > in_memory ? in_file : in_memory;
+}
+
+/* The most room that the open block can take, with the frame last read in it. */
+static size_t worst_room(const struct frame_data *frame_data, bool follows)
+{
+    const struct runs *runs = frame_data->runs;
+    size_t size = frame_data->block.slot_count * SLOT_OVERHEAD;
+    for (const struct run *run = runs->items; run < runs->items + runs->count; run++) {
+        for (uint32_t i = 0; i < run->schema->count; i++) {
+            const struct rows *rows = run_rows(run, &run->schema->channels[i]);
+            if (rows && (rows->fresh || !follows))
+                size += rows_size(&run->schema->channels[i], rows) + rows->blob_size;
+        }
+    }
+    size_t open = frame_data->block.size + block_length(&frame_data->block) * FRAME_OVERHEAD;
+    return base64_length(open) + size * WORST_GROWTH;
+}
+
+bool frame_data_add(struct frame_data *frame_data, uint64_t frame, size_t limit)
+{
+    struct frame_data_position *position = &frame_data->position;
     struct error error;
-    if (!runs_read(runs, frame, &error))
+    if (!runs_read(frame_data->runs, frame, &error))
         return false;
 
-    size_t count = first_slot(runs, runs->count) + runs->differ.recorded.count;
-    size_t slots_size = count * sizeof(uint32_t);
-    uint32_t *slots = allocate(2 * count, sizeof *slots);
-    for (size_t i = 0; i < 2 * count; i++)
-        slots[i] = NO_TABLE;
+    /* A size is known only once a block is sealed. So near the limit, blocks get shorter, until a
+     * frame that may not fit is tried in a block of its own. */
+    bool follows = position->frame_count > 0 && position->last_frame + 1 == frame;
+    if (block_length(&frame_data->block) == BLOCK_FRAMES || frame_data->block.size > BLOCK_BYTES ||
+        frame_data_room(*position) + worst_room(frame_data, follows) > limit)
+        seal(frame_data);
+    bool is_sure = frame_data_room(*position) + worst_room(frame_data, follows) <= limit;
 
-    struct frame_data_position before = frame_data_tell(frame_data);
-    struct entry entry = {frame_data, slots, slots + count, false};
-    double number = (double)frame;
-    recall_earlier(&entry, slots_size, number);
-    for (size_t i = 0; i < runs->count; i++)
-        store_run(&entry, runs, i);
-    store_marks(&entry, runs);
-
-    buffer_add(&frame_data->index, &number, sizeof number);
-    buffer_add(&frame_data->index, slots, slots_size);
-    free(slots);
-
-    if (frame_data_size(frame_data) <= limit)
+    struct frame_data_position before = *position;
+    put_frame(frame_data, frame, follows);
+    position->frame_count++;
+    position->last_frame = frame;
+    if (is_sure || frame_data_room(frame_data_tell(frame_data)) <= limit)
         return true;
+
     frame_data_rewind(frame_data, before);
     return false;
 }
 
-struct frame_data_position frame_data_tell(const struct frame_data *frame_data)
+struct frame_data_position frame_data_tell(struct frame_data *frame_data)
 {
-    return (struct frame_data_position){frame_data->index.size, frame_data->tables.size};
+    seal(frame_data);
+    return frame_data->position;
 }
 
 void frame_data_rewind(struct frame_data *frame_data, struct frame_data_position position)
 {
-    frame_data->index.size = position.index;
-    frame_data->tables.size = position.tables;
+    frame_data->position = position;
+    frame_data->text.size = position.text_size;
+    block_restart(&frame_data->block);
+
+    /* The next frame may repeat the last that stays, so the block has to know it. */
+    struct error error;
+    if (position.frame_count > 0 && runs_read(frame_data->runs, position.last_frame, &error))
+        put_frame(frame_data, position.last_frame, false);
+    block_discard(&frame_data->block);
 }
 
-void frame_data_free(struct frame_data *frame_data)
+void write_frame_data(struct json_writer *json, const char *key, struct frame_data *frame_data)
 {
-    buffer_free(&frame_data->index);
-    buffer_free(&frame_data->tables);
+    seal(frame_data);
+    const char *text = (const char *)frame_data->text.data;
+    write_array(json, key);
+    for (size_t at = 0; at < frame_data->text.size; at += strlen(text + at) + 1)
+        write_text(json, NULL, text + at);
+    write_end(json);
 }

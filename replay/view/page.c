@@ -2,6 +2,7 @@
 
 #include "files/folders.h"
 #include "page_source.h"
+#include "text/escape.h"
 #include "verdicts.h"
 
 /* For the tags around the replays, and for excuses. */
@@ -9,10 +10,10 @@ enum {
     RESERVE = 128 * 1024
 };
 
-bool page_open(struct page *page, const char *path, struct error *error)
+bool page_open(struct page *page, const struct page_request *request, struct error *error)
 {
-    *page = (struct page){0};
-    if (!staged_document_open(&page->file, path, error))
+    *page = (struct page){.request = request};
+    if (!staged_document_open(&page->file, request->path, error))
         return false;
 
     buffer_add_text(&page->text, (const char *)page_before_data);
@@ -44,17 +45,41 @@ void page_add_verdicts(struct page *page, const struct results *results, struct 
     end_data(page);
 }
 
+static void add_operand(struct buffer *command, const char *path)
+{
+    buffer_add_text(command, path[0] == '-' ? "./" : "");
+    escape_shell(command, path);
+    buffer_add_char(command, ' ');
+}
+
+static char *command_for(const struct page_request *request, const struct page_model *model)
+{
+    struct buffer command = {0};
+    buffer_print(&command, "retick %s ", request->command);
+    add_operand(&command, model->job->entry->path);
+    if (model->compare_inputs)
+        add_operand(&command, model->job->suite->entries[1].path);
+    buffer_add_text(&command, request->options);
+    return buffer_text(&command);
+}
+
 bool page_add_replay(struct page *page, size_t place, const struct page_model *model, size_t room,
                      struct coverage *coverage, struct error *error)
 {
+    char *command = command_for(page->request, model);
+    struct page_model completed = *model;
+    completed.frames = page->request->has_frames ? &page->request->frames : NULL;
+    completed.command = command;
+
     size_t before = page->text.size;
     begin_data(page, "replay", place);
-    if (!page_model_write(&page->text, model, room, coverage, error)) {
+    bool written = page_model_write(&page->text, &completed, room, coverage, error);
+    if (written)
+        end_data(page);
+    else
         page->text.size = before;
-        return false;
-    }
-    end_data(page);
-    return true;
+    free(command);
+    return written;
 }
 
 void page_add_excuse(struct page *page, size_t place, const char *reason)

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "base64.h"
+#include "notable.h"
 #include "timeline.h"
 
 enum {
@@ -13,12 +13,6 @@ enum {
 static void write_run(struct json_writer *json, const struct run *run, const char *label,
                       const struct lane *lanes)
 {
-    static const char *const kinds[] = {
-        [CHANNEL_INPUT] = "input",
-        [CHANNEL_OUTPUT] = "output",
-        [CHANNEL_PROPOSAL] = "proposal",
-        [CHANNEL_OVERRIDE] = "override",
-    };
     write_object(json, NULL);
     write_text(json, "label", label);
     write_bool(json, "lean", run->trace->header.lean);
@@ -26,16 +20,9 @@ static void write_run(struct json_writer *json, const struct run *run, const cha
 
     write_array(json, "channels");
     for (uint32_t i = 0; i < run->schema->count; i++) {
-        const struct channel *channel = &run->schema->channels[i];
         write_object(json, NULL);
-        write_text(json, "name", channel->name);
-        write_text(json, "kind", kinds[channel->kind]);
-        write_channel(json, channel);
+        write_layout(json, &run->schema->channels[i]);
         write_lane(json, &lanes[i], run);
-        write_array(json, "widths");
-        for (uint32_t j = 0; j < channel->field_count; j++)
-            write_natural(json, NULL, channel->fields[j].width);
-        write_end(json);
         write_end(json);
     }
     write_end(json);
@@ -62,23 +49,32 @@ static uint64_t choose_focus(const struct page_model *model, const struct runs *
     return focus < runs_frame_count(runs) ? focus : runs_frame_count(runs) - 1;
 }
 
-static void write_frame_data(struct json_writer *json, const struct frame_data *frame_data)
+static void write_gaps(struct json_writer *json, const struct outcome *outcome)
 {
-    struct buffer text = {0};
-    base64_add(&text, frame_data->index.data, frame_data->index.size);
-    write_text(json, "index", buffer_text(&text));
-
-    text.size = 0;
-    base64_add(&text, frame_data->tables.data, frame_data->tables.size);
-    write_text(json, "tables", buffer_text(&text));
-    buffer_free(&text);
+    write_array(json, "gaps");
+    for (size_t i = 0; outcome && i < outcome->channel_count; i++) {
+        const struct gap *gaps = outcome->channels[i].gaps;
+        for (const struct gap *gap = gaps; gap < gaps + GAP_KINDS; gap++) {
+            if (!gap->field)
+                continue;
+            write_object(json, NULL);
+            write_text(json, "field", gap->field);
+            write_text(json, "row_name", gap->row_name);
+            write_natural(json, "frame", gap->frame);
+            write_double(json, "size", gap->size);
+            write_text(json, "unit", gap->unit);
+            write_end(json);
+        }
+    }
+    write_end(json);
 }
 
 static bool write_frames(struct json_writer *json, struct runs *runs, struct excerpt_wish wish,
                          struct excerpt *excerpt)
 {
-    struct frame_data frame_data = {0};
-    bool packed = excerpt_pack(excerpt, &frame_data, runs, wish);
+    struct frame_data frame_data;
+    frame_data_open(&frame_data, runs);
+    bool packed = excerpt_pack(excerpt, &frame_data, wish);
     if (packed) {
         bool cut = wish.frames && excerpt->window.last < wish.frames->last;
         write_natural(json, "focus", wish.focus);
@@ -86,9 +82,9 @@ static bool write_frames(struct json_writer *json, struct runs *runs, struct exc
         write_natural(json, "last_frame", excerpt->window.last);
         write_bool(json, "window_cut", cut);
         write_natural(json, "stride", excerpt->stride);
-        write_frame_data(json, &frame_data);
+        write_frame_data(json, "blocks", &frame_data);
     }
-    frame_data_free(&frame_data);
+    frame_data_close(&frame_data);
     return packed;
 }
 
@@ -111,15 +107,21 @@ static bool write_surveyed(struct buffer *out, const struct page_model *model, s
     write_double(&json, "frames_per_second", runs->items[RECORDED].schema->frames_per_second);
     write_bool(&json, "compared", runs->differ.pairs != NULL);
     write_texts(&json, "notes", model->notes);
+    write_text(&json, "command", model->command);
+    write_gaps(&json, model->outcome);
     write_array(&json, "runs");
     for (size_t i = 0; i < runs->count; i++)
         write_run(&json, &runs->items[i], model->labels[i], timeline->lanes[i]);
     write_end(&json);
 
     size_t left = out->size + CLOSING_SIZE < limit ? limit - out->size - CLOSING_SIZE : 0;
-    struct excerpt_wish wish = {choose_focus(model, runs, timeline), model->frames ? &frames : NULL,
-                                base64_capacity(left)};
-    if (!write_frames(&json, runs, wish, excerpt))
+    uint64_t focus = choose_focus(model, runs, timeline);
+    struct notable notable = notable_find(focus, model->outcome, timeline, runs);
+    struct excerpt_wish wish = {focus, model->frames ? &frames : NULL, left, notable.frames,
+                                notable.count};
+    bool packed = write_frames(&json, runs, wish, excerpt);
+    free(notable.frames);
+    if (!packed)
         return fail(error,
                     "the page has no room for even one frame of so many channels and fields");
     write_end(&json);

@@ -13,8 +13,11 @@ struct page_model {
     const char *labels[MOST_RUNS];         /* what the runs are called */
     bool compare_inputs;
     const struct outcome *outcome; /* of comparing the two, or NULL */
-    const struct range *frames;    /* the window that the user asked for, or NULL */
     struct texts *notes;           /* for the reader; more may be added */
+
+    /* The page fills these in. */
+    const struct range *frames; /* the window that the user asked for, or NULL */
+    const char *command;        /* that writes this replay again, less the name of the file */
 };
 
 /* What one came to hold. */

@@ -130,12 +130,20 @@ void timeline_free(struct timeline *timeline, const struct runs *runs)
     }
 }
 
+static bool is_state(const struct lane *lane, const struct run *run)
+{
+    return lane->published.frames > run->frame_count / 2;
+}
+
+const struct ranges *lane_events(const struct lane *lane, const struct run *run)
+{
+    return is_state(lane, run) ? &lane->relabeled : &lane->published;
+}
+
 void write_lane(struct json_writer *json, const struct lane *lane, const struct run *run)
 {
-    /* Rows that come in most frames are a state, whose events are the changes of its labels. */
-    bool is_state = lane->published.frames > run->frame_count / 2;
-    write_bool(json, "state", is_state);
-    write_ranges(json, "events", is_state ? &lane->relabeled : &lane->published);
+    write_bool(json, "state", is_state(lane, run));
+    write_ranges(json, "events", lane_events(lane, run));
     write_ranges(json, "differences", &lane->differences);
     write_bool(json, "by_digest", lane->by_digest);
 }

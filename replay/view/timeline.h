@@ -39,6 +39,10 @@ uint64_t timeline_first_suspect(const struct timeline *timeline, const struct ru
 
 void timeline_free(struct timeline *timeline, const struct runs *runs);
 
+/* Rows that come in most frames are a state, whose events are the changes of its labels. Otherwise
+ * any new rows are an event. */
+const struct ranges *lane_events(const struct lane *lane, const struct run *run);
+
 /* As members of the open object. */
 void write_lane(struct json_writer *json, const struct lane *lane, const struct run *run);
 

@@ -77,12 +77,12 @@ static void show(struct page *page, struct suite *suite, const struct modules *b
     outcome_free(&reopened);
 }
 
-void save_verified_page(const char *path, struct suite *suite, const struct modules *baseline,
-                        struct results *results)
+void save_verified_page(const struct page_request *request, struct suite *suite,
+                        const struct modules *baseline, struct results *results)
 {
     struct page page;
     struct error error;
-    if (!page_open(&page, path, &error)) {
+    if (!page_open(&page, request, &error)) {
         results_fail(results, &error);
         return;
     }

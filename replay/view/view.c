@@ -50,10 +50,10 @@ static bool view_job(struct page *page, struct job *job, struct results *results
         .job = job,
         .traces = {job->trace},
         .labels = {"recorded", "now"},
-        .frames = options.frames,
         .notes = &summary->notes,
     };
     note_flaw(job->trace, &summary->notes);
+    summary->has_lean = job->trace->header.lean;
 
     struct trace *full = fill_in(job, job->trace, options, outcome, &summary->notes);
     bool differs = full && outcome->verdict != VERDICT_MATCH;
@@ -113,12 +113,12 @@ static bool view_both(struct page *page, struct job *job, const struct trace *se
         .labels = {"first", "second"},
         .compare_inputs = true,
         .outcome = outcome,
-        .frames = options.frames,
         .notes = &summary->notes,
     };
     struct trace *replayed[MOST_RUNS];
     for (size_t i = 0; i < MOST_RUNS; i++) {
         note_flaw(model.traces[i], &summary->notes);
+        summary->has_lean |= model.traces[i]->header.lean;
         replayed[i] = stand_in(job, model.traces[i], options, &summary->notes);
         if (replayed[i])
             model.traces[i] = replayed[i];
@@ -157,11 +157,12 @@ bool view_diff(struct page *page, struct suite *suite, const struct results *res
     return shown;
 }
 
-void save_diff_page(const char *path, struct suite *suite, struct results *results)
+void save_diff_page(const struct page_request *request, struct suite *suite,
+                    struct results *results)
 {
     struct page page;
     struct error error;
-    if (!page_open(&page, path, &error)) {
+    if (!page_open(&page, request, &error)) {
         results_fail(results, &error);
         return;
     }

@@ -5,14 +5,14 @@
 #include "page.h"
 
 struct view_options {
-    const struct range *frames; /* the window at the full rate, or NULL to have one chosen */
-    bool may_run;               /* the game, for the outputs that a lean trace lacks */
+    bool may_run; /* the game, for the outputs that a lean trace lacks */
 };
 
 /* What the page came to hold. Zeroed is empty; free the notes. */
 struct view_summary {
     struct coverage coverage;
     struct texts notes;
+    bool has_lean; /* only then is there a game to run */
 };
 
 /* The suite has just the one trace. */
@@ -26,6 +26,7 @@ bool view_diff(struct page *page, struct suite *suite, const struct results *res
 
 /* That page as a file, for a command that runs no game. Failing to write it becomes part of the
  * results. */
-void save_diff_page(const char *path, struct suite *suite, struct results *results);
+void save_diff_page(const struct page_request *request, struct suite *suite,
+                    struct results *results);
 
 #endif

@@ -16,6 +16,7 @@ cli_sources = files(
     'interrupt.c',
     'main.c',
     'merge.c',
+    'page_options.c',
     'record.c',
     'rows.c',
     'shared_options.c',

@@ -2,6 +2,7 @@
 
 #include "commands.h"
 #include "git_bisect.h"
+#include "page_options.h"
 #include "replay/catalog/runs.h"
 #include "replay/git.h"
 #include "replay/suite/schedule.h"
@@ -24,6 +25,7 @@ static const struct option_spec options[] = {
      .help = "Run only part I, from 1 to N, of the traces. retick merge joins the parts."},
     JUNIT_OPTION,
     HTML_OPTION,
+    PAGE_FRAMES_OPTION,
     {.name = "db",
      .argument = "FILE",
      .help = "Note the run in this catalog, for history and merge. By default retick/catalog.db in "
@@ -95,12 +97,12 @@ static void note_in_catalog(const struct arguments *arguments, struct suite *sui
 }
 
 static int verify(const struct arguments *arguments, struct suite *suite,
-                  const struct verify_options *wanted)
+                  const struct verify_options *wanted, const struct page_request *page)
 {
     struct results results;
     verify_suite(suite, wanted, &results);
-    if (option_given(arguments, "html"))
-        save_verified_page(option_text(arguments, "html"), suite, wanted->baseline, &results);
+    if (page->path)
+        save_verified_page(page, suite, wanted->baseline, &results);
     save_junit(arguments, &results);
     print_suite(arguments, &results);
     note_in_catalog(arguments, suite, &results);
@@ -115,15 +117,18 @@ static int run(const struct arguments *arguments, struct error *error)
 {
     struct suite suite;
     struct modules baseline = {0};
+    struct page_request page = {0};
     struct verify_options wanted = {
         .first = option_given(arguments, "first"),
         .baseline = &baseline,
     };
 
     bool ready = read_suite(arguments, &suite, error) &&
+                 read_page_request(arguments, "verify", "html", &page, error) &&
                  read_baseline(arguments, &suite, &baseline, error) &&
                  read_jobs(arguments, &wanted.jobs, error) && read_shard(arguments, &suite, error);
-    int code = ready ? verify(arguments, &suite, &wanted) : COMMAND_FAILED;
+    int code = ready ? verify(arguments, &suite, &wanted, &page) : COMMAND_FAILED;
+    page_request_free(&page);
     modules_free(&baseline);
     suite_free(&suite);
     return code;

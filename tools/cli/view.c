@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "commands.h"
+#include "page_options.h"
 #include "replay/suite/unused_options.h"
 #include "replay/verify/diff.h"
 #include "shared_options.h"
@@ -16,9 +17,7 @@ static const struct option_spec options[] = {
      .argument = "FILE.html",
      .required = true,
      .help = "Write the page here."},
-    {.name = "frames",
-     .argument = "A..B",
-     .help = "Keep every one of these frames, and only an overview of the rest."},
+    PAGE_FRAMES_OPTION,
     GAME_OPTION,
     {0},
 };
@@ -68,19 +67,47 @@ static bool view_two(struct page *page, struct suite *suite, struct view_options
     return shown;
 }
 
-static int write_page(const struct arguments *arguments, struct suite *suite, struct error *error)
+static void note_idle(const struct arguments *arguments, const struct option_spec *specs,
+                      const char *reason, struct texts *notes)
 {
-    struct range frames = {0, MAX_FRAME};
-    struct view_options wanted = {option_given(arguments, "frames") ? &frames : NULL, true};
+    for (const struct option_spec *spec = specs; spec->name; spec++) {
+        if (option_given(arguments, spec->name))
+            texts_add(notes, "--%s has no effect: %s", spec->name, reason);
+    }
+}
+
+static void note_idle_options(const struct arguments *arguments, const struct suite *suite,
+                              struct view_summary *summary)
+{
+    static const struct option_spec game_options[] = {GAME_OPTION, {0}};
+    static const char not_run[] = "a full trace is shown as it was recorded, without running the "
+                                  "game. retick verify --html shows what the game does now";
+    struct error spare;
+    if (!summary->has_lean) {
+        note_idle(arguments, game_options, not_run, &summary->notes);
+        note_idle(arguments, running_options, not_run, &summary->notes);
+    } else if (!modules_all_used(&suite->modules, &spare)) {
+        texts_add(&summary->notes, "%s", spare.message);
+    }
+    if (!summary->has_lean && suite->count == 1)
+        note_idle(arguments, comparing_options, "with one full trace there is nothing to compare",
+                  &summary->notes);
+}
+
+static int write_page(const struct arguments *arguments, struct suite *suite,
+                      const struct page_request *request, struct error *error)
+{
+    struct view_options wanted = {.may_run = true};
     struct page page;
-    if (!option_range(arguments, "frames", &frames.first, &frames.last, error) ||
-        !page_open(&page, option_text(arguments, "output"), error))
+    if (!page_open(&page, request, error))
         return COMMAND_FAILED;
 
     struct view_summary summary = {0};
     bool written =
         (suite->count == 1 ? view_trace : view_two)(&page, suite, wanted, &summary, error) &&
-        suite_check_patterns(suite, false, error) && page_finish(&page, error);
+        suite_check_patterns(suite, false, error) && suite_check_assignments(suite, error) &&
+        page_finish(&page, error);
+    note_idle_options(arguments, suite, &summary);
     if (written)
         print_summary(arguments, &page, &summary);
 
@@ -94,11 +121,14 @@ static int write_page(const struct arguments *arguments, struct suite *suite, st
 static int run(const struct arguments *arguments, struct error *error)
 {
     struct suite suite;
+    struct page_request request = {0};
     int code = COMMAND_FAILED;
     if (read_suite(arguments, &suite, error) &&
+        read_page_request(arguments, "view", "output", &request, error) &&
         (suite.count == arguments->operand_count ||
          fail(error, "view takes one trace or two; for a folder, use verify --html")))
-        code = write_page(arguments, &suite, error);
+        code = write_page(arguments, &suite, &request, error);
+    page_request_free(&request);
     suite_free(&suite);
     return code;
 }

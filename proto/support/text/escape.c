@@ -128,6 +128,25 @@ void escape_csv(struct buffer *out, const char *text, size_t size)
         buffer_add_char(out, '"');
 }
 
+void escape_shell(struct buffer *out, const char *text)
+{
+    static const char plain[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
+                                "_-+=.,/:@%";
+    if (*text && !text[strspn(text, plain)]) {
+        buffer_add_text(out, text);
+        return;
+    }
+
+    buffer_add_char(out, '\'');
+    for (; *text; text++) {
+        if (*text == '\'')
+            buffer_add_text(out, "'\\''");
+        else
+            buffer_add_char(out, *text);
+    }
+    buffer_add_char(out, '\'');
+}
+
 __attribute__((format(printf, 2, 0))) void print_plain_list(struct buffer *out, const char *format,
                                                             va_list arguments)
 {

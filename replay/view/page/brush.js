@@ -1,6 +1,7 @@
 // Drawing on the scene's canvas in the game's own coordinates.
 
 import { ALL_SIDES, sidesBeyond } from "./camera.js";
+import { clamp } from "./numbers.js";
 import { color, setting } from "./theme.js";
 import { corners } from "./vectors.js";
 
@@ -116,6 +117,50 @@ export class Brush {
   }
 
   /**
+   * @param {number} left
+   * @param {number} y
+   * @param {number} right
+   * @param {number} height
+   */
+  #isTaken(left, y, right, height) {
+    return this.#written.some(([l, t, r]) => left < r && right > l && Math.abs(y - t) < height);
+  }
+
+  /**
+   * Keeps text away from a pixel.
+   * @param {Point} pixel
+   * @param {number} radius
+   */
+  reserve([x, y], radius) {
+    this.#written.push([x - radius, y, x + radius]);
+  }
+
+  /**
+   * Writes on a plate, at the first free place going up or down. Returns where to point at it.
+   * @param {string} text
+   * @param {Point} pixel
+   * @param {number} way 1 for down, or -1
+   * @param {string} tint
+   */
+  tag(text, [x, y], way, tint) {
+    const [HEIGHT, PADDING] = [18, 5];
+    const { pen, camera } = this;
+    const width = pen.measureText(text).width + 2 * PADDING;
+    const left = clamp(x - width / 2, 0, Math.max(camera.width - width, 0));
+    const lines = [0, 1, 2, 3, 4, -4, -5, -6].map((line) =>
+      clamp(y + way * line * (HEIGHT + 2), HEIGHT, camera.height - HEIGHT),
+    );
+    const middle = lines.find((at) => !this.#isTaken(left, at, left + width, HEIGHT)) ?? lines[0];
+
+    this.#written.push([left, middle, left + width]);
+    pen.roundRect(left, middle - HEIGHT / 2, width, HEIGHT, PADDING - 1);
+    this.paint({ color: tint, width: 0, fill: 1 });
+    pen.fillStyle = color("paper");
+    pen.fillText(text, left + PADDING, middle + 1);
+    return [x, middle - (way * HEIGHT) / 2];
+  }
+
+  /**
    * Writes beside a pixel, unless other text is in the way.
    * @param {string} text
    * @param {Point} pixel
@@ -125,8 +170,7 @@ export class Brush {
     const LINE_HEIGHT = 13;
     const { pen } = this;
     const right = x + pen.measureText(text).width;
-    if (this.#written.some(([l, t, r]) => x < r && right > l && Math.abs(y - t) < LINE_HEIGHT))
-      return;
+    if (this.#isTaken(x, y, right, LINE_HEIGHT)) return;
 
     this.#written.push([x, y, right]);
     pen.setLineDash([]);

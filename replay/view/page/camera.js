@@ -143,6 +143,15 @@ export class Camera {
   }
 
   /**
+   * @param {Point} point
+   * @param {number} margin in pixels
+   */
+  sees(point, margin = 0) {
+    const [x, y] = (this.project(point) ?? [-1, -1]).map((part) => part - margin);
+    return !sidesBeyond(x, y, this.width - 2 * margin, this.height - 2 * margin);
+  }
+
+  /**
    * The part of a segment or a convex polygon that is before the eye.
    * @param {Point[]} points
    */

@@ -2,7 +2,7 @@
 
 import { floatText } from "./numbers.js";
 
-const TABLE_HEAD_SIZE = 8;
+/** @import { Content } from "./block.js" */
 
 /** @type {Record<string, (view: DataView, at: number) => number | bigint>} */
 const READERS = {
@@ -22,6 +22,11 @@ const READERS = {
 /** @param {Field} field */
 export function isNumeric(field) {
   return field.type in READERS;
+}
+
+/** @param {Field} field an angle */
+export function isInDegrees(field) {
+  return field.count === 1 && /^(deg|°)/i.test(field.unit ?? "");
 }
 
 export class Channel {
@@ -70,23 +75,24 @@ export class Channel {
   }
 }
 
-/** The rows of a channel in one frame. See frame_data.h. */
+/** The rows of a channel in one frame. */
 export class Table {
   /** @type {Map<string, number> | undefined} */
   #rows;
 
   /**
    * @param {Channel} channel
-   * @param {DataView} view
-   * @param {number} offset
+   * @param {Content} content
    */
-  constructor(channel, view, offset) {
+  constructor(channel, content) {
+    const { view, start, count, blob } = content.rows();
     this.channel = channel;
+    this.content = content;
     this.view = view;
-    this.offset = offset;
-    this.start = offset + TABLE_HEAD_SIZE;
-    this.count = view.getUint32(offset, true);
-    this.total = view.getUint32(offset + Uint32Array.BYTES_PER_ELEMENT, true);
+    this.start = start;
+    this.blob = blob;
+    this.count = count;
+    this.total = count + content.leftOut;
   }
 
   /**
@@ -143,10 +149,9 @@ export class Table {
   /** @param {number} slot */
   #hex(slot) {
     const LONGEST = 4096;
-    const blob = this.start + this.count * this.channel.rowSize;
     const offset = this.view.getUint32(slot, true);
     const size = this.view.getUint32(slot + Uint32Array.BYTES_PER_ELEMENT, true);
-    const bytes = new Uint8Array(this.view.buffer, blob + offset, Math.min(size, LONGEST));
+    const bytes = new Uint8Array(this.view.buffer, this.blob + offset, Math.min(size, LONGEST));
     const digits = Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
     return size > LONGEST ? `${digits}… (${size} bytes)` : digits;
   }
@@ -162,10 +167,11 @@ export class Table {
   }
 
   /**
-   * The row with that key, or -1.
+   * The row with that key, or -1. It is quickest with the row that it had in another frame.
    * @param {string} key
    */
-  find(key) {
+  find(key, guess = 0) {
+    if (!this.#rows && guess >= 0 && guess < this.count && this.key(guess) === key) return guess;
     this.#rows ??= new Map(Array.from({ length: this.count }, (_, row) => [this.key(row), row]));
     return this.#rows.get(key) ?? -1;
   }

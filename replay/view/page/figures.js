@@ -188,7 +188,7 @@ function drawPins(brush, shapes, look) {
     const top = y - PIN_HEIGHT;
     brush.tracePixels([pixel, [x, top], [x + 12, top + 4.5], [x, top + 9]], false);
     brush.traceCircle(pixel, 1.5);
-    brush.paint(inkFor(look, shape, 0.85));
+    brush.paint({ ...inkFor(look, shape, 0), fill: 0.85 });
   }
 }
 

@@ -1,56 +1,80 @@
-// The frames that the page holds, of one run or two. frame_data.h describes the bytes.
+// The frames that the page holds, of one run or two. frame_data.h says what the slots are.
 // A "moment" is the place of a frame among those that are held.
 
+import { BlockReader, unpackBlock } from "./block.js";
 import { Channel, Table } from "./channel.js";
 
-const NO_TABLE = 0xffffffff;
-const FRAME_SIZE = Float64Array.BYTES_PER_ELEMENT;
-const SLOT_SIZE = Uint32Array.BYTES_PER_ELEMENT;
-
-/** @param {string} base64 */
-function decode(base64) {
-  const text = atob(base64);
-  const bytes = new Uint8Array(text.length);
-  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
-  return new DataView(bytes.buffer);
-}
+/** @import { Entry } from "./block.js" */
 
 /** @typedef {{ label: string, lean: boolean, frameCount: number, channels: Map<string, Channel> }} Run */
+
+const NO_FRAMES = { frames: 0, bridged: 0, ends: [] };
+
+/** @type {ChannelData} */
+const MARKS = {
+  name: "",
+  kind: "output",
+  held: false,
+  max_rows: Infinity,
+  fields: [{ name: "bits", type: "u8", count: 1 }],
+  widths: [1],
+  state: false,
+  events: NO_FRAMES,
+  differences: NO_FRAMES,
+  by_digest: false,
+};
 
 export class FrameData {
   /** The table last made for each channel, since most of them last.
    * @type {Map<Channel, Table>} */
   #recent = new Map();
 
+  /** In order of their frames.
+   * @type {Entry[]} */
+  entries = [];
+
+  /** Counts the changes to the entries, of which a page that is not live has none. */
+  revision = 0;
+
+  /** @param {ReplayData} data */
+  static async unpack(data) {
+    const frameData = new FrameData(data);
+    const blocks = [];
+    for (const block of data.blocks) blocks.push(frameData.reader.read(await unpackBlock(block)));
+    frameData.entries = blocks.flat().sort((a, b) => a.frame - b.frame);
+    return frameData;
+  }
+
   /** @param {ReplayData} data */
   constructor(data) {
     this.data = data;
-    this.index = decode(data.index);
-    this.tables = decode(data.tables);
 
-    let slots = 0;
+    let slot = 0;
     /** @type {Run[]} */
     this.runs = data.runs.map(({ label, lean, frame_count, channels }) => ({
       label,
       lean,
       frameCount: frame_count,
-      channels: new Map(channels.map((channel) => [channel.name, new Channel(channel, slots++)])),
+      channels: new Map(channels.map((channel) => [channel.name, new Channel(channel, slot++)])),
     }));
-    this.firstMarksSlot = slots;
-    if (data.compared) slots += this.runs[0].channels.size;
+    this.firstMarksSlot = slot;
 
-    const size = FRAME_SIZE + slots * SLOT_SIZE;
-    this.entries = Array.from({ length: this.index.byteLength / size }, (_, place) => ({
-      frame: this.index.getFloat64(place * size, true),
-      slots: place * size + FRAME_SIZE,
-    })).sort((a, b) => a.frame - b.frame);
-
-    this.lastFrame = Math.max(...this.runs.map((run) => run.frameCount)) - 1;
+    const recorded = this.runs[0].channels;
+    this.reader = new BlockReader([
+      ...this.runs
+        .flatMap((run) => [...run.channels.values()])
+        .map((channel) => ({ channel, twin: recorded.get(channel.name)?.slot })),
+      ...(data.compared ? [...recorded].map(() => ({ channel: new Channel(MARKS, slot++) })) : []),
+    ]);
     this.names = [...new Set(this.runs.flatMap((run) => [...run.channels.keys()]))];
 
     /** The run that is drawn solid, and the one that is a ghost beside it. */
     this.main = this.runs.filter((run) => !run.lean).at(-1) ?? this.runs[this.runs.length - 1];
     this.ghost = this.runs.find((run) => run !== this.main && !run.lean);
+  }
+
+  get lastFrame() {
+    return Math.max(this.runs[0].frameCount, this.runs[this.runs.length - 1].frameCount) - 1;
   }
 
   /**
@@ -79,18 +103,6 @@ export class FrameData {
   }
 
   /**
-   * @param {Channel} channel
-   * @param {number} moment
-   * @param {number} slot
-   */
-  #read(channel, moment, slot) {
-    const offset = this.index.getUint32(this.entries[moment].slots + slot * SLOT_SIZE, true);
-    if (offset === NO_TABLE) return null;
-    const recent = this.#recent.get(channel);
-    return recent?.offset === offset ? recent : new Table(channel, this.tables, offset);
-  }
-
-  /**
    * Null if the run does not have the channel, or not in that frame.
    * @param {Run | undefined} run
    * @param {string} name
@@ -98,9 +110,26 @@ export class FrameData {
    */
   table(run, name, moment) {
     const channel = run?.channels.get(name);
-    const table = channel ? this.#read(channel, moment, channel.slot) : null;
-    if (table) this.#recent.set(table.channel, table);
+    const content = channel && this.entries[moment].contents[channel.slot];
+    if (!channel || !content) return null;
+
+    let table = this.#recent.get(channel);
+    if (table?.content !== content)
+      this.#recent.set(channel, (table = new Table(channel, content)));
     return table;
+  }
+
+  /**
+   * What stands still stays, from the other run or the frame before, where the run itself has ended.
+   * @param {string} name
+   * @param {number} moment
+   */
+  lasting(name, moment) {
+    return (
+      this.table(this.main, name, moment) ??
+      this.table(this.ghost, name, moment) ??
+      this.table(this.main, name, Math.max(moment - 1, 0))
+    );
   }
 
   /**
@@ -110,10 +139,22 @@ export class FrameData {
    */
   marks(name, moment) {
     const channel = this.data.compared ? this.runs[0].channels.get(name) : undefined;
-    const marks = channel && this.#read(channel, moment, this.firstMarksSlot + channel.slot);
+    const marks = channel && this.entries[moment].contents[this.firstMarksSlot + channel.slot];
     if (!marks) return null;
+
+    const { view, start } = marks.rows();
     return (/** @type {number} */ bit) =>
-      Boolean((this.tables.getUint8(marks.start + (bit >> 3)) >> (bit & 7)) & 1);
+      Boolean((view.getUint8(start + (bit >> 3)) >> (bit & 7)) & 1);
+  }
+
+  /**
+   * Orders channels by the frames in which they first differ.
+   * @param {string} a
+   * @param {string} b
+   */
+  compareOnsets(a, b) {
+    const [first, second] = [a, b].map((n) => this.differences(n)?.differences.ends[0] ?? Infinity);
+    return first === second ? 0 : first - second;
   }
 
   /**

@@ -118,20 +118,25 @@ function paceOf({ frameData, rate }, subject) {
 }
 
 /**
- * Of a skeleton that the subject is in the midst of; 0 if there is none.
+ * The joints of a skeleton that a point is in the midst of, if there is one.
  * @param {Player} player
  * @param {Point} center
  */
-function figureSize({ frameData, moment }, center) {
-  for (const channel of drawnChannels(frameData).filter(
-    (drawn) => mannerOf(drawn) === "skeleton",
-  )) {
-    const joints = shapesOf(frameData.table(frameData.main, channel.name, moment));
-    const box = joints.map((joint) => joint.center).reduce(including, null);
-    const size = box ? distance(box.min, box.max) : 0;
-    if (box && distance(between(box.min, box.max, 0.5), center) < size) return size;
+export function figureAround({ frameData, moment }, center) {
+  for (const channel of drawnChannels(frameData).filter((c) => mannerOf(c) === "skeleton")) {
+    const table = frameData.table(frameData.main, channel.name, moment);
+    const joints = shapesOf(table).map((joint) => joint.center);
+    const box = joints.reduce(including, null);
+    const middle = box && between(box.min, box.max, 0.5);
+    if (middle && distance(middle, center) < sizeOf(joints)) return joints;
   }
-  return 0;
+  return [];
+}
+
+/** @param {Point[]} points */
+function sizeOf(points) {
+  const box = points.reduce(including, null);
+  return box ? distance(box.min, box.max) : 0;
 }
 
 /**
@@ -195,7 +200,7 @@ export function frameSubject(camera, player, { scenery, all }) {
     const close = stripWidth(scenery) * STRIP_MARGIN || reach;
     if (close > 0 && close < camera.span / 2) camera.span = close;
   } else {
-    const figure = figureSize(player, shape.center) * FIGURES_IN_SIGHT;
+    const figure = sizeOf(figureAround(player, shape.center)) * FIGURES_IN_SIGHT;
     camera.span = figure || Math.min(reach / SECONDS_IN_SIGHT || camera.span, camera.span);
   }
 

@@ -8,6 +8,7 @@ const SHEET = [
   ["Home End", "The first or the last frame"],
   ["[ ]", "The previous or the next event"],
   ["1", "The first difference"],
+  ["2", "Where the runs visibly part"],
   ["F", "Follow the row, or let it go"],
   ["0", "Show the whole scene"],
   ["+ −", "Zoom; so does the wheel, on the scene, the ruler or the plot"],
@@ -36,7 +37,8 @@ export function keyListener(actions) {
   return (/** @type {KeyboardEvent} */ event) => {
     const { target } = event;
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-    const isForControl = target instanceof Element && target.closest("input, select, dialog");
+    const controls = `input, select, dialog${key === " " ? ", button, summary" : ""}`;
+    const isForControl = target instanceof Element && target.closest(controls);
     const isShortcut =
       (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
     if (isForControl || isShortcut || !Object.hasOwn(actions, key)) return;

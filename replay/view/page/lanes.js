@@ -1,6 +1,6 @@
 // The strips of the timeline: a ruler, and for each channel its events and where it differs.
 
-import { freshCanvas } from "./dom.js";
+import { element, freshCanvas } from "./dom.js";
 import { counted, roundStep } from "./numbers.js";
 import { color } from "./theme.js";
 
@@ -9,6 +9,20 @@ import { color } from "./theme.js";
 
 const PIXELS_BETWEEN_TICKS = 80;
 const HATCH_SPACING = 5;
+
+/**
+ * @param {string} className
+ * @param {Child} label
+ * @param {...Child} content a canvas, and what lies over it
+ */
+export function strip(className, label, ...content) {
+  return element(
+    "div",
+    { class: `strip ${className}` },
+    element("div", { class: "label" }, label),
+    ...content,
+  );
+}
 
 /**
  * From a frame to the left edge of its place on a strip.
@@ -36,8 +50,6 @@ export function rangesOf(ranges) {
  * @param {FrameData} frameData
  */
 export function laneNames(frameData) {
-  const onset = (/** @type {string} */ name) =>
-    frameData.differences(name)?.differences.ends[0] ?? Infinity;
   const isEventful = (/** @type {string} */ name) =>
     frameData.runs.some((run) => {
       const data = run.channels.get(name)?.data;
@@ -46,7 +58,7 @@ export function laneNames(frameData) {
     });
   return frameData.names
     .filter((name) => frameData.differences(name) || isEventful(name))
-    .sort((a, b) => (onset(a) === onset(b) ? 0 : onset(a) - onset(b)));
+    .sort((a, b) => frameData.compareOnsets(a, b));
 }
 
 /**

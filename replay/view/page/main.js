@@ -1,8 +1,9 @@
 // Reads the data of the page, and shows what its address asks for: the suite, or one replay.
 
+import { FrameData } from "./frame_data.js";
 import { Replay } from "./replay.js";
 import { suitePage } from "./suite.js";
-import { followSystemTheme } from "./theme.js";
+import { restoreTheme } from "./theme.js";
 
 /**
  * What page.c put under that name, or null.
@@ -23,23 +24,51 @@ const verdicts = embedded("verdicts", 0);
 /** @type {Replay | null} */
 let replay = null;
 
-function route() {
-  const link = new URLSearchParams(location.hash.slice(1));
+/** It is made once, so that what is open, focused and scrolled to is there again after a replay.
+ * @type {{ root: HTMLElement, scroll: number, focused: Element | null } | null} */
+let suite = null;
+
+/** @param {HTMLElement} root */
+function show(root) {
+  if (suite?.root.isConnected) {
+    Object.assign(suite, { scroll: scrollY, focused: document.activeElement });
+  }
+  replay?.close();
+  replay = null;
+  document.querySelector("main")?.remove();
+  document.body.append(root);
+}
+
+function showSuite() {
+  const excuse = (/** @type {number} */ place) => embedded("excuse", place);
+  suite ??= { root: suitePage(verdicts, hasReplay, excuse), scroll: 0, focused: null };
+  show(suite.root);
+  if (suite.focused instanceof HTMLElement) suite.focused.focus({ preventScroll: true });
+  scrollTo(0, suite.scroll);
+}
+
+async function route() {
+  const { hash } = location;
+  const link = new URLSearchParams(hash.slice(1));
   const place = verdicts.traces.length === 1 ? 0 : Number(link.get("trace") ?? NaN);
   const trace = verdicts.traces.find((listed) => listed.place === place && hasReplay(place));
+  document.title = `${trace?.path ?? "Verdicts"} · retick`;
 
-  if (!trace || trace !== replay?.trace) {
-    replay?.close();
-    replay = trace ? new Replay(trace, embedded("replay", place), verdicts) : null;
-    document.querySelector("main")?.remove();
-    document.body.append(
-      replay?.root ?? suitePage(verdicts, hasReplay, (at) => embedded("excuse", at)),
-    );
-    document.title = `${trace?.path ?? "Verdicts"} · retick`;
+  if (!trace) {
+    showSuite();
+  } else if (trace !== replay?.trace) {
+    const frameData = await FrameData.unpack(embedded("replay", place));
+    if (hash !== location.hash) return; // the reader has gone on meanwhile
+
+    const made = new Replay(trace, frameData, verdicts);
+    show(made.root);
+    scrollTo(0, 0);
+    replay = made;
   }
   replay?.go(link);
 }
 
-followSystemTheme();
+history.scrollRestoration = "manual";
+restoreTheme();
 addEventListener("hashchange", route);
 route();

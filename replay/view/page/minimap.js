@@ -28,7 +28,7 @@ export function makeMinimap(player, channels, bounds) {
   const canvas = element("canvas", { class: "minimap", "aria-hidden": "true" });
   const painter = new Painter(player, channels);
   const scenery = channels.filter(isScenery);
-  /** @type {{ signature: string, image: ImageData } | null} */
+  /** @type {{ signature: string, tables: unknown[], image: ImageData } | null} */
   let kept = null;
   canvas.getContext("2d", { willReadFrequently: true });
 
@@ -66,14 +66,19 @@ export function makeMinimap(player, channels, bounds) {
    */
   function drawScenery(brush) {
     const { frameData, moment } = player;
-    const tables = scenery.map(({ name }) => frameData.table(frameData.main, name, moment)?.offset);
-    const signature = [tables, brush.camera.signature, canvas.width, color("scene")].join();
-    if (signature === kept?.signature) {
+    const tables = scenery.map(({ name }) => frameData.lasting(name, moment)?.content);
+    const signature = [
+      ...player.hidden,
+      brush.camera.signature,
+      canvas.width,
+      color("scene"),
+    ].join();
+    if (signature === kept?.signature && kept.tables.every((table, at) => table === tables[at])) {
       brush.pen.putImageData(kept.image, 0, 0);
       return;
     }
     painter.paintScenery(brush, 2, LINE_WEIGHT);
-    kept = { signature, image: brush.pen.getImageData(0, 0, canvas.width, canvas.height) };
+    kept = { signature, tables, image: brush.pen.getImageData(0, 0, canvas.width, canvas.height) };
   }
 
   /** @param {Camera} scene */
@@ -86,6 +91,7 @@ export function makeMinimap(player, channels, bounds) {
     const brush = new Brush(freshCanvas(canvas).pen, camera);
     drawScenery(brush);
     for (const channel of channels.filter((c) => ["body", "pin"].includes(mannerOf(c) ?? ""))) {
+      if (player.hidden.has(channel.name)) continue;
       for (const shape of shapesOf(frameData.table(frameData.main, channel.name, moment)).slice(
         0,
         MOST_DOTS,

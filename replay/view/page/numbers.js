@@ -70,6 +70,16 @@ export function roughText(number) {
 }
 
 /**
+ * How far apart two values are, as a report has it: "0.312 m".
+ * @param {number} size
+ * @param {string | null | undefined} unit
+ */
+export function gapText(size, unit) {
+  const DIGITS = 3;
+  return `${floatText(Number(size.toPrecision(DIGITS)), false)} ${unit ?? ""}`.trim();
+}
+
+/**
  * The least of 1, 2, 5, 10, 20... or their tenths that is at least so large.
  * @param {number} least
  */

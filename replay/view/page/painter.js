@@ -1,11 +1,13 @@
-// One picture of the scene: scenery, the ghost, the run itself, and then names and marks.
+// One picture of the scene: scenery, what moves and its ghost, and then highlights and names.
 
 import { isRow, rowPath } from "./address.js";
 import { Comparison } from "./comparison.js";
 import { FIGURES, GHOST_DASH } from "./figures.js";
+import { figureAround } from "./framing.js";
+import { drawFollowMarker, drawHighlights } from "./highlights.js";
 import { Raster } from "./raster.js";
 import { drawGrid, drawMesh, drawShadow, drawWalls } from "./scenery.js";
-import { mannerOf, meshCorners, meshOf, shapeAt, shapesOf } from "./shapes.js";
+import { isScenery, mannerOf, meshCorners, meshOf, shapeAt, shapesOf } from "./shapes.js";
 import { color, kindColor } from "./theme.js";
 import { corners, distance } from "./vectors.js";
 
@@ -21,11 +23,9 @@ const FORECAST_AGE = 0.5;
 
 export class Painter {
   #raster = new Raster();
-  /** @type {Channel[]} */
-  #colored;
-
-  /** The names of channels that the reader has turned off. */
-  hidden = /** @type {Set<string>} */ (new Set());
+  /** In the order in which they got their colors.
+   * @type {Channel[]} */
+  #colored = [];
 
   /** The rows of the last picture, and where they are on the screen.
    * @type {{ address: RowAddress, shape: Shape, pixel: Point, quiet: boolean }[]} */
@@ -41,13 +41,16 @@ export class Painter {
     this.channels = channels;
 
     // The first colors are the clearest, so they go to what is always there.
-    const pins = this.#shown("pin").sort((a, b) => Number(b.data.held) - Number(a.data.held));
-    this.#colored = [...this.#shown("body"), ...pins];
+    const pins = channels.filter((channel) => mannerOf(channel) === "pin");
+    this.#colored = [
+      ...channels.filter((channel) => mannerOf(channel) === "body"),
+      ...pins.sort((a, b) => Number(b.data.held) - Number(a.data.held)),
+    ];
   }
 
   /** @param {string} manner */
   #shown(manner) {
-    return this.channels.filter((c) => mannerOf(c) === manner && !this.hidden.has(c.name));
+    return this.channels.filter((c) => mannerOf(c) === manner && !this.player.hidden.has(c.name));
   }
 
   /**
@@ -55,14 +58,21 @@ export class Painter {
    * @param {Run | undefined} run
    * @param {Channel} channel
    */
-  #table(run, { name, data }) {
+  table(run, channel) {
+    const { name, data } = channel;
     const { frameData, moment, frame, rate } = this.player;
     for (let at = moment; data.forecasts && !data.state && at >= 0; at--) {
       if (frame - frameData.entries[at].frame > rate * FORECAST_AGE) break;
       const table = frameData.table(run, name, at);
       if (table?.count) return table;
     }
-    return frameData.table(run, name, moment);
+    const lasts = run === frameData.main && isScenery(channel);
+    return lasts ? frameData.lasting(name, moment) : frameData.table(run, name, moment);
+  }
+
+  /** @param {Channel} channel */
+  isColoredByKind(channel) {
+    return mannerOf(channel) === "body" && channel.data.max_rows > 1;
   }
 
   /**
@@ -73,9 +83,12 @@ export class Painter {
     const manner = mannerOf(channel);
     if (manner === "skeleton") return color("accent");
     if (manner === "forecast") return color("forecast");
-    if (manner === "mesh" || manner === "wall") return color("faint");
+    if (manner === "wall") return color("wall");
+    if (manner === "mesh") return color("faint");
+    const { followed } = this.player;
+    if (channel.data.max_rows === 1 && followed?.channel === channel.name) return color("accent");
 
-    const variety = manner === "body" && channel.data.max_rows > 1 ? kind : 0;
+    const variety = this.isColoredByKind(channel) ? kind : 0;
     return kindColor(this.#colored.indexOf(channel) + variety);
   }
 
@@ -87,7 +100,7 @@ export class Painter {
   paintScenery(brush, sharpness, weight = 1) {
     const { pen, camera } = brush;
     const meshes = this.#shown("mesh").flatMap(
-      (c) => meshOf(this.#table(this.frameData.main, c)) ?? [],
+      (c) => meshOf(this.table(this.frameData.main, c)) ?? [],
     );
     const solid = meshes.filter((mesh) => mesh.corners > 2 && !camera.flat && mesh.kinds.length);
     if (solid.length) {
@@ -103,7 +116,7 @@ export class Painter {
     }
 
     for (const channel of this.#shown("wall")) {
-      drawWalls(brush, shapesOf(this.#table(this.frameData.main, channel)));
+      drawWalls(brush, shapesOf(this.table(this.frameData.main, channel)));
     }
     for (const mesh of meshes.filter((drawn) => !solid.includes(drawn))) {
       drawMesh(brush, mesh, solid.length ? this.#raster : null, weight);
@@ -126,10 +139,40 @@ export class Painter {
     this.#paintGhostScenery(brush);
     this.#paintTrail(brush, frameData.ghost);
     this.#paintTrail(brush, frameData.main);
-    for (const [manner, draw] of Object.entries(FIGURES)) {
-      for (const channel of this.#shown(manner)) this.#paintChannel(brush, channel, draw);
+
+    // What differs goes on top, and there what is new over what is held. Forecasts stay at the back.
+    const layers = Object.entries(FIGURES).flatMap(([manner, draw]) =>
+      this.#shown(manner).map((channel) => {
+        const isOnTop = manner !== "forecast" && frameData.marks(channel.name, moment) !== null;
+        return { channel, draw, height: isOnTop ? 1 + Number(!channel.data.held) : 0 };
+      }),
+    );
+    for (const { channel, draw } of layers.sort((a, b) => a.height - b.height)) {
+      this.#paintChannel(brush, channel, draw);
     }
-    this.#paintNames(brush, hovered);
+
+    const shown = layers.map(({ channel }) => channel);
+    if (subject) this.#markFollowed(brush, subject);
+    this.#paintNames(brush, hovered, drawHighlights(brush, this.player, shown));
+  }
+
+  /**
+   * Above its box, or the skeleton that it is in the midst of.
+   * @param {Brush} brush
+   * @param {Shape} subject
+   */
+  #markFollowed(brush, { center, box }) {
+    const CLEARANCE = 12;
+    const pixel = brush.camera.project(center);
+    const around = box ? corners(box) : figureAround(this.player, center);
+    const heights = around.map((point) => brush.camera.project(point)?.[1] ?? Infinity);
+    if (!pixel) return;
+
+    const top = Math.min(pixel[1] - CLEARANCE, ...heights);
+    drawFollowMarker(brush, [pixel[0], top]);
+    for (let y = top - CLEARANCE; y < pixel[1] && top > 0; y += CLEARANCE) {
+      brush.reserve([pixel[0], y], CLEARANCE);
+    }
   }
 
   /**
@@ -138,17 +181,12 @@ export class Painter {
    * @param {(brush: Brush, shapes: Shape[], look: Look) => void} draw
    */
   #paintChannel(brush, channel, draw) {
-    const { frameData, followed } = this.player;
-    const [table, ghost] = [frameData.main, frameData.ghost].map((run) =>
-      this.#table(run, channel),
-    );
+    const { frameData, followed, moment } = this.player;
+    const [table, ghost] = [frameData.main, frameData.ghost].map((run) => this.table(run, channel));
     const shapes = shapesOf(table);
     const tint = (/** @type {Shape} */ shape) =>
       isRow(followed, channel.name, shape.key) ? color("accent") : this.tint(channel, shape.kind);
 
-    if (ghost && ghost.offset !== table?.offset) {
-      draw(brush, shapesOf(ghost), { tint: () => color("ghost"), ghost: true });
-    }
     const isOnTop = (/** @type {Shape} */ shape) =>
       Number(isRow(followed, channel.name, shape.key));
     draw(
@@ -156,6 +194,13 @@ export class Painter {
       [...shapes].sort((a, b) => isOnTop(a) - isOnTop(b)),
       { tint, ghost: false },
     );
+    if (ghost && ghost.content !== table?.content) {
+      // Rows that hang together keep their whole ghost. Others have one only if they differ.
+      const comparison = new Comparison(frameData, channel.name, moment);
+      const isWhole = !table || channel.data.forecasts || mannerOf(channel) === "skeleton";
+      const twins = shapesOf(ghost).filter(({ key }) => isWhole || comparison.rowDiffers(key));
+      draw(brush, twins, { tint: () => color("ghost"), ghost: true });
+    }
 
     const hasNames = channel.keys.length > 0 || channel.data.max_rows === 1;
     const quiet = mannerOf(channel) !== "body" || !hasNames || shapes.length > MOST_NAMED;
@@ -218,11 +263,12 @@ export class Painter {
   }
 
   /**
-   * A row that differs has ≠ by its name, and a line to its ghost.
+   * A row that differs has ≠ by its name.
    * @param {Brush} brush
    * @param {RowAddress | null} hovered
+   * @param {RowAddress[]} named already
    */
-  #paintNames(brush, hovered) {
+  #paintNames(brush, hovered, named) {
     const { frameData, followed, moment } = this.player;
     const comparisons = new Map(
       this.channels.map(({ name }) => [name, new Comparison(frameData, name, moment)]),
@@ -235,14 +281,9 @@ export class Painter {
     )) {
       const isSingled = rank(address) > 0;
       if (quiet && !isSingled) continue;
+      if (named.some((row) => isRow(row, address.channel, address.key))) continue;
 
       const differs = comparisons.get(address.channel)?.rowDiffers(address.key);
-      const twin = differs && shapeAt(frameData, frameData.ghost, address, moment);
-      if (twin && isSingled) {
-        brush.trace([shape.center, twin.center]);
-        brush.paint({ color: color("differs"), opacity: 0.7 });
-      }
-
       const path = rowPath(frameData, address);
       const brief = path === address.channel ? path : shape.kindName || shape.key;
       const name = isSingled ? [path, shape.kindName].filter(Boolean).join(": ") : brief;

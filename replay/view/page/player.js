@@ -1,6 +1,7 @@
 // What the reader has chosen: the frame, the row to follow, the value to plot. Every part of the
 // page shows this state, and changes it only through these methods.
 
+import { eventRows } from "./events.js";
 import { clamp } from "./numbers.js";
 
 /** @import { FrameData } from "./frame_data.js" */
@@ -29,6 +30,18 @@ export class Player {
   /** The channels that are open in the table of values, and the row that each shows. */
   open = /** @type {Set<string>} */ (new Set());
   chosenKeys = /** @type {Map<string, string>} */ (new Map());
+  /** A channel that the table is to scroll to. It clears this.
+   * @type {string | null} */
+  revealed = null;
+
+  /** The channels whose event the reader has jumped to, until the frame changes.
+   * @type {string[]} */
+  event = [];
+  /** @type {string[]} */
+  #openedForEvent = [];
+
+  /** The channels that the reader has turned off in the scene. */
+  hidden = /** @type {Set<string>} */ (new Set());
 
   /** @param {FrameData} frameData */
   constructor(frameData) {
@@ -42,13 +55,28 @@ export class Player {
     return this.frameData.entries[this.moment].frame;
   }
 
-  /** @param {() => void} listener */
+  /**
+   * Returns a function that ends the listening.
+   * @param {() => void} listener
+   */
   listen(listener) {
     this.#listeners.push(listener);
+    return () => (this.#listeners = this.#listeners.filter((other) => other !== listener));
   }
 
   changed() {
     for (const listener of this.#listeners) listener();
+  }
+
+  /**
+   * Makes several changes, and tells no listener of them.
+   * @param {() => void} changes
+   */
+  quietly(changes) {
+    const listeners = this.#listeners;
+    this.#listeners = [];
+    changes();
+    this.#listeners = listeners;
   }
 
   /** Stops for good. */
@@ -59,10 +87,11 @@ export class Player {
 
   /** @param {number} moment */
   #show(moment) {
+    this.event = [];
     this.moment = clamp(moment, 0, this.frameData.entries.length - 1);
     const { start, end } = this.sight;
     if (this.frame < start - this.frameData.data.stride || this.frame >= end) {
-      this.#setSight(this.frame - (end - start) / 2, end - start);
+      this.setSight(this.frame - (end - start) / 2, end - start);
     }
     this.changed();
   }
@@ -76,11 +105,45 @@ export class Player {
     this.#show(moment);
   }
 
+  /**
+   * Goes to the nearest frame that the page has.
+   * @param {number} frame
+   */
+  scrub(frame) {
+    this.seek(this.frameData.entries[this.frameData.momentAt(frame)].frame);
+  }
+
+  /**
+   * Goes to a frame, and shows the rows that these channels have in it.
+   * @param {number} frame
+   * @param {string[]} names
+   */
+  showEvent(frame, names) {
+    this.seek(frame);
+    if (this.missed !== null) return;
+
+    for (const name of this.#openedForEvent) this.open.delete(name);
+    this.#openedForEvent = names.filter((name) => !this.open.has(name));
+    for (const name of names) {
+      const [first] = eventRows(this.frameData, name, this.moment);
+      if (first) this.chosenKeys.set(name, first.table.key(first.row));
+      this.open.add(name);
+    }
+    this.event = names;
+    this.revealed = names[0] ?? null;
+    this.changed();
+  }
+
   /** @param {number} moments */
   step(moments) {
     this.missed = null;
     this.#stop();
     this.#show(this.moment + moments);
+  }
+
+  /** @param {number} speed */
+  setSpeed(speed) {
+    this.speed = speed;
   }
 
   #stop() {
@@ -89,12 +152,13 @@ export class Player {
   }
 
   togglePlaying() {
-    if (this.playing) {
-      this.step(0);
-      return;
-    }
+    if (this.playing) this.step(0);
+    else this.play(Infinity);
+  }
 
-    const last = this.frameData.entries.length - 1;
+  /** @param {number} lastFrame */
+  play(lastFrame) {
+    const last = this.frameData.momentAt(lastFrame);
     let frame = this.moment === last ? 0 : this.frame;
     let before = performance.now();
     const tick = () => {
@@ -102,7 +166,7 @@ export class Player {
       frame += Math.min((now - before) / 1000, LONGEST_TICK) * this.rate * this.speed;
       before = now;
 
-      const moment = this.frameData.momentAt(frame);
+      const moment = Math.min(this.frameData.momentAt(frame), last);
       this.playing = moment < last;
       if (this.playing) this.#request = requestAnimationFrame(tick);
       if (moment !== this.moment || !this.playing) this.#show(moment);
@@ -117,7 +181,7 @@ export class Player {
    * @param {number} start
    * @param {number} length
    */
-  #setSight(start, length) {
+  setSight(start, length) {
     const all = this.frameData.lastFrame + 1;
     const kept = Math.min(Math.max(length, FEWEST_FRAMES_IN_SIGHT), all);
     const from = clamp(start, 0, all - kept);
@@ -131,7 +195,7 @@ export class Player {
   zoom(factor, frame = this.frame) {
     const { start, end } = this.sight;
     const length = Math.max((end - start) * factor, FEWEST_FRAMES_IN_SIGHT);
-    this.#setSight(frame - ((frame - start) * length) / (end - start), length);
+    this.setSight(frame - ((frame - start) * length) / (end - start), length);
     this.changed();
   }
 
@@ -142,6 +206,7 @@ export class Player {
   choose({ channel, key }) {
     this.open.add(channel);
     this.chosenKeys.set(channel, key);
+    this.revealed = channel;
     this.changed();
   }
 

@@ -20,9 +20,10 @@ const LABEL_HEIGHT = 11;
  */
 export function seriesOf(frameData, run, { channel, key, field: name, index }) {
   const field = run.channels.get(channel)?.field(name);
+  let row = 0;
   return Float64Array.from(frameData.entries, (_, moment) => {
     const table = field && index < field.count ? frameData.table(run, channel, moment) : null;
-    const row = table ? table.find(key) : -1;
+    row = table ? table.find(key, row) : -1;
     return table && field && row >= 0 ? table.number(row, field, index) : NaN;
   });
 }
@@ -43,7 +44,7 @@ function extent(parts) {
 
 /**
  * Values to name on the axis: every label that fits, or else the two ends.
- * @param {Field} field
+ * @param {FieldData} field
  * @param {number[]} range
  * @param {number} height
  * @returns {[number, string][]}
@@ -55,6 +56,25 @@ function axisMarks(field, [low, high], height) {
   const values = fits ? Array.from({ length: count }, (_, step) => low + step) : [low, high];
   const rough = roughText(low) === roughText(high) && low !== high ? String : roughText;
   return values.map((value) => [value, labels?.[value] ?? rough(value)]);
+}
+
+/**
+ * The places of the values to draw. Of many to a pixel, the lowest and the highest tell it all.
+ * @param {Float64Array} values
+ * @param {number} width
+ */
+function telling(values, width) {
+  const group = Math.ceil(values.length / (2 * width || 1));
+  const places = [];
+  for (let first = 0; first < values.length; first += group) {
+    let [low, high] = [first, first];
+    for (let at = first; at < Math.min(first + group, values.length); at++) {
+      if (values[at] < values[low] || Number.isNaN(values[low])) low = at;
+      if (values[at] > values[high] || Number.isNaN(values[high])) high = at;
+    }
+    places.push(...new Set([Math.min(low, high), Math.max(low, high)]));
+  }
+  return places;
 }
 
 /**
@@ -86,14 +106,16 @@ function drawLine(pen, points, stepped) {
 /**
  * @param {HTMLCanvasElement} canvas
  * @param {Player} player
- * @param {Field} field
- * @param {Float64Array[]} series of each run
+ * @param {FieldData} field
+ * @param {{ values: Float64Array, ink: string }[]} series the ink is the name of a color
  */
 export function drawPlot(canvas, player, field, series) {
   const { pen, width, height } = freshCanvas(canvas);
   const { frameData, sight } = player;
   const first = frameData.momentAt(sight.start);
-  const parts = series.map((all) => all.subarray(first, frameData.momentAt(sight.end) + 2));
+  const parts = series.map(({ values }) =>
+    values.subarray(first, frameData.momentAt(sight.end) + 2),
+  );
   const [low, high] = extent(parts);
   if (low > high) {
     pen.fillStyle = color("faint");
@@ -112,13 +134,13 @@ export function drawPlot(canvas, player, field, series) {
   for (const [value] of marks) pen.fillRect(0, Math.round(y(value)), width, 1);
 
   parts.forEach((part, place) => {
-    const isGhost = frameData.runs[place] !== frameData.main;
-    pen.fillStyle = pen.strokeStyle = color(isGhost ? "ghost" : "accent");
+    const isGhost = series[place].ink === "ghost";
+    pen.fillStyle = pen.strokeStyle = color(series[place].ink);
     pen.lineWidth = isGhost ? 2 : 1.5;
     pen.setLineDash(isGhost ? GHOST_DASH : []);
-    const points = Array.from(part, (value, at) => [
+    const points = telling(part, width).map((at) => [
       x(frameData.entries[first + at].frame + 0.5),
-      y(value),
+      y(part[at]),
     ]);
     drawLine(pen, points, !field.type.startsWith("f"));
   });

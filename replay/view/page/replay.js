@@ -1,21 +1,26 @@
 // The page of one replay: it puts the parts together, and keeps its state in the address.
 
-import { parsePath, rowPath, valuePath } from "./address.js";
+import { parsePath } from "./address.js";
 import { isNumeric } from "./channel.js";
+import { clipButton } from "./clip.js";
 import { Comparison } from "./comparison.js";
-import { element } from "./dom.js";
+import { button, element } from "./dom.js";
 import { chooseSubject, drawnChannels } from "./framing.js";
+import { findParting, gapList } from "./gaps.js";
 import { notesOf, reportOf, traceBar } from "./heading.js";
 import { keyListener, makeKeySheet } from "./keyboard.js";
+import { AddressWriter, linkOf, readLink } from "./link.js";
+import { makeNotice } from "./notice.js";
 import { Player } from "./player.js";
-import { FrameData } from "./frame_data.js";
 import { Scene } from "./scene.js";
 import { Timeline } from "./timeline.js";
 import { makeTransport } from "./transport.js";
 import { Values } from "./values.js";
 
+/** @import { FrameData } from "./frame_data.js" */
+
 const LONG_STEP = 10;
-const ADDRESS_DELAY = 250;
+const VISIBLE_SHARE = 0.03; // of the scene
 const LINES_THAT_FIT = 24;
 const MOST_OPEN = 8;
 
@@ -24,7 +29,7 @@ const MOST_OPEN = 8;
  * @param {Player} player
  * @returns {ValueAddress | null}
  */
-function chooseValue({ frameData, followed, moment }) {
+export function chooseValue({ frameData, followed, moment }) {
   const states = frameData.names.filter((name) => frameData.channel(name)?.data.state);
   const outputs = states.filter((name) => frameData.channel(name)?.data.kind === "output");
   for (const channel of followed ? [followed.channel] : [...outputs, ...states]) {
@@ -44,17 +49,22 @@ function chooseValue({ frameData, followed, moment }) {
 export class Replay {
   #closing = new AbortController();
   #resizing = new ResizeObserver(() => this.player.changed());
-  #addressTimer = 0;
+  #address = new AddressWriter(() => [
+    ...(this.inSuite ? [["trace", String(this.trace.place)]] : []),
+    ...linkOf(this.player, this.scene?.camera),
+  ]);
+  /** @type {ReturnType<typeof findParting>} */
+  #parting = null;
 
   /**
    * @param {TraceData} trace
-   * @param {ReplayData} data
+   * @param {FrameData} frameData
    * @param {VerdictsData} verdicts
    */
-  constructor(trace, data, verdicts) {
+  constructor(trace, frameData, verdicts) {
     this.trace = trace;
     this.inSuite = verdicts.traces.length > 1;
-    this.frameData = new FrameData(data);
+    this.frameData = frameData;
     this.player = new Player(this.frameData);
     this.differing = parsePath(this.frameData, trace.first?.field);
     this.#chooseOpening();
@@ -62,10 +72,11 @@ export class Replay {
     const { player } = this;
     const drawn = drawnChannels(this.frameData);
     const scene = drawn.length ? new Scene(player, drawn) : null;
+    this.scene = scene;
+    this.#parting = scene && findParting(frameData, scene.openingSpan() * VISIBLE_SHARE);
     const timeline = new Timeline(player);
     const sheet = makeKeySheet();
-    const goToFirst = trace.first ? () => this.#goToFirstDifference() : null;
-    const ended = element("p", { class: "ended", role: "status" });
+    const clip = scene && clipButton(player, scene.canvas, trace);
     this.root = element(
       "main",
       { class: scene ? "replay" : "replay sceneless" },
@@ -74,15 +85,16 @@ export class Replay {
         { class: "top" },
         traceBar(trace, this.inSuite, ...sheet.parts),
         reportOf(trace),
-        ...notesOf([verdicts.message, ...data.notes]),
+        gapList(player),
+        ...notesOf([verdicts.message, ...frameData.data.notes]),
       ),
       scene?.root,
       new Values(player).root,
       element(
         "div",
         { class: "bottom" },
-        ended,
-        makeTransport(player, timeline, () => this.#writeAddress(), goToFirst),
+        makeNotice(player),
+        makeTransport(player, timeline, () => this.#address.write(), this.#jumps(), clip),
         timeline.root,
       ),
     );
@@ -90,17 +102,24 @@ export class Replay {
     const { signal } = this.#closing;
     const keys = { ...scene?.keys, ...this.#keys(timeline), "?": sheet.show };
     addEventListener("keydown", keyListener(keys), { signal });
-    const recolor = () => {
-      scene?.fillLegend();
-      player.changed();
-    };
-    document.addEventListener("themechange", recolor, { signal });
-    this.#resizing.observe(scene?.root ?? timeline.root);
-    player.listen(() => {
-      ended.textContent = this.#gapsText();
-      clearTimeout(this.#addressTimer);
-      this.#addressTimer = setTimeout(() => this.#writeAddress(), ADDRESS_DELAY);
-    });
+    document.addEventListener("themechange", () => player.changed(), { signal });
+    this.#resizing.observe(scene?.canvas ?? timeline.root);
+    player.listen(() => this.#address.schedule());
+    scene?.root.addEventListener("cameramove", () => this.#address.schedule());
+  }
+
+  #jumps() {
+    const parting = this.#parting;
+    return [
+      this.trace.first &&
+        button("First difference", "Go to the first difference (1)", () =>
+          this.#goToFirstDifference(),
+        ),
+      parting &&
+        button(`Runs part at ${parting.frame}`, "Go to where the runs visibly part (2)", () =>
+          this.#goToParting(),
+        ),
+    ];
   }
 
   /** @param {Timeline} timeline */
@@ -116,23 +135,8 @@ export class Replay {
       "[": () => timeline.goToEvent(-1),
       "]": () => timeline.goToEvent(1),
       1: () => this.#goToFirstDifference(),
+      2: () => this.#goToParting(),
     };
-  }
-
-  /** What the frame lacks, which would otherwise look like nothing being there. */
-  #gapsText() {
-    const { frameData, frame, moment } = this.player;
-    const over = frameData.runs.filter((run) => frame >= run.frameCount);
-    const cut = frameData.names.filter((name) => {
-      const table = frameData.table(frameData.main, name, moment);
-      return table && table.count < table.total;
-    });
-    return [
-      ...over.map(
-        (run) => `The run "${run.label}" goes only as far as frame ${run.frameCount - 1}.`,
-      ),
-      ...cut.map((name) => `The page has no room for all the rows of ${name}.`),
-    ].join(" ");
   }
 
   #chooseOpening() {
@@ -167,39 +171,27 @@ export class Replay {
     if (this.differing) this.player.choose(this.differing);
   }
 
+  #goToParting() {
+    if (!this.#parting) return;
+    const { frame, address } = this.#parting;
+    this.player.seek(frame);
+    this.scene?.bringIntoSight(address);
+    this.player.choose(address);
+  }
+
   /**
    * Shows what a link asks for.
    * @param {URLSearchParams} link
    */
   go(link) {
-    const { frameData, player } = this;
-    const plotted = parsePath(frameData, link.get("plot"));
-    if (plotted?.field) player.plotted = plotted;
-    if (link.has("follow")) player.followed = parsePath(frameData, link.get("follow"));
-
-    const frame = link.get("frame") ?? "";
-    if (/^\d+$/.test(frame)) player.seek(Number(frame));
-    else player.changed();
-  }
-
-  #writeAddress() {
-    const { frameData, frame, missed, followed, plotted } = this.player;
-    const link = new URLSearchParams();
-    if (this.inSuite) link.set("trace", String(this.trace.place));
-    link.set("frame", String(missed ?? frame));
-    if (followed) link.set("follow", rowPath(frameData, followed));
-    if (plotted) link.set("plot", valuePath(frameData, plotted));
-
-    history.replaceState(
-      null,
-      "",
-      `#${String(link).replaceAll("%5B", "[").replaceAll("%5D", "]")}`,
-    );
-    return location.href;
+    this.#address.adopt();
+    this.player.quietly(() => readLink(link, this.player));
+    this.scene?.go(link);
+    this.player.changed();
   }
 
   close() {
-    clearTimeout(this.#addressTimer);
+    this.#address.cancel();
     this.#closing.abort();
     this.#resizing.disconnect();
     this.player.close();

@@ -3,29 +3,38 @@
 import { rowPath } from "./address.js";
 import { Brush } from "./brush.js";
 import { button, element, freshCanvas } from "./dom.js";
+import { eventPlaces } from "./events.js";
 import { centerOn, frameSubject, makeCamera, sceneBounds } from "./framing.js";
 import { ZOOM_STEP, steerByPointer, steeringKeys } from "./gestures.js";
+import { leadingRows } from "./highlights.js";
+import { Legend } from "./legend.js";
+import { readCamera } from "./link.js";
 import { makeMinimap } from "./minimap.js";
 import { Painter } from "./painter.js";
 import { drawScaleBar } from "./scenery.js";
-import { mannerOf, whereabouts } from "./shapes.js";
+import { mannerOf, shapeAt, whereabouts } from "./shapes.js";
 
 /** @import { Channel } from "./channel.js" */
 /** @import { Player } from "./player.js" */
 
 const PICK_PIXELS = 18;
+const CALLOUT_PIXELS = 60;
+const WIDENINGS = [1, 1.3, 1.7, 2.2, 3];
 const OVER_THE_WALLS = 0.95;
-const NARROW_SCREEN = 760;
 const MOVING_PIXELS = 350_000;
 const RESTING_PIXELS = 3_000_000;
 const REST_MILLISECONDS = 180;
 
 export class Scene {
-  #canvas = element("canvas", { class: "stage", role: "img", "aria-label": "The scene" });
+  canvas = element("canvas", { class: "stage", role: "img", "aria-label": "The scene" });
   #restTimer = 0;
   #framed = false;
   /** @type {RowAddress | null} */
   #hovered = null;
+  /** The event that the camera has been to.
+   * @type {string[]} */
+  #event = [];
+  #signature = "";
 
   /**
    * @param {Player} player
@@ -57,59 +66,38 @@ export class Scene {
     );
     this.followButton.id = "follow";
     this.axisButton = button("", "Which way is up", () => this.#turn());
-    this.legend = element("div", { class: "layers" });
+    this.legend = new Legend(this.painter);
+    const buttons = element(
+      "div",
+      { class: "scene-buttons" },
+      this.followButton,
+      button("All", "Show everything (0)", this.keys[0]),
+      button("−", "Zoom out (−)", this.keys["-"]),
+      button("+", "Zoom in (+)", this.keys["+"]),
+      this.axisButton,
+    );
     this.root = element(
       "section",
       { class: "scene", "data-flat": this.camera.flat },
-      this.#canvas,
-      element(
-        "details",
-        { class: "legend", open: innerWidth > NARROW_SCREEN },
-        element("summary", {}, "Layers"),
-        this.legend,
-      ),
-      this.minimap?.canvas,
-      element(
-        "div",
-        { class: "scene-buttons" },
-        this.followButton,
-        button("All", "Show everything (0)", this.keys[0]),
-        button("−", "Zoom out (−)", this.keys["-"]),
-        button("+", "Zoom in (+)", this.keys["+"]),
-        this.axisButton,
-      ),
+      this.legend.root,
+      element("div", { class: "picture" }, this.canvas, this.minimap?.canvas, buttons),
     );
-    this.fillLegend();
-    steerByPointer(this.#canvas, this);
+    steerByPointer(this.canvas, this);
     player.listen(() => this.draw());
   }
 
-  /** Call it again when the colors change. */
-  fillLegend() {
-    const { frameData } = this.player;
-    const { hidden } = this.painter;
-    const layers = this.channels.map((channel) => {
-      const swatch = element("i", { class: `swatch ${mannerOf(channel)}` });
-      swatch.style.color = this.painter.tint(channel);
-      const toggle = button(swatch, `Show or hide ${channel.name}`, () => {
-        if (!hidden.delete(channel.name)) hidden.add(channel.name);
-        toggle.ariaPressed = String(!hidden.has(channel.name));
-        this.draw();
-      });
-      toggle.append(channel.name);
-      toggle.ariaPressed = String(!hidden.has(channel.name));
-      return toggle;
-    });
+  /** What the scene first shows of the followed row, on a screen of any size. */
+  openingSpan() {
+    const camera = makeCamera(this.channels, this.bounds.all);
+    frameSubject(camera, this.player, this.bounds);
+    return camera.span;
+  }
 
-    const ghost =
-      frameData.ghost &&
-      element(
-        "span",
-        { class: "ghost-key" },
-        element("i", { class: "swatch ghost" }),
-        `ghost: ${frameData.ghost.label}`,
-      );
-    this.legend.replaceChildren(...(ghost ? [ghost] : []), ...layers);
+  /** @param {URLSearchParams} link */
+  go(link) {
+    if (!readCamera(link, this.camera)) return;
+    this.#framed = true;
+    this.#event = this.player.event;
   }
 
   isFollowing() {
@@ -160,7 +148,7 @@ export class Scene {
     if (row?.channel === this.#hovered?.channel && row?.key === this.#hovered?.key) return;
 
     this.#hovered = row;
-    this.#canvas.classList.toggle("over-row", row !== null);
+    this.canvas.classList.toggle("over-row", row !== null);
     this.draw();
   }
 
@@ -170,6 +158,48 @@ export class Scene {
     if (!row) return;
     this.player.follow(row);
     this.player.choose(row);
+  }
+
+  /**
+   * Follows a row that is out of sight, if it is one that moves; and else looks at it.
+   * @param {RowAddress} address
+   */
+  bringIntoSight(address) {
+    const { camera, player } = this;
+    const shape = whereabouts(player.frameData, address, player.moment);
+    this.#keepUp();
+    camera.aim(camera.width, camera.height);
+    if (!shape || camera.sees(shape.center)) return;
+
+    const channel = player.frameData.channel(address.channel);
+    player.followed = channel && mannerOf(channel) !== "pin" ? address : null;
+    camera.center = [...shape.center];
+  }
+
+  /** Close to the followed row; but further off, if that brings what differs into sight. */
+  #frame() {
+    const { camera, player } = this;
+    const { frameData, moment } = player;
+    frameSubject(camera, player, this.bounds);
+    this.#keepUp();
+
+    const places = leadingRows(player, this.channels).flatMap(({ address }) =>
+      frameData.runs.flatMap((run) => shapeAt(frameData, run, address, moment) ?? []),
+    );
+    const close = camera.span;
+    const fitting = WIDENINGS.find((factor) => {
+      camera.span = close * factor;
+      camera.aim(camera.width, camera.height);
+      return places.every(({ center }) => camera.sees(center, CALLOUT_PIXELS));
+    });
+    camera.span = close * (fitting ?? 1);
+  }
+
+  #lookAtEvent() {
+    if (this.player.event === this.#event) return;
+    this.#event = this.player.event;
+    const [place] = eventPlaces(this.player);
+    if (place) this.bringIntoSight(place.address);
   }
 
   #keepUp() {
@@ -193,12 +223,14 @@ export class Scene {
   /** Triangles are drawn coarsely while things move, and finely once they rest. */
   draw(resting = false) {
     const { camera } = this;
-    const { pen, width, height } = freshCanvas(this.#canvas);
+    this.legend.update();
+    const { pen, width, height } = freshCanvas(this.canvas);
     if (!width || !height) return;
 
     camera.aim(width, height);
-    if (!this.#framed) frameSubject(camera, this.player, this.bounds);
+    if (!this.#framed) this.#frame();
     this.#framed = true;
+    this.#lookAtEvent();
     this.#keepUp();
     camera.aim(width, height);
 
@@ -211,6 +243,8 @@ export class Scene {
     }
     this.minimap?.draw(camera);
     this.#labelButtons();
+    if (camera.signature !== this.#signature) this.root.dispatchEvent(new Event("cameramove"));
+    this.#signature = camera.signature;
 
     clearTimeout(this.#restTimer);
     const isCoarse = !resting && !camera.flat && !this.player.playing;

@@ -1,5 +1,6 @@
 // From rows to geometry, by the roles of their fields alone.
 
+import { isInDegrees } from "./channel.js";
 import { between } from "./vectors.js";
 
 /** @import { Channel, Table } from "./channel.js" */
@@ -41,8 +42,7 @@ function rotationOf(table, row) {
   if (!field) return null;
 
   const numbers = table.numbers(row, field);
-  const inDegrees = field.count === 1 && /^(deg|°)/i.test(field.unit ?? "");
-  return inDegrees ? [(numbers[0] * Math.PI) / 180] : numbers;
+  return isInDegrees(field) ? [(numbers[0] * Math.PI) / 180] : numbers;
 }
 
 /**

@@ -1,29 +1,22 @@
 // The timeline's part of the page: ruler, lanes and plot under one cursor. Any of them scrubs.
 
-import { valuePath } from "./address.js";
 import { button, element, pointerAt, wheelFactor } from "./dom.js";
-import { describeLane, drawLane, drawRuler, frameToPixel, laneNames, rangesOf } from "./lanes.js";
+import {
+  describeLane,
+  drawLane,
+  drawRuler,
+  frameToPixel,
+  laneNames,
+  rangesOf,
+  strip,
+} from "./lanes.js";
 import { clamp } from "./numbers.js";
-import { drawPlot, seriesOf } from "./plot.js";
+import { Plots } from "./plots.js";
 import { color } from "./theme.js";
 
 /** @import { Player } from "./player.js" */
 
 const SNAP_PIXELS = 5;
-
-/**
- * @param {string} className
- * @param {Child} label
- * @param {HTMLCanvasElement} canvas
- */
-function strip(className, label, canvas) {
-  return element(
-    "div",
-    { class: `strip ${className}` },
-    element("div", { class: "label" }, label),
-    canvas,
-  );
-}
 
 export class Timeline {
   #ruler = element("canvas", {
@@ -33,12 +26,8 @@ export class Timeline {
     "aria-label": "Frame",
     "aria-valuemin": 0,
   });
-  #plot = element("canvas", { id: "plot", role: "img" });
-  #plotLabel = element("div", { class: "plotted" });
   #cursor = element("div", { class: "cursor" });
   #drawn = "";
-  /** @type {{ path: string, series: Float64Array[] }} */
-  #plotted = { path: "", series: [] };
 
   /** @param {Player} player */
   constructor(player) {
@@ -53,6 +42,7 @@ export class Timeline {
       }),
     }));
 
+    this.plots = new Plots(player);
     const zoom = element(
       "span",
       { class: "zoom" },
@@ -65,14 +55,13 @@ export class Timeline {
       { class: "timeline" },
       strip("ruler", zoom, this.#ruler),
       element("div", { class: "lanes" }, ...this.lanes.map((lane) => this.#laneStrip(lane))),
-      strip("plot", this.#plotLabel, this.#plot),
+      ...this.plots.strips,
       this.#cursor,
     );
 
-    this.#ruler.ariaValueMax = String(frameData.lastFrame);
     this.#scrubWith(this.#ruler, []);
-    this.#scrubWith(this.#plot, []);
-    for (const { name, canvas } of this.lanes) this.#scrubWith(canvas, this.#onsets(name));
+    for (const canvas of this.plots.canvases) this.#scrubWith(canvas, []);
+    for (const { name, canvas } of this.lanes) this.#scrubWith(canvas, [name]);
     player.listen(() => this.#render());
   }
 
@@ -81,7 +70,7 @@ export class Timeline {
     const { player } = this;
     const label = button(name, `Go to the next event or difference of ${name}`, () => {
       player.open.add(name);
-      this.#goToNext(this.#onsets(name), 1);
+      this.#goToNext([name], 1);
     });
     const differs = player.frameData.differences(name) !== null;
     if (differs) label.append(element("b", { class: "mark" }, "≠"));
@@ -100,29 +89,46 @@ export class Timeline {
   }
 
   /**
-   * @param {number[]} frames
+   * Shows which of these channels have an event in the frame.
+   * @param {number} frame
+   * @param {string[]} names
+   */
+  #goTo(frame, names) {
+    this.player.showEvent(
+      frame,
+      names.filter((name) => this.#onsets(name).includes(frame)),
+    );
+  }
+
+  /**
+   * @param {string[]} names
    * @param {number} way 1 or -1
    */
-  #goToNext(frames, way) {
+  #goToNext(names, way) {
+    const frames = names.flatMap((name) => this.#onsets(name));
     const now = this.player.missed ?? this.player.frame;
     const ahead = frames.filter((frame) => (frame - now) * way > 0);
-    if (ahead.length) this.player.seek(ahead.reduce((a, b) => ((a - b) * way < 0 ? a : b)));
+    if (ahead.length)
+      this.#goTo(
+        ahead.reduce((a, b) => ((a - b) * way < 0 ? a : b)),
+        names,
+      );
     else this.player.changed();
   }
 
   /** @param {number} way 1 or -1 */
   goToEvent(way) {
     this.#goToNext(
-      this.lanes.flatMap(({ name }) => this.#onsets(name)),
+      this.lanes.map(({ name }) => name),
       way,
     );
   }
 
   /**
    * @param {HTMLCanvasElement} canvas
-   * @param {number[]} magnets frames that a click beside them is meant for
+   * @param {string[]} names of the channels whose events a click beside them is meant for
    */
-  #scrubWith(canvas, magnets) {
+  #scrubWith(canvas, names) {
     const { player } = this;
     const frameAt = (/** @type {MouseEvent} */ event) => {
       const { start, end } = player.sight;
@@ -133,23 +139,25 @@ export class Timeline {
         Math.ceil(end) - 1,
       );
     };
-    const scrub = (/** @type {MouseEvent} */ event) =>
-      player.seek(player.frameData.entries[player.frameData.momentAt(frameAt(event))].frame);
+    const scrub = (/** @type {MouseEvent} */ event) => player.scrub(frameAt(event));
 
     canvas.addEventListener("pointerdown", (event) => {
       canvas.setPointerCapture(event.pointerId);
       const x = frameToPixel(player, canvas.clientWidth);
       const apart = (/** @type {number} */ frame) =>
         Math.abs(x(frame) - pointerAt(event, canvas)[0]);
-      const [nearest] = magnets
+      const [nearest] = names
+        .flatMap((name) => this.#onsets(name))
         .filter((f) => apart(f) < SNAP_PIXELS)
         .sort((a, b) => apart(a) - apart(b));
       if (nearest === undefined) scrub(event);
-      else player.seek(nearest);
+      else this.#goTo(nearest, names);
     });
     canvas.addEventListener("pointermove", (event) => {
       if (canvas.hasPointerCapture(event.pointerId)) scrub(event);
+      this.plots.readAt(frameAt(event));
     });
+    canvas.addEventListener("pointerleave", () => this.plots.readAt(null));
     canvas.addEventListener(
       "wheel",
       (event) => {
@@ -162,49 +170,21 @@ export class Timeline {
     );
   }
 
-  /** Works out the series when another value is chosen. Returns its field. */
-  #takePlotted() {
-    const { frameData, plotted } = this.player;
-    const field = plotted && frameData.channel(plotted.channel)?.field(plotted.field);
-    const path = plotted && field ? valuePath(frameData, plotted) : "";
-    if (path !== this.#plotted.path || !this.#plotLabel.hasChildNodes()) {
-      this.#plotted = {
-        path,
-        series: plotted ? frameData.runs.map((run) => seriesOf(frameData, run, plotted)) : [],
-      };
-      this.#plot.ariaLabel = `${path} over time`;
-      this.#plotLabel.replaceChildren(
-        element("b", {}, ...path.split(/(?=\.)/).flatMap((part) => [part, element("wbr")])),
-        element("span", { class: "unit" }, field ? field.unit : "Click a field's name to plot it."),
-        ...(field && frameData.ghost ? frameData.runs : []).map((run) =>
-          element("span", { class: run === frameData.main ? "key" : "key ghost" }, run.label),
-        ),
-      );
-    }
-    return field;
-  }
-
   #render() {
     const { player } = this;
     const width = this.#ruler.clientWidth;
-    const field = this.#takePlotted();
-    const picture = [
-      player.sight.start,
-      player.sight.end,
-      width,
-      color("paper"),
-      this.#plotted.path,
-    ].join();
+    const picture = [player.sight.start, player.sight.end, width, color("paper")].join();
     if (picture !== this.#drawn) {
       this.#drawn = picture;
       drawRuler(this.#ruler, player);
       for (const { name, canvas } of this.lanes) drawLane(canvas, player, name);
-      if (field) drawPlot(this.#plot, player, field, this.#plotted.series);
     }
+    this.plots.draw(picture);
 
     const x = frameToPixel(player, width)(player.frame + 0.5);
     this.#cursor.hidden = x < 0 || x > width;
     this.#cursor.style.left = `${this.#ruler.offsetLeft + x}px`;
+    this.#ruler.ariaValueMax = String(player.frameData.lastFrame);
     this.#ruler.ariaValueNow = String(player.frame);
   }
 }

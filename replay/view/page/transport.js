@@ -18,37 +18,78 @@ const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 16];
 /** @param {Player} player */
 function coverageText({ frameData, frame, missed }) {
   const { first_frame: first, last_frame: last, stride, window_cut } = frameData.data;
-  if (missed !== null) {
-    const REACH = 300;
-    const wanted = `${Math.max(missed - REACH, 0)}..${missed + REACH}`;
-    return `Frame ${missed} is not in this page; this is ${frame}. To see it: retick view --frames ${wanted}`;
-  }
+  if (missed !== null) return `Frame ${missed} is not in this page; this is ${frame}.`;
   if (first === 0 && last === frameData.lastFrame) return "";
 
   const held = `Every frame from ${first} to ${last}${window_cut ? ", which is all that fits" : ""}`;
-  return stride ? `${held}; elsewhere an overview of one in ${stride}.` : `${held}, and no others.`;
+  if (!stride) return `${held}, and no others.`;
+  return `${held}; elsewhere events, and one in ${stride}.`;
 }
 
-/** @param {Player} player */
+/**
+ * The command that writes a page with the missing frame, if there is one.
+ * @param {Player} player
+ */
+function makeAdvice(player) {
+  const REACH = 300;
+  const command = element("code");
+  const advice = element(
+    "p",
+    { id: "advice" },
+    "To see it, run this where the page was made: ",
+    command,
+  );
+  player.listen(() => {
+    const { missed, frameData } = player;
+    advice.hidden = missed === null;
+    if (missed === null) return;
+
+    const frames = `${Math.max(missed - REACH, 0)}..${missed + REACH}`;
+    const text = `${frameData.data.command} frame-${missed}.html --frames ${frames}`;
+    if (command.textContent !== text) command.textContent = text;
+  });
+  return advice;
+}
+
+/**
+ * The box with the frame's number, and a word on what was wrong with one that was typed.
+ * @param {Player} player
+ */
 function frameInput(player) {
   const input = element("input", {
     id: "frame",
     inputmode: "numeric",
     autocomplete: "off",
     "aria-label": "Frame",
+    "aria-describedby": "complaint",
   });
-  input.size = String(player.frameData.lastFrame).length + 1;
+  const complaint = element("span", { id: "complaint", role: "alert" });
+  const reset = () => {
+    input.size = String(player.frameData.lastFrame).length + 1;
+    input.value = String(player.frame);
+    complaint.textContent = "";
+  };
+
   input.addEventListener("focus", () => {
     if (player.playing) player.togglePlaying();
     input.select();
   });
-  input.addEventListener("change", () => {
-    if (/^\s*\d+\s*$/.test(input.value)) player.seek(Number(input.value));
-    else player.changed();
-    input.blur();
+  input.addEventListener("blur", reset);
+  input.addEventListener("keydown", ({ key }) => {
+    const { lastFrame } = player.frameData;
+    const frame = /^\s*\d+\s*$/.test(input.value) ? Number(input.value) : NaN;
+    if (key === "Enter" && frame <= lastFrame) {
+      player.seek(frame);
+      input.blur();
+    } else if (key === "Enter") {
+      complaint.textContent = `A frame is a whole number from 0 to ${lastFrame}.`;
+      input.select();
+    } else if (key === "Escape") {
+      input.blur();
+    }
   });
-  player.listen(() => (input.value = String(player.frame)));
-  return input;
+  player.listen(() => document.activeElement === input || reset());
+  return [input, complaint];
 }
 
 /** @param {Player} player */
@@ -63,7 +104,7 @@ function speedMenu(player) {
   menu.addEventListener("pointerdown", () => (byPointer = true));
   menu.addEventListener("keydown", () => (byPointer = false));
   menu.addEventListener("change", () => {
-    player.speed = Number(menu.value);
+    player.setSpeed(Number(menu.value));
     if (byPointer) menu.blur();
   });
   return menu;
@@ -87,25 +128,46 @@ function linkButton(address) {
 }
 
 /**
+ * Back, play and forward; the frame and its time; and the speed.
  * @param {Player} player
- * @param {Timeline} timeline
- * @param {() => string} address puts the link into the address bar, and returns it
- * @param {(() => void) | null} goToFirstDifference
+ * @param {string[]} keys that step back, play and step forward
  */
-export function makeTransport(player, timeline, address, goToFirstDifference) {
-  const play = iconButton(ICONS.play, "Play or pause (Space)", () => player.togglePlaying());
+export function playingControls(player, [back, toggle, forward]) {
+  const play = iconButton(ICONS.play, `Play or pause (${toggle})`, () => player.togglePlaying());
   play.id = "play";
   const time = element("span", { class: "time" });
-  const coverage = element("span", { id: "coverage", role: "status" });
-
   player.listen(() => {
     const { frameData, frame, playing } = player;
     const seconds = frameData.data.frames_per_second
       ? ` · ${(frame / player.rate).toFixed(2)} s`
       : "";
     play.querySelector("path")?.setAttribute("d", playing ? ICONS.pause : ICONS.play);
-    play.ariaPressed = String(playing);
+    play.setAttribute("aria-pressed", String(playing));
     time.textContent = `of ${frameData.lastFrame}${seconds}`;
+  });
+
+  const [input, complaint] = frameInput(player);
+  return {
+    buttons: [
+      iconButton(ICONS.back, `Step back (${back})`, () => player.step(-1)),
+      play,
+      iconButton(ICONS.forward, `Step forward (${forward})`, () => player.step(1)),
+    ],
+    readouts: [input, time, complaint, speedMenu(player)],
+  };
+}
+
+/**
+ * @param {Player} player
+ * @param {Timeline} timeline
+ * @param {() => string} address puts the link into the address bar, and returns it
+ * @param {Child[]} jumps
+ * @param {Child} clip
+ */
+export function makeTransport(player, timeline, address, jumps, clip) {
+  const { buttons, readouts } = playingControls(player, ["←", "Space", "→"]);
+  const coverage = element("span", { id: "coverage", role: "status" });
+  player.listen(() => {
     if (coverage.textContent !== coverageText(player)) coverage.textContent = coverageText(player);
     coverage.className = player.missed === null ? "" : "missed";
   });
@@ -114,16 +176,13 @@ export function makeTransport(player, timeline, address, goToFirstDifference) {
     "div",
     { class: "transport" },
     iconButton(ICONS.earlier, "Previous event ([)", () => timeline.goToEvent(-1)),
-    iconButton(ICONS.back, "Step back (←)", () => player.step(-1)),
-    play,
-    iconButton(ICONS.forward, "Step forward (→)", () => player.step(1)),
+    ...buttons,
     iconButton(ICONS.later, "Next event (])", () => timeline.goToEvent(1)),
-    frameInput(player),
-    time,
-    speedMenu(player),
-    goToFirstDifference &&
-      button("First difference", "Go to the first difference (1)", goToFirstDifference),
+    ...readouts,
+    ...jumps,
     coverage,
+    clip,
     linkButton(address),
+    makeAdvice(player),
   );
 }

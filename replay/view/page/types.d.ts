@@ -1,4 +1,4 @@
-// What verdicts.c and exhibit.c write into the page, and the names that modules share.
+// What verdicts.c and page_model.c write into the page, and the names that modules share.
 
 interface VerdictsData {
   message: string | null;
@@ -30,8 +30,34 @@ interface ReplayData {
   last_frame: number;
   window_cut: boolean;
   stride: number;
-  index: string;
-  tables: string;
+  /** The command that wrote it, up to the name of the page. */
+  command: string;
+  gaps: GapData[];
+  blocks: string[];
+}
+
+/** The furthest that a field's values were apart. */
+interface GapData {
+  field: string;
+  row_name: string | null;
+  frame: number;
+  size: number | string;
+  unit: string | null;
+}
+
+/** How far a row is from its twin in one frame, by the field of that role if it has one. */
+interface RowGap {
+  key: string;
+  size: number;
+  role?: string;
+  text: string;
+}
+
+/** Where an entry's rows and their blob begin, among the decoded bytes. */
+interface SeriesEntry {
+  start: number;
+  count: number;
+  blob: number;
 }
 
 interface ChannelData {

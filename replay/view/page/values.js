@@ -12,6 +12,10 @@ import { mannerOf } from "./shapes.js";
 
 const KEYS_IN_PAGE = 32;
 const VALUES_IN_PAGE = 32;
+const MOST_RANKED = 4;
+
+/** In characters, as in values.css. */
+const COLUMN_WIDTHS = [12, 16, 24];
 
 /**
  * What a button does is in its data, since the elements outlast the frame that made them.
@@ -36,14 +40,43 @@ function rowsText(table) {
   return table.count ? counted(table.count, "row") : "";
 }
 
+/**
+ * The rows that are furthest from their twins, with bars to compare them by.
+ * @param {Channel} channel
+ * @param {Comparison} comparison
+ * @param {RowGap[]} ranked
+ */
+function ranking({ name }, comparison, ranked) {
+  const widest = ranked.find(({ size }) => size < Infinity)?.size || 1;
+  const lines = ranked
+    .slice(0, MOST_RANKED)
+    .map(({ key, size, text }) =>
+      action(
+        { "data-ranked": name, "data-key": key },
+        element("span", { class: "name" }, `${key} ${comparison.rowName(key)}`),
+        element("progress", { value: Math.min(size / widest, 1), "aria-hidden": "true" }),
+        element("span", {}, text),
+      ),
+    );
+  return element("div", { class: "ranking" }, ...lines);
+}
+
+/**
+ * Columns are of a few widths, so that they seldom move as the numbers change.
+ * @param {HTMLElement[]} lines
+ */
+function columnWidth(lines) {
+  const numbers = lines.flatMap((line) => [...line.querySelectorAll(".number")]);
+  const longest = Math.max(...numbers.map((cell) => cell.textContent?.length ?? 0));
+  return COLUMN_WIDTHS.find((width) => width >= longest) ?? COLUMN_WIDTHS.at(-1);
+}
+
 export class Values {
   root = element("section", { class: "values", "aria-label": "Values" });
 
   /** For long arrays, by "channel.field": the first index that is shown.
    * @type {Map<string, number>} */
   #firstIndexes = new Map();
-  /** @type {Map<string, string>} */
-  #keysSeen = new Map();
 
   /** @param {Player} player */
   constructor(player) {
@@ -57,7 +90,7 @@ export class Values {
   }
 
   /** @param {DOMStringMap} data */
-  #act({ toggle, channel, key, plot, follow, array, index }) {
+  #act({ toggle, ranked, channel = ranked, key, plot, follow, array, index }) {
     const { player, frameData } = this;
     if (toggle && !player.open.delete(toggle)) player.open.add(toggle);
     if (channel && key !== undefined) player.chosenKeys.set(channel, key);
@@ -77,12 +110,10 @@ export class Values {
     patchChildren(this.root, sections);
 
     // A row that was chosen elsewhere comes into sight.
-    for (const [name, key] of this.player.chosenKeys) {
-      if (this.#keysSeen.get(name) === key || !this.root.isConnected) continue;
-      this.#keysSeen.set(name, key);
-      const section = sections.findIndex((made) => made.dataset.name === name);
-      this.#reveal(this.root.children[section]);
-    }
+    if (this.player.revealed === null || !this.root.isConnected) return;
+    const section = sections.findIndex((made) => made.dataset.name === this.player.revealed);
+    this.#reveal(this.root.children[section]);
+    this.player.revealed = null;
   }
 
   /**
@@ -111,6 +142,7 @@ export class Values {
       element("span", { class: "name" }, name),
       channel.data.kind === "input" && element("span", { class: "tag" }, "input"),
       comparison.differs && mark(),
+      this.player.event.includes(name) && element("span", { class: "tag event" }, "◆ event"),
       element("span", { class: "count" }, rowsText(table)),
     );
     const attributes = {
@@ -136,10 +168,10 @@ export class Values {
     }
 
     const chosen = this.player.chosenKeys.get(channel.name) ?? "";
-    const key = keys.includes(chosen)
-      ? chosen
-      : (keys.find((k) => comparison.rowDiffers(k)) ?? keys[0]);
+    const ranked = comparison.ranked();
+    const key = keys.includes(chosen) ? chosen : (ranked[0]?.key ?? keys[0]);
     return [
+      ranked.length > 1 && ranking(channel, comparison, ranked),
       channel.data.max_rows > 1 && this.#keyButtons(channel, comparison, keys, key),
       this.#row(channel, comparison, key),
     ];
@@ -164,6 +196,7 @@ export class Values {
         "data-channel": name,
         "data-key": key,
         "data-differs": differs,
+        "data-followed": isRow(this.player.followed, name, key),
         title: comparison.kindName(key),
         "aria-pressed": String(key === chosen),
       };
@@ -225,7 +258,7 @@ export class Values {
     );
     return element(
       "table",
-      {},
+      { "data-width": columnWidth(lines) },
       (canFollow || frameData.runs.length > 1) && element("thead", {}, head),
       element("tbody", {}, ...lines),
     );
@@ -290,7 +323,7 @@ export class Values {
         table && own && row >= 0 && address.index < own.count
           ? table.text(row, own, address.index)
           : "–";
-      return element("td", {}, text);
+      return element("td", { class: isNumeric(field) && !field.labels && "number" }, text);
     });
 
     const plot = { "data-plot": path, "aria-pressed": String(isPlotted), title: `Plot ${path}` };

@@ -1,5 +1,6 @@
 """Fixtures for the viewer: games that strain it, and a headless browser."""
 
+import contextlib
 import json
 import os
 import shutil
@@ -137,6 +138,7 @@ class Browser:
         self.opened.add(path.as_uri())
         self.driver.get("about:blank")
         self.driver.get(path.as_uri() + fragment)
+        self.until(lambda: self.texts("main"))
 
     def run(self, script, *arguments):
         return self.driver.execute_script(script, *arguments)
@@ -170,6 +172,30 @@ class Browser:
             const cells = line => [...line.querySelectorAll("td")].map(cell => cell.textContent);
             return Object.fromEntries(lines.map(line => [line.dataset.path, cells(line)]));""",
             only,
+        )
+
+    @contextlib.contextmanager
+    def narrowed(self, width):
+        """A window cannot be as narrow as a phone, so this gives the page a screen of its own."""
+        screen = {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": False}
+        self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
+        try:
+            yield
+        finally:
+            self.driver.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+
+    def button(self, start):
+        return self.driver.find_element("xpath", f"//button[starts-with(., '{start}')]")
+
+    def writings(self):
+        """The texts in the scene, in a picture drawn anew."""
+        return self.run(
+            """const texts = [];
+            const pen = document.querySelector(".stage").getContext("2d");
+            pen.fillText = text => texts.push(text);
+            document.dispatchEvent(new Event("themechange"));
+            delete pen.fillText;
+            return texts;"""
         )
 
     def open_every_channel(self):
@@ -210,12 +236,17 @@ class Browser:
         assert self.opened <= set(requests), "the log of requests is not working"
         advice = "willReadFrequently"  # about pixels_of(), not about the page
         return [line for line in console if advice not in line] + [
-            url for url in requests if url not in self.opened
+            url for url in requests if url not in self.opened and not url.startswith("blob:")
         ]
 
 
 @pytest.fixture(scope="session")
-def driver():
+def downloads(tmp_path_factory):
+    return tmp_path_factory.mktemp("downloads")
+
+
+@pytest.fixture(scope="session")
+def driver(downloads):
     lacking = pytest.fail if os.environ.get("RETICK_NEED_BROWSER") else pytest.skip
     chromium, chromedriver = shutil.which("chromium"), shutil.which("chromedriver")
     try:
@@ -229,6 +260,7 @@ def driver():
     options = webdriver.ChromeOptions()
     options.binary_location = chromium
     options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
+    options.add_experimental_option("prefs", {"download.default_directory": str(downloads)})
     for flag in CHROMIUM_FLAGS + (["--no-sandbox"] if os.geteuid() == 0 else []):
         options.add_argument(flag)
     with webdriver.Chrome(service=Service(chromedriver), options=options) as started:

@@ -4,6 +4,7 @@ console, and for any request."""
 import csv
 import io
 import json
+import shlex
 
 import pytest
 
@@ -130,6 +131,10 @@ def test_keys_and_buttons_play_and_step(retick, toy, view):
     assert page.frame == 50
 
     page.press(" ")
+    assert page.frame == 51, "Space presses the button that has the focus"
+
+    page.find(".time").click()
+    page.press(" ")
     page.until(lambda: page.frame > 55)
     page.find("#play").click()
     assert page.find("#play").get_attribute("aria-pressed") == "false"
@@ -147,21 +152,161 @@ def test_a_link_keeps_the_frame_the_followed_row_and_the_plot(retick, toy, view)
     assert plot != before
 
     link = "#frame=123&follow=ball[2]&plot=ball[2].position[1]"
-    page.until(lambda: page.driver.current_url.endswith(link))
+    page.until(lambda: link in page.driver.current_url)
     page.open(retick.folder / "page.html", link)
     assert page.frame == 123 and page.find("#follow").text == "Follow ball[2]"
     assert page.texts(".plotted b") == ["ball[2].position[1]"] and page.picture("#plot") == plot
+    assert "ball[2].speed" in page.values()
+    assert page.texts("[data-followed]") == ["2"]
+
+
+def test_a_link_restores_all_that_its_sender_saw(retick, view):
+    page = view(retick.record("race", "--pilot", "--frames", 600), fragment="#frame=400")
+    page.find('[data-channel="car"][data-key="3"]').click()
+    page.find('[data-toggle="driver"]').click()
+    page.find('[data-layer="car_forecast"]').click()
+    page.find('[title="Show fewer frames"]').click()
+    page.press("a", "-")
+
+    def seen():
+        pressed = page.texts("[aria-pressed=true]")
+        cursor = page.find(".cursor").location
+        return page.frame, page.values(), pressed, page.writings(), cursor, page.pixels_of("kind-0")
+
+    sent = seen()
+    page.button("Copy link").click()
+    link = page.driver.current_url.partition("#")[2]
+    assert "&follow=&" in link
+    page.open(retick.folder / "page.html", f"#{link}")
+    assert seen()[:-1] == sent[:-1] and seen()[-1] == pytest.approx(sent[-1], abs=10)
+
+
+def test_the_address_keeps_up_during_play(retick, toy, view):
+    page = view(retick.record(toy(), "--frames", 20_000))
+    page.until(lambda: "#frame=0&" in page.driver.current_url)
+    page.press(" ")
+    page.until(lambda: "#frame=0&" not in page.driver.current_url)
+    assert page.find("#play").get_attribute("aria-pressed") == "true"
+
+
+def test_the_frame_box_refuses_a_bad_number_and_esc_leaves_it(retick, toy, view):
+    page = view(retick.record(toy(), "--frames", 50))
+    page.find("#frame").click()
+    for typed in ("x7", "51"):
+        page.press(typed, page.keys.ENTER)
+        assert page.texts("#complaint") == ["A frame is a whole number from 0 to 50."]
+    page.press("7", page.keys.ESCAPE, page.keys.RIGHT)
+    assert page.frame == 1 and page.texts("#complaint") == [""]
+
+
+def test_what_differs_is_on_top_and_named_and_the_parting_is_offered(root, verified):
+    page = verified(root / "traces/skate/ledge-bail.rtk", "--set", "newest_penalty=0")
+    assert page.frame == 291
+    assert "candidate[1] and recovery, recorded" in page.writings()
+    assert "≠ candidate[1] and ≠ recovery, now: 1.56 m apart" in page.writings()
+    page.button("Runs part at 293").click()
+    assert page.frame == 293 and "skater, recorded" in page.writings()
+
+
+def test_rows_are_ranked_and_the_widest_gap_has_its_frame_and_its_plot(retick, toy, verified):
+    trace = retick.record(toy(), "--frames", 100)
+    changed = toy(
+        on_publish="""if (frame >= 20) balls[0].position[0] += 0.25f, balls[1].position[0] += 0.125f;
+        if (frame >= 20) balls[2].position[0] += frame == 70 ? 3 : 0.5f;"""
+    )
+    page = verified(trace, "--game", changed)
+    assert [text.split()[0] for text in page.texts(".ranking .name")] == ["2", "0", "1"]
+
+    page.find(".gaps button").click()
+    assert page.frame == 70 and page.texts(".plotted b") == ["ball[2].position[0]"]
+    assert page.texts(".difference button")[0].endswith("3 m at 70")
+    assert page.pixels_of("differs", "#difference") > 10
+    recorded, now = page.values()["ball[2].position[0]"]
+    assert page.texts(".readout") == [f"recorded {recorded}\nnow {now}", "3"]
+
+    page.actions().move_to_element(page.find("#plot")).perform()
+    assert page.texts(".readout")[0].startswith("frame 50\n") and page.frame == 70
+
+
+def test_jumping_to_an_event_shows_its_rows_and_marks_it(retick, root, view):
+    trace = root / "traces/race/crash-and-commands.rtk"
+    page = view(trace)
+    page.find('[title$="difference of contact"]').click()
+    (key,) = page.texts('[data-channel="contact"][aria-pressed=true]')
+    assert f"contact[{key}].speed" in page.values()
+    assert any(text.startswith(f"◆ contact[{key}]") for text in page.writings())
+    page.press(page.keys.RIGHT)
+    assert not any("◆" in text for text in page.writings())
+
+
+def test_a_row_that_is_gone_gets_a_notice_and_scenery_outlasts_a_run(retick, toy, view):
+    first = retick.record(toy(on_publish="count -= frame > 20;"), "--frames", 90, name="a.rtk")
+    page = view(first, fragment="#frame=30&follow=ball[2]")
+    assert page.texts(".ended") == ["ball[2] is not in this frame; the camera stays where it was."]
+
+    runs = [retick.record("race", "--frames", count, name=f"{count}.rtk") for count in (20, 10)]
+    page = view(*runs, fragment="#frame=10")
+    scenery = page.pixels_of("ink")
+    page.press(page.keys.END)
+    assert page.pixels_of("ink") > scenery / 2 > 50
+
+
+def test_the_legend_has_the_colors_that_are_drawn(retick, view):
+    page = view(retick.record("shooter", "--pilot", "--frames", 900), fragment="#frame=900")
+    swatch = """const key = [...document.querySelectorAll(".layers > *")]
+        .find(e => e.textContent == arguments[0]);
+    const probe = document.body.appendChild(document.createElement("i"));
+    return arguments[1].find(name => (probe.style.color = `var(--${name})`) &&
+        getComputedStyle(probe).color == getComputedStyle(key.firstChild).color)"""
+    names = ["accent", "wall", *(f"kind-{kind}" for kind in range(6))]
+    assert [page.run(swatch, name, names) for name in ("ship", "scenery")] == ["accent", "wall"]
+    kinds = page.texts(".layers .kind")
+    assert kinds and all(page.pixels_of(page.run(swatch, kind, names)) > 0 for kind in kinds)
+
+
+@pytest.mark.parametrize("width", [420, 800])
+def test_numbers_neither_wrap_nor_overlap(retick, root, plain, view, verified, width):
+    faults = """const boxes = e => { const r = document.createRange(); r.selectNodeContents(e);
+        return [...r.getClientRects()]; };
+    const meet = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom - 2 && b.top < a.bottom - 2;
+    const edge = document.querySelector(".values").getBoundingClientRect();
+    return [...document.querySelectorAll("td.number")].filter(cell => {
+        const [own, ...more] = boxes(cell);
+        const others = [...cell.parentNode.children].filter(e => e != cell).flatMap(boxes);
+        return more.length || own.right > edge.right || own.left < edge.left || others.some(b => meet(own, b));
+    }).map(cell => cell.parentNode.dataset.path);"""
+    trace = retick.record(plain(), "--frames", 5)
+    for open_page in (
+        lambda: view(trace, trace),
+        lambda: verified(root / "traces/skate/ledge-bail.rtk", "--set", "newest_penalty=0"),
+    ):
+        page = open_page()
+        with page.narrowed(width):
+            page.open_every_channel()
+            assert len(page.texts("td.number")) > 50 and page.run(faults) == []
+
+
+def test_a_clip_is_saved_as_a_video(retick, toy, view, downloads):
+    page = view(retick.record(toy(), "--frames", 900), fragment="#frame=120&timeline=100,160")
+    page.find("#clip").click()
+    video = downloads / "run-100-159.webm"
+    page.until(video.exists)
+    assert video.read_bytes().startswith(b"\x1a\x45\xdf\xa3") and video.stat().st_size > 2000
+    assert page.frame == 120
 
 
 def test_a_frame_outside_the_window_says_so(retick, toy, view):
     page = view(retick.record(toy(), "--frames", 900), "--frames", "100..200")
     assert page.frame == 100
     assert page.texts("#coverage") == [
-        "Every frame from 100 to 200; elsewhere an overview of one in 2."
+        "Every frame from 100 to 200; elsewhere events, and one in 2."
     ]
     page.run("location.hash = 'frame=601'")
     page.until(lambda: page.frame == 600)
     assert "Frame 601 is not in this page" in page.texts("#coverage")[0]
+
+    program, *words = shlex.split(page.find("#advice code").text)
+    assert program == "retick" and "frames 301 to 900 in full" in retick(*words).stdout
 
 
 @pytest.mark.parametrize(("game", "still_follows"), [("race", "false"), ("skate", "true")])
@@ -261,6 +406,25 @@ def test_a_suite_opens_on_its_verdicts_grouped_by_field(retick, toy, verified):
     page.until(lambda: page.texts("h1") == ["5 traces"])
 
 
+def test_the_list_keeps_its_place_and_outlives_a_quick_back(retick, toy, verified):
+    trace = retick.record(toy(), "--frames", 20)
+    for number in range(30):
+        retick.write(f"suite/{number}.rtk", trace.read_bytes())
+    page = verified("suite", "--game", toy(on_publish="balls[0].score = frame;"))
+    page.run("document.querySelectorAll('.report')[9].open = true; scrollTo(0, 300)")
+    listed = page.driver.current_url
+
+    # The replay's pending write of the address falls between Back and the news of it.
+    page.run("window.timers = []; window.setTimeout = action => timers.push(action)")
+    page.run("addEventListener('popstate', () => timers.splice(0).forEach(action => action()))")
+    page.run("document.querySelectorAll('.watch')[9].click()")
+    page.until(lambda: page.texts("#frame"))
+    page.driver.back()
+    page.until(lambda: page.texts("h1") == ["30 traces"])
+    assert page.driver.current_url == listed
+    assert page.run("return scrollY") == 300 and len(page.texts(".report[open]")) == 1
+
+
 def test_markup_in_a_games_names_is_shown_as_text(retick, marked_up_toy, markup, verified):
     (retick.folder / "suite").mkdir()
     for name in ("suite/<u>a.rtk", "suite/b.rtk"):
@@ -304,3 +468,12 @@ def test_text_is_legible_in_light_and_in_dark(retick, toy, view):
         assert page.pixels_of("accent") > 10
         page.find('[aria-label="Light or dark"]').click()
     assert len(papers) == 2
+
+
+def test_the_theme_survives_a_reload(retick, toy, view):
+    page = view(retick.record(toy(), "--frames", 5))
+    for _ in ("light", "dark"):
+        page.find('[aria-label="Light or dark"]').click()
+        chosen = page.find("html").get_attribute("data-theme")
+        page.open(retick.folder / "page.html")
+        assert page.find("html").get_attribute("data-theme") == chosen

@@ -1,16 +1,21 @@
 """What view, diff --html and verify --html write, read without a browser."""
 
 import base64
+import io
 import json
 import os
 import re
+import shlex
 import struct
+import zlib
 from html.parser import HTMLParser
 
 import pytest
+from trace_reader import read_part
 
 LIMIT = 20_000_000
-NO_TABLE = 0xFFFFFFFF
+ABSENT, REPEATED, OF_TWIN, EMPTY, STORED = range(5)
+CONTENT_BITS = 3
 
 
 class Page(HTMLParser):
@@ -36,16 +41,39 @@ class Page(HTMLParser):
     def channel(self, name, run=0):
         return next(c for c in self.replay["runs"][run]["channels"] if c["name"] == name)
 
-    def slots(self):
-        """From each frame to the offsets of its tables, by replay/view/frame_data.h."""
+    def blocks(self):
+        """By replay/view/block.h: the frames of each, and each slot's words and columns."""
         counts = [len(run["channels"]) for run in self.replay["runs"]]
-        layout = f"<d{sum(counts) + counts[0] * self.replay['compared']}I"
-        entries = list(struct.iter_unpack(layout, base64.b64decode(self.replay["index"])))
-        assert len({entry[0] for entry in entries}) == len(entries)
-        return {int(entry[0]): entry[1:] for entry in entries}
+        slots = range(sum(counts) + counts[0] * self.replay["compared"])
+        for text in self.replay["blocks"]:
+            stream = io.BytesIO(zlib.decompress(base64.b64decode(text)))
+            (length,) = take(stream, "I")
+            frames = [int(frame) for frame in take(stream, f"{length}d")]
+            words = [take(stream, f"{length}I") for _ in slots]
+            yield frames, words, [stream.read(*take(stream, "I")) for _ in slots]
 
-    def unpack(self, layout, offset):
-        return struct.unpack_from(layout, base64.b64decode(self.replay["tables"]), offset)
+    def slots(self):
+        """From each frame to the word of each slot."""
+        entries = [pair for frames, words, _ in self.blocks() for pair in zip(frames, zip(*words))]
+        assert len(dict(entries)) == len(entries)
+        return dict(entries)
+
+    def stored_rows(self, slot):
+        """From a frame to the rows that are stored for it, of a channel of the first run."""
+        channel = self.replay["runs"][0]["channels"][slot]
+        fields = [{**field, "length": field["count"]} for field in channel["fields"]]
+        layout = {"fields": fields, "input": channel["kind"] != "output"}
+        return {
+            frames[place]: rows
+            for frames, words, columns in self.blocks()
+            for place, rows in read_part(
+                io.BytesIO(columns[slot]), layout, words[slot].count(STORED)
+            )
+        }
+
+
+def take(stream, layout):
+    return struct.unpack(f"<{layout}", stream.read(struct.calcsize(f"<{layout}")))
 
 
 @pytest.fixture
@@ -67,9 +95,9 @@ def nudged(toy, when):
 
 def test_a_short_trace_is_embedded_whole(retick, plain, write_page):
     page = write_page("view", retick.record(plain(), "--frames", 300))
-    slots = page.slots()
-    assert sorted(slots) == list(range(301))
-    assert page.unpack("<IIQq", slots[299][0]) == (1, 1, 2**64 - 1 - 299, -(2**63) + 299)
+    assert sorted(page.slots()) == list(range(301))
+    (row,) = page.stored_rows(0)[299]
+    assert (row["wide"], row["low"]) == (2**64 - 1 - 299, -(2**63) + 299)
     assert "frames 0 to 300 (" in page.output
 
 
@@ -78,8 +106,53 @@ def test_held_rows_and_rows_that_both_runs_share_are_stored_once(retick, toy, wr
     page = write_page("view", trace, trace)
     names = [channel["name"] for channel in page.replay["runs"][0]["channels"]]
     slots = page.slots().values()
-    assert len({entry[names.index("wall")] for entry in slots}) == 2
-    assert all(entry[: len(names)] == entry[len(names) : 2 * len(names)] for entry in slots)
+    assert list(page.stored_rows(names.index("wall"))) == [0, 300]
+    assert all(STORED not in entry[len(names) :] for entry in slots)
+    assert all(entry[len(names) + names.index("ball")] == OF_TWIN for entry in slots)
+
+
+@pytest.mark.parametrize("game", ["race", "skate", "shooter"])
+def test_frames_take_little_more_room_in_a_page_than_in_a_trace(retick, write_page, game):
+    trace = retick.record(game, "--pilot", "--frames", 1000, "--keyframes", 0)
+    page = write_page("view", trace)
+    assert len(page.slots()) == 1001
+    base64_growth = 4 / 3
+    assert len("".join(page.replay["blocks"])) < 1.25 * base64_growth * trace.stat().st_size
+
+
+def test_an_overview_keeps_the_frames_of_rare_events(retick, toy, write_page):
+    page = write_page("view", retick.record(toy(), "--frames", 1000), "--frames", "0..9")
+    bounces = set(range(49, 1000, 50))
+    assert set(page.slots()) == set(range(10)) | set(range(0, 1001, 2)) | bounces
+
+
+@pytest.mark.parametrize("command", ["view", "diff", "verify"])
+def test_a_page_has_the_command_that_makes_it_with_other_frames(retick, toy, write_page, command):
+    changed = nudged(toy, "frame > 40")
+    first = retick.record(toy(), "--frames", 100, name="it's a $run.rtk").name
+    second = retick.record(changed, "--frames", 100, name="b.rtk").name
+    others = ["--game", changed, "--junit", "x.xml"] if command == "verify" else [second]
+    code = int(command != "view")
+    page = write_page(command, first, *others, "--only", "ball[1].*", "--frames", "0..9", code=code)
+    assert 71 not in page.slots()
+
+    program, *words = shlex.split(page.replay["command"])
+    assert program == "retick" and "--junit" not in words
+    retick(*words, "other.html", "--frames", "70..80", code=code)
+    other = Page(retick.folder / "other.html")
+    assert 71 in other.slots() and other.verdicts == page.verdicts
+
+
+def test_an_option_that_has_no_effect_gets_a_note(retick, toy, write_page):
+    full = retick.record(toy(), "--frames", 5)
+    page = write_page("view", full, "--set", "balls=2", "--game", toy(), "--ignore", "ball")
+    assert re.findall(r"--(\w+) has no effect", page.output) == ["game", "set", "ignore"]
+    assert "has no effect without --html" in retick("diff", full, full, "--frames", "1..2").stderr
+
+    lean = retick.record(toy(), "--frames", 5, "--lean", name="lean.rtk")
+    assert "no effect" not in write_page("view", lean, "--game", toy(), "--ignore", "ball").output
+    refused = retick("view", lean, "--game", toy(), "--set", "nothing=2", "-o", "x.html", code=2)
+    assert "nothing" in refused.stderr
 
 
 def test_a_long_diff_has_a_window_around_its_first_difference(retick, plain, write_page):
@@ -95,8 +168,8 @@ def test_a_long_diff_has_a_window_around_its_first_difference(retick, plain, wri
     assert page.channel("noise")["differences"]["ends"] == [3000, 4500]
 
 
-def test_frames_chooses_the_window(retick, toy, write_page):
-    page = write_page("view", retick.record(toy(), "--frames", 100), "--frames", "31..40")
+def test_frames_chooses_the_window(retick, plain, write_page):
+    page = write_page("view", retick.record(plain(), "--frames", 100), "--frames", "31..40")
     assert set(page.slots()) == set(range(31, 41)) | set(range(0, 101, 2))
     assert "frames 31 to 40 in full, and one in 2 of the others" in page.output
 
@@ -109,8 +182,8 @@ def test_a_window_that_does_not_fit_is_cut_and_says_so(retick, plain, write_page
 
 def test_a_frame_larger_than_the_page_loses_rows(retick, plain, write_page):
     page = write_page("view", retick.record(plain(rows=100_000), "--frames", 1))
-    count, total = page.unpack("<II", page.slots()[0][0])
-    assert 10_000 < count < total == 100_000
+    left_out, content = divmod(page.slots()[0][0], 2**CONTENT_BITS)
+    assert content == STORED and 0 < left_out < 90_000
 
 
 def test_a_window_past_the_end_is_refused(retick, toy):
