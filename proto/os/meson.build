@@ -3,10 +3,15 @@ os = declare_dependency(
     link_with: static_library(
         'os',
         'address_space.c',
+        'channels.c',
         'descriptors.c',
         'fiber.c',
         'isolate.c',
         'libraries.c',
+        'mappings.c',
+        'processes.c',
+        'self_copy.c',
+        'shared_memory.c',
         'subprocess.c',
         dependencies: core),
     dependencies: [core, dependency('dl'), dependency('threads')])

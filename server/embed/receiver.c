@@ -2,7 +2,7 @@
 
 #include <poll.h>
 
-#include "session/process.h"
+#include "os/processes.h"
 #include "stream.h"
 
 #define TICK_MILLISECONDS 100
@@ -94,9 +94,8 @@ static bool record_frame(struct receiver *receiver, enum end end, struct error *
 static bool record_crash(struct receiver *receiver, struct error *error)
 {
     /* A wait status that is just a signal's number says that the process died of it. */
-    char *cause = receiver->signal
-                      ? process_describe_end(&(struct process){.status = receiver->signal})
-                      : copy_text("its process ended");
+    char *cause =
+        receiver->signal ? describe_wait_status(receiver->signal) : copy_text("its process ended");
     receiver->text.size = 0;
     buffer_print(&receiver->text, "the game crashed in step(): %s", cause);
     free(cause);

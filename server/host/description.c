@@ -20,6 +20,19 @@ static const char *description_keep(struct description *description, const char 
     return description->texts.items[description->texts.count - 1];
 }
 
+static void keep_texts(struct description *description)
+{
+    description->name = description_keep(description, description->name);
+    description->summary = description_keep(description, description->summary);
+    for (uint32_t i = 0; i < description->setting_count; i++) {
+        rtk_setting *setting = &description->settings[i];
+        setting->name = description_keep(description, setting->name);
+        setting->fallback = description_keep(description, setting->fallback);
+        setting->help = description_keep(description, setting->help);
+        setting->labels = description_keep(description, setting->labels);
+    }
+}
+
 static void leave_as_it_is(void *game)
 {
     (void)game;
@@ -68,8 +81,8 @@ bool description_adopt(struct description *description, rtk_game *game, const rt
         game->flags |= RTK_ONE_SESSION;
     }
 
-    description->name = description_keep(description, game->name);
-    description->summary = description_keep(description, game->summary);
+    description->name = game->name;
+    description->summary = game->summary;
     description->has_snapshots = game->save != NULL;
     description->has_pilot = game->pilot != NULL;
     description->has_loop = game->run != NULL;
@@ -77,12 +90,19 @@ bool description_adopt(struct description *description, rtk_game *game, const rt
     for (uint32_t i = 0; i < game->setting_count; i++) {
         rtk_setting *setting = APPEND(description->settings, description->setting_count);
         adopt_item(setting, sizeof *setting, game->settings, game->setting_size, i);
-        setting->name = description_keep(description, setting->name);
-        setting->fallback = description_keep(description, setting->fallback);
-        setting->help = description_keep(description, setting->help);
-        setting->labels = description_keep(description, setting->labels);
     }
+    keep_texts(description);
     return description_check(description, error);
+}
+
+void description_copy(struct description *copy, const struct description *description)
+{
+    *copy = *description;
+    copy->texts = (struct texts){0};
+    copy->settings = allocate(description->setting_count, sizeof *copy->settings);
+    for (uint32_t i = 0; i < description->setting_count; i++)
+        copy->settings[i] = description->settings[i];
+    keep_texts(copy);
 }
 
 static bool is_setting_type(uint32_t type)

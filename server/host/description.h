@@ -25,6 +25,8 @@ struct description {
 bool description_adopt(struct description *description, rtk_game *game, const rtk_game *exported,
                        struct error *error);
 
+void description_copy(struct description *copy, const struct description *description);
+
 bool description_check(const struct description *description, struct error *error);
 
 /* The setting's place, or -1. */

@@ -10,17 +10,33 @@
 /* A longer gap between two looks means that we were suspended, and the worker with us. */
 #define LONGEST_COUNTED_GAP 1.0
 
+/* A game that prints more than this without getting on is in a loop, however slow stderr is. */
+#define MOST_EXCUSED_BYTES (4 << 20)
+
 #define RUNNER_POLL_MILLISECONDS 2
+
+static void open_rings(struct link *link)
+{
+    struct wire *wire = link->process.wire;
+    link->requests = ring_writer(&wire->requests, wire->request_bytes, WIRE_REQUEST_BYTES);
+    link->replies = ring_reader(&wire->replies, wire->reply_bytes, WIRE_REPLY_BYTES);
+}
 
 bool link_open(struct link *link, const struct launch *launch, struct error *error)
 {
     *link = (struct link){.has_runner = launch->runner != NULL, .cancelled = launch->cancelled};
     if (!process_start(&link->process, launch, error))
         return false;
+    open_rings(link);
+    return true;
+}
 
-    struct wire *wire = link->process.wire;
-    link->requests = ring_writer(&wire->requests, wire->request_bytes, WIRE_REQUEST_BYTES);
-    link->replies = ring_reader(&wire->replies, wire->reply_bytes, WIRE_REPLY_BYTES);
+bool link_prepare_clone(struct link *clone, const struct link *original, struct error *error)
+{
+    *clone = (struct link){.cancelled = original->cancelled};
+    if (!process_prepare_clone(&clone->process, &original->process, error))
+        return false;
+    open_rings(clone);
     return true;
 }
 
@@ -70,6 +86,7 @@ void link_expect(struct link *link, double patience)
     link->patience = patience;
     link->silence = 0;
     link->last_look = clock_seconds();
+    link->printed = output_totals(link->process.output);
 }
 
 bool link_prepare_to_sleep(struct link *link)
@@ -88,7 +105,7 @@ static bool empty_doorbell(const struct link *link)
     return got > 0 || (got < 0 && (errno == EAGAIN || errno == EINTR));
 }
 
-/* For how long the worker has neither read nor written. */
+/* For how long the worker has neither read nor written, less the time that stderr held it up. */
 static double measure_silence(struct link *link)
 {
     double now = clock_seconds();
@@ -96,10 +113,18 @@ static double measure_silence(struct link *link)
     uint64_t position =
         link->replies.position + ring_look(&link->replies) + atomic_load(link->requests.other);
 
-    if (position != link->last_position || link->replies.usable > 0)
+    struct output_totals printed = output_totals(link->process.output);
+    double excused = printed.bytes - link->printed.bytes < MOST_EXCUSED_BYTES
+                         ? printed.seconds - link->printed.seconds
+                         : 0;
+    link->printed.seconds = printed.seconds;
+
+    if (position != link->last_position || link->replies.usable > 0) {
         link->silence = 0;
-    else
-        link->silence += gap < LONGEST_COUNTED_GAP ? gap : LINK_TICK;
+        link->printed.bytes = printed.bytes;
+    } else if (gap > excused) {
+        link->silence += gap < LONGEST_COUNTED_GAP ? gap - excused : LINK_TICK;
+    }
     link->last_look = now;
     link->last_position = position;
     return link->silence;
@@ -113,7 +138,9 @@ void link_attend(struct link *link)
 
     link->hung_up = !empty_doorbell(link);
     double silence = measure_silence(link);
-    if ((link->hung_up && !link->has_runner) || (link->cancelled && *link->cancelled))
+    if (link->hung_up && !link->has_runner)
+        process_end_after_hang_up(&link->process);
+    else if (link->cancelled && *link->cancelled)
         process_kill(&link->process);
 
     /* A child of the game's may keep the socket open, so silence is a reason to look too. */

@@ -38,9 +38,13 @@ struct link {
     double silence;
     double last_look;
     uint64_t last_position;
+    struct output_totals printed; /* bytes when it last got on; seconds at the last look */
 };
 
 bool link_open(struct link *link, const struct launch *launch, struct error *error);
+
+/* As process_prepare_clone(). */
+bool link_prepare_clone(struct link *clone, const struct link *original, struct error *error);
 
 /* Lets the worker have what is queued, as far as there is room. */
 void link_flush(struct link *link);

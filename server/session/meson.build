@@ -8,9 +8,11 @@ session = declare_dependency(
     link_with: static_library(
         'session',
         'build_id.c',
+        'clone_set.c',
         'installation.c',
         'link.c',
         'modules.c',
+        'output.c',
         'parse_value.c',
         'process.c',
         'replies.c',

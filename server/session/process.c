@@ -1,36 +1,16 @@
 #include "process.h"
 
+#include <assert.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <signal.h>
-#include <spawn.h>
 #include <sys/mman.h>
-#include <sys/personality.h>
-#include <sys/resource.h>
-#include <sys/shm.h>
-#include <sys/socket.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "installation.h"
-
-/* The worker's ends of things, numbered clear of where they are going. */
-struct inheritance {
-    int doorbell;
-    int memory;
-    int lifeline;
-};
-
-static int moved_clear(int descriptor)
-{
-    if (descriptor < 0 || descriptor > WIRE_LIFELINE)
-        return descriptor;
-
-    int moved = fcntl(descriptor, F_DUPFD_CLOEXEC, WIRE_LIFELINE + 1);
-    close(descriptor);
-    return moved;
-}
+#include "os/channels.h"
+#include "os/processes.h"
+#include "os/shared_memory.h"
 
 static void close_if_open(int descriptor)
 {
@@ -38,110 +18,39 @@ static void close_if_open(int descriptor)
         close(descriptor);
 }
 
-/* A limit on the size of files holds for a memfd too, but not for System V's shared memory. The
- * file then has only the segment's id. */
-static void *share_segment(int memory)
+static bool open_output(struct process *process, int *writing)
 {
-    int32_t id = shmget(IPC_PRIVATE, sizeof(struct wire), IPC_CREAT | S_IRUSR | S_IWUSR);
-    if (id < 0)
-        return MAP_FAILED;
-
-    /* It goes once nobody has it attached. Until then, Linux lets the worker attach it. */
-    void *wire = write(memory, &id, sizeof id) == sizeof id ? shmat(id, NULL, 0) : MAP_FAILED;
-    shmctl(id, IPC_RMID, NULL);
-    return wire;
+    int reading;
+    if (pipe_open(&reading, writing))
+        process->output =
+            output_open(reading, process->doorbell, process->printing == PRINTING_QUIET);
+    return process->output != NULL;
 }
 
-static void *share_file(int memory)
+/* Makes all that connects us with a worker. Close its ends whether this succeeds or not. */
+static bool open_ends(struct process *process, enum printing printing, int ends[WIRE_ENDS])
 {
-    if (ftruncate(memory, sizeof(struct wire)) != 0)
-        return MAP_FAILED;
+    *process = (struct process){.doorbell = -1, .lifeline = -1, .printing = printing};
+    for (int i = 0; i < WIRE_ENDS; i++)
+        ends[i] = -1;
 
-    /* Sealed, so that no game can shrink it from under us. */
-    fcntl(memory, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL);
-    return mmap(NULL, sizeof(struct wire), PROT_READ | PROT_WRITE, MAP_SHARED, memory, 0);
-}
-
-static bool share_memory(struct process *process, struct inheritance *inheritance)
-{
-    inheritance->memory = moved_clear(memfd_create("retick", MFD_CLOEXEC | MFD_ALLOW_SEALING));
-    if (inheritance->memory < 0)
+    process->wire = shared_memory_create(sizeof *process->wire, &ends[END_MEMORY]);
+    if (!process->wire)
         return false;
-
-    struct rlimit limit;
-    bool fits = getrlimit(RLIMIT_FSIZE, &limit) != 0 || limit.rlim_cur >= sizeof(struct wire);
-    void *wire = fits ? share_file(inheritance->memory) : share_segment(inheritance->memory);
-    if (wire == MAP_FAILED)
-        return false;
-    process->wire = wire;
     process->wire->version = WIRE_VERSION;
-    return true;
+    return socket_pair_open(&process->doorbell, &ends[END_DOORBELL]) &&
+           pipe_open(&ends[END_LIFELINE], &process->lifeline) &&
+           (printing == PRINTING_DIRECT || open_output(process, &ends[END_OUTPUT]));
 }
 
-static bool connect_ends(struct process *process, struct inheritance *inheritance)
+static void close_ends(const int ends[WIRE_ENDS])
 {
-    int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
-        return false;
-    process->doorbell = ends[0];
-    inheritance->doorbell = moved_clear(ends[1]);
-
-    if (pipe2(ends, O_CLOEXEC) != 0)
-        return false;
-    inheritance->lifeline = moved_clear(ends[0]);
-    process->lifeline = ends[1];
-    return inheritance->doorbell >= 0 && inheritance->lifeline >= 0;
-}
-
-/* Returns 0 or an errno. */
-static int spawn(pid_t *id, char *const *command, const struct inheritance *inheritance,
-                 const struct launch *launch)
-{
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    if (!launch->runner)
-        posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    if (launch->quiet)
-        posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-    if (!launch->keeps_stdout)
-        posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, inheritance->doorbell, WIRE_DOORBELL);
-    posix_spawn_file_actions_adddup2(&actions, inheritance->memory, WIRE_MEMORY);
-    posix_spawn_file_actions_adddup2(&actions, inheritance->lifeline, WIRE_LIFELINE);
-
-    /* A game meets the same signal settings under every supervisor. */
-    sigset_t all, none;
-    sigfillset(&all);
-    sigemptyset(&none);
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setsigdefault(&attributes, &all);
-    posix_spawnattr_setsigmask(&attributes, &none);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK);
-
-    int result = posix_spawn(id, command[0], &actions, &attributes, command, environ);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
-    return result;
-}
-
-/* Like spawn(). A container may not let addresses be fixed; the probe's heap is, in any case. */
-static int spawn_probe(struct process *process, char *const *command,
-                       const struct inheritance *inheritance, const struct launch *launch)
-{
-    const unsigned long query = 0xffffffff;
-    int usual = personality(query);
-    process->wire->setup = *launch->setup;
-    if (launch->setup->addresses == ADDRESSES_FIXED)
-        personality((unsigned long)usual | ADDR_NO_RANDOMIZE);
-
-    int result = spawn(&process->id, command, inheritance, launch);
-    personality((unsigned long)usual);
-    return result;
+    for (int i = 0; i < WIRE_ENDS; i++)
+        close_if_open(ends[i]);
 }
 
 static bool run_worker(struct process *process, const struct launch *launch,
-                       const struct inheritance *inheritance, struct error *error)
+                       const int ends[WIRE_ENDS], struct error *error)
 {
     /* The paths go to the shell as arguments, so nothing in them is ever interpreted. */
     char *worker = launch->worker ? copy_text(launch->worker) : installed_worker();
@@ -149,8 +58,26 @@ static bool run_worker(struct process *process, const struct launch *launch,
     const char *through_shell[] = {"/bin/sh", "-c", script, "sh", worker, launch->module, NULL};
     const char **command = launch->runner ? through_shell : through_shell + 4;
 
-    int result = launch->setup ? spawn_probe(process, (char *const *)command, inheritance, launch)
-                               : spawn(&process->id, (char *const *)command, inheritance, launch);
+    int output = process->output ? ends[END_OUTPUT] : STDERR_FILENO;
+    struct program program = {
+        .words = (char *const *)command,
+        .files =
+            {
+                [STDIN_FILENO] = launch->runner ? FILE_INHERITED : FILE_NULL_DEVICE,
+                [STDOUT_FILENO] = launch->keeps_stdout ? FILE_INHERITED : output,
+                [STDERR_FILENO] = output,
+                [FIRST_END + END_DOORBELL] = ends[END_DOORBELL],
+                [FIRST_END + END_MEMORY] = ends[END_MEMORY],
+                [FIRST_END + END_LIFELINE] = ends[END_LIFELINE],
+            },
+        .file_count = FIRST_END + END_OUTPUT,
+        .closes_other_files = !launch->runner,
+        .fixes_addresses = launch->setup && launch->setup->addresses == ADDRESSES_FIXED,
+    };
+    if (launch->setup)
+        process->wire->setup = *launch->setup;
+
+    int result = program_start(&program, &process->id);
     if (result != 0) {
         process->id = 0;
         error_set(error, VERDICT_ERROR, "cannot run %s: %s", command[0], strerror(result));
@@ -160,29 +87,68 @@ static bool run_worker(struct process *process, const struct launch *launch,
     return result == 0;
 }
 
+/* A runner may be a debugger, which needs the terminal itself; or valgrind, whose words are what
+ * the user came for. */
+static enum printing printing_for(const struct launch *launch)
+{
+    if (launch->keeps_stdout || (launch->runner && isatty(STDERR_FILENO)))
+        return PRINTING_DIRECT;
+    if (launch->quiet && !launch->runner)
+        return PRINTING_QUIET;
+    return launch->output_may_lag ? PRINTING_LAGGING : PRINTING_SHOWN;
+}
+
 bool process_start(struct process *process, const struct launch *launch, struct error *error)
 {
-    struct inheritance inheritance = {-1, -1, -1};
-    *process = (struct process){.doorbell = -1, .lifeline = -1};
-
-    bool started = share_memory(process, &inheritance) && connect_ends(process, &inheritance)
-                       ? run_worker(process, launch, &inheritance, error)
+    int ends[WIRE_ENDS];
+    bool started = open_ends(process, printing_for(launch), ends)
+                       ? run_worker(process, launch, ends, error)
                        : fail(error, "cannot start a worker: %s", strerror(errno));
-
-    close_if_open(inheritance.doorbell);
-    close_if_open(inheritance.memory);
-    close_if_open(inheritance.lifeline);
+    close_ends(ends);
     if (!started)
         process_close(process);
     return started;
 }
 
+bool process_prepare_clone(struct process *clone, const struct process *original,
+                           struct error *error)
+{
+    int ends[WIRE_ENDS];
+    enum printing printing = original->output ? original->printing : PRINTING_SHOWN;
+    bool sent = (open_ends(clone, printing, ends) &&
+                 socket_send_files(original->doorbell, ends, WIRE_ENDS)) ||
+                fail(error, "%s", strerror(errno));
+    close_ends(ends);
+    if (!sent) {
+        process_close(clone);
+        return false;
+    }
+
+    clone->wire->setup = original->wire->setup;
+    clone->wire->observations = original->wire->observations;
+    clone->wire->activity = original->wire->activity;
+    return true;
+}
+
+bool process_adopt(struct process *clone, pid_t id)
+{
+    assert(clone->id == 0);
+    if (id <= 0 || waitid(P_PID, (id_t)id, &(siginfo_t){0}, WEXITED | WNOHANG | WNOWAIT) != 0)
+        return false;
+    clone->id = id;
+    return true;
+}
+
+/* False if it has not ended: it runs on, or has only stopped. */
 static bool reap(struct process *process, int flags)
 {
     while (process->id) {
-        pid_t reaped = waitpid(process->id, &process->status, flags);
-        if (reaped == 0)
+        int status;
+        pid_t reaped = waitpid(process->id, &status, flags);
+        if (reaped == 0 || (reaped > 0 && WIFSTOPPED(status)))
             return false;
+        if (reaped > 0)
+            process->status = status;
         if (reaped > 0 || errno != EINTR)
             process->id = 0;
     }
@@ -206,21 +172,27 @@ void process_kill(struct process *process)
     process_wait(process);
 }
 
+void process_end_after_hang_up(struct process *process)
+{
+    /* One that is on its way out cannot be stopped any more. */
+    if (process->id)
+        kill(process->id, SIGSTOP);
+    process->lost_wire = !reap(process, WUNTRACED);
+    process_kill(process);
+}
+
 char *process_describe_end(const struct process *process)
 {
-    if (!WIFSIGNALED(process->status))
-        return format_text("it exited with status %d", WEXITSTATUS(process->status));
-
-    int number = WTERMSIG(process->status);
-    const char *name = sigabbrev_np(number);
-    if (!name)
-        return format_text("signal %d", number);
-    return format_text("%s (SIG%s)", sigdescr_np(number), name);
+    if (process->lost_wire || process->wire->lost_doorbell)
+        return copy_text("it had closed its worker's descriptors, or run another program in its "
+                         "place, in this frame or an earlier one");
+    return describe_wait_status(process->status);
 }
 
 void process_close(struct process *process)
 {
     process_kill(process);
+    output_close(process->output, process->printing != PRINTING_LAGGING);
     close_if_open(process->doorbell);
     close_if_open(process->lifeline);
     if (process->wire)

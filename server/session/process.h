@@ -5,6 +5,7 @@
 #include <sys/types.h>
 
 #include "core/error.h"
+#include "output.h"
 #include "wire/wire.h"
 
 /* In seconds. */
@@ -26,7 +27,17 @@ struct launch {
 
     /* Or NULL. Once another thread sets it, the worker is killed within a tick. */
     const atomic_bool *cancelled;
-    bool quiet; /* what the game prints goes nowhere */
+
+    /* What the game prints is not shown, unless there is a runner. See session_last_lines(). */
+    bool quiet;
+    bool output_may_lag; /* closing a session does not wait for a slow reader of stderr */
+};
+
+enum printing {
+    PRINTING_SHOWN,
+    PRINTING_LAGGING,
+    PRINTING_QUIET,
+    PRINTING_DIRECT, /* the worker has our stderr, and there is no `output` */
 };
 
 struct process {
@@ -35,10 +46,22 @@ struct process {
     int doorbell;
     int lifeline;
     struct wire *wire;
+    enum printing printing;
+    struct output *output;
+    bool lost_wire; /* it hung up, but ran on */
 };
 
 /* On failure there is nothing to close. */
 bool process_start(struct process *process, const struct launch *launch, struct error *error);
+
+/* Makes the wire for a clone, and sends the original its ends. On failure there is nothing to
+ * close.
+ */
+bool process_prepare_clone(struct process *clone, const struct process *original,
+                           struct error *error);
+
+/* Gives a prepared clone its process. False if that is no child of ours. */
+bool process_adopt(struct process *clone, pid_t id);
 
 /* Whether it has ended, in which case it is reaped. */
 bool process_has_ended(struct process *process);
@@ -46,6 +69,9 @@ bool process_has_ended(struct process *process);
 /* Both reap it. Killing one that is already on its way out does not change its status. */
 void process_kill(struct process *process);
 void process_wait(struct process *process);
+
+/* Like process_kill(), for one whose end of the doorbell has closed. */
+void process_end_after_hang_up(struct process *process);
 
 /* How a reaped one ended: "Aborted (SIGABRT)", "it exited with status 3". The caller frees it. */
 char *process_describe_end(const struct process *process);

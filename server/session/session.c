@@ -1,6 +1,9 @@
 #include "session.h"
 
+#include <assert.h>
+
 #include "build_id.h"
+#include "os/processes.h"
 #include "replies.h"
 
 /* How far ahead of the game its inputs are sent. */
@@ -268,6 +271,58 @@ enum progress session_next(struct session *session, const struct feed *feed, str
         return PROGRESS_FRAME;
     link_wait(&session->link);
     return session_poll(session) ? PROGRESS_FRAME : PROGRESS_WAITING;
+}
+
+static bool fork_worker(struct session *session, struct session *clone, struct error *error)
+{
+    struct message message;
+    orphans_begin_adopting();
+    link_send(&session->link, (struct message){.kind = MESSAGE_CLONE});
+    bool forked =
+        await(session, &message, error) && require_kind(session, &message, MESSAGE_CLONED, error);
+    orphans_end_adopting();
+
+    return forked && (process_adopt(&clone->link.process, session->link.process.wire->clone_id) ||
+                      fail(error, "the runner keeps the new process from us"));
+}
+
+static void copy_state(struct session *clone, const struct session *session)
+{
+    description_copy(&clone->description, &session->description);
+    header_copy(&clone->header, &session->header);
+    replies_open(clone);
+    replies_set_frame(clone, &session->frame);
+    for (uint32_t i = 0; i < session->header.schema.count; i++)
+        clone->rows[i].fresh = session->rows[i].fresh;
+    buffer_add(&clone->snapshot, session->snapshot.data, session->snapshot.size);
+
+    clone->submitted = clone->frame.number = session->frame.number;
+    clone->last_given = session->last_given;
+    clone->end = session->end;
+    clone->fault = session->fault;
+    clone->timeout = session->timeout;
+}
+
+struct session *session_clone(struct session *session, struct error *error)
+{
+    assert(session->inboxes && frames_in_flight(session) == 0);
+    struct session *clone = allocate(1, sizeof *clone);
+
+    link_attend(&session->link);
+    bool prepared = session_is_alive(session)
+                        ? link_prepare_clone(&clone->link, &session->link, error)
+                        : fail(error, "its worker has ended");
+    if (prepared && fork_worker(session, clone, error)) {
+        copy_state(clone, session);
+        return clone;
+    }
+
+    if (prepared)
+        link_close(&clone->link);
+    free(clone);
+    error_set(error, VERDICT_ERROR, "%s cannot be cloned: %s", session->description.name,
+              error->message);
+    return NULL;
 }
 
 static void forget_game(struct session *session)

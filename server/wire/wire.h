@@ -14,7 +14,7 @@
 #include "host/description.h"
 #include "probe_setup.h"
 
-#define WIRE_VERSION 1
+#define WIRE_VERSION 2
 
 /* What this code was compiled for. A trace names its worker's. */
 #if defined(__x86_64__)
@@ -25,12 +25,15 @@
 #define PLATFORM "linux"
 #endif
 
-/* The descriptors that a worker starts with. */
-enum {
-    WIRE_DOORBELL = 3,
-    WIRE_MEMORY = 4,   /* a file that is the wire, or has the id of a System V segment that is */
-    WIRE_LIFELINE = 5, /* a pipe that closes when the supervisor dies */
+/* A worker's descriptors. It starts with them from FIRST_END on; a clone's come by the doorbell. */
+enum wire_end {
+    END_DOORBELL,
+    END_MEMORY,   /* the wire, as shared memory */
+    END_LIFELINE, /* a pipe that closes when the supervisor dies */
+    END_OUTPUT,   /* a pipe. At the start, it is stdout and stderr instead */
+    WIRE_ENDS,
 };
+#define FIRST_END 3
 
 enum {
     WIRE_REQUEST_BYTES = 256 * 1024,
@@ -52,6 +55,7 @@ enum message_kind {
     MESSAGE_RESET,   /* destroys the game, so that another can be created */
     MESSAGE_BREAK,   /* a debugger is to stop as the next frame begins */
     MESSAGE_QUIT,
+    MESSAGE_CLONE, /* the ends of the clone's wire have been sent */
 
     /* From the worker. */
     MESSAGE_HELLO,    /* platform, description */
@@ -62,6 +66,7 @@ enum message_kind {
     MESSAGE_SNAPSHOT, /* bytes */
     MESSAGE_FRAME,    /* its end: count is an enum end, and the text tells of a failure */
     MESSAGE_LOADED,   /* count is whether it was */
+    MESSAGE_CLONED,   /* see `clone_id` */
 };
 
 enum step_flags {
@@ -121,6 +126,8 @@ struct ring_positions {
 struct wire {
     uint32_t version;
     uint32_t has_virtual_clock; /* the worker found that out too late, and has started over */
+    uint32_t lost_doorbell;     /* and so the worker has exited */
+    _Atomic int32_t clone_id;   /* the process of the latest clone */
     struct probe_setup setup;   /* these two are for retick-probe alone */
     struct observations observations;
     alignas(CACHE_LINE) _Atomic uint32_t activity;

@@ -2,77 +2,112 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
-#include <sys/mman.h>
-#include <sys/shm.h>
-#include <sys/socket.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "clock/virtual_clock.h"
+#include "os/channels.h"
+#include "os/processes.h"
+#include "os/shared_memory.h"
+#include "seclusion.h"
+
+_Static_assert(WIRE_ENDS == MOST_PASSED_FILES, "a clone's ends come in one message");
+
+#define NO_ENDS_YET (-1)
 
 enum {
     BATCH_FRAMES = 256,
     BATCH_BYTES = WIRE_REPLY_BYTES / 4,
 };
 
-/* The kernel sends SIGKILL when the pipe's other end closes. Unlike PR_SET_PDEATHSIG, this holds
- * with a debugger in between, and whichever of the supervisor's threads started the worker. */
-static void die_with_supervisor(void)
+/* The ends are in the keeping of seclusion.c. */
+static void take_over(struct mailbox *mailbox, struct wire *wire, const int ends[WIRE_ENDS])
 {
-    fcntl(WIRE_LIFELINE, F_SETOWN, getpid());
-    fcntl(WIRE_LIFELINE, F_SETSIG, SIGKILL);
-    fcntl(WIRE_LIFELINE, F_SETFL, O_ASYNC);
-}
-
-static struct wire *attach_wire(void)
-{
-    struct stat status;
-    int32_t segment;
-    if (fstat(WIRE_MEMORY, &status) != 0)
-        return MAP_FAILED;
-    if (status.st_size == sizeof(struct wire))
-        return mmap(NULL, sizeof(struct wire), PROT_READ | PROT_WRITE, MAP_SHARED, WIRE_MEMORY, 0);
-    if (status.st_size == sizeof segment && pread(WIRE_MEMORY, &segment, sizeof segment, 0) > 0)
-        return shmat(segment, NULL, 0);
-    return MAP_FAILED;
+    struct mailbox fresh = {
+        .wire = wire,
+        .requests = ring_reader(&wire->requests, wire->request_bytes, WIRE_REQUEST_BYTES),
+        .replies = ring_writer(&wire->replies, wire->reply_bytes, WIRE_REPLY_BYTES),
+        .clone_end_count = NO_ENDS_YET,
+    };
+    memcpy(fresh.ends, ends, sizeof fresh.ends);
+    *mailbox = fresh;
+    die_with_pipe(mailbox->ends[END_LIFELINE]);
 }
 
 bool mailbox_open(struct mailbox *mailbox, struct error *error)
 {
-    struct wire *wire = attach_wire();
-    if (wire == MAP_FAILED || wire->version != WIRE_VERSION)
+    struct wire *wire = shared_memory_attach(FIRST_END + END_MEMORY, sizeof *wire, NULL);
+    if (!wire || wire->version != WIRE_VERSION)
         return fail(error, "this is for retick %s to run, and for no other version", RTK_VERSION);
     if (atomic_load(&wire->activity) != ACTIVITY_STARTING)
         return fail(error, "a session cannot be run twice; leave the debugger, and start anew");
 
-    fcntl(WIRE_MEMORY, F_SETFD, FD_CLOEXEC);
-    fcntl(WIRE_DOORBELL, F_SETFD, FD_CLOEXEC);
-    fcntl(WIRE_LIFELINE, F_SETFD, FD_CLOEXEC);
-    die_with_supervisor();
-
-    *mailbox = (struct mailbox){
-        .wire = wire,
-        .requests = ring_reader(&wire->requests, wire->request_bytes, WIRE_REQUEST_BYTES),
-        .replies = ring_writer(&wire->replies, wire->reply_bytes, WIRE_REPLY_BYTES),
-    };
+    int ends[WIRE_ENDS] = {0};
+    for (int i = 0; i < END_OUTPUT; i++)
+        ends[i] = seclusion_keep(FIRST_END + i);
+    take_over(mailbox, wire, ends);
     return true;
 }
 
 void mailbox_start_over(struct mailbox *mailbox, char **argv)
 {
-    for (int file = WIRE_DOORBELL; file <= WIRE_LIFELINE; file++)
-        fcntl(file, F_SETFD, 0);
+    for (int i = 0; i < END_OUTPUT; i++) {
+        dup2(mailbox->ends[i], FIRST_END + i);
+        fcntl(FIRST_END + i, F_SETFD, 0);
+    }
     mailbox_note(mailbox, ACTIVITY_STARTING);
     execv(argv[0], argv);
     mailbox_note(mailbox, ACTIVITY_LOADING);
+}
+
+static void sleep_at_doorbell(struct mailbox *mailbox)
+{
+    if (socket_await(mailbox->ends[END_DOORBELL], mailbox->clone_ends, &mailbox->clone_end_count))
+        return;
+
+    /* Either nobody is left to tell, or the game has closed it by a direct system call. */
+    mailbox->wire->lost_doorbell = true;
+    _Exit(EXIT_FAILURE);
+}
+
+enum self_copy_result mailbox_clone(struct mailbox *mailbox, struct endowment *endowment,
+                                    struct error *error)
+{
+    while (mailbox->clone_end_count == NO_ENDS_YET)
+        sleep_at_doorbell(mailbox);
+
+    int ends[WIRE_ENDS] = {0};
+    int count = mailbox->clone_end_count;
+    for (int i = 0; i < count; i++)
+        ends[i] = seclusion_keep(mailbox->clone_ends[i]);
+    mailbox->clone_end_count = NO_ENDS_YET;
+
+    enum self_copy_result result = COPY_REFUSED;
+    struct self_copy request = {endowment, seclusion_keeps, ends[END_OUTPUT],
+                                &mailbox->wire->clone_id};
+    seclusion_set_cloning(true);
+    if (count == WIRE_ENDS)
+        result = self_copy(&request, error);
+    else
+        error_set(error, VERDICT_ERROR, "%s", strerror(EMFILE));
+    seclusion_set_cloning(false);
+
+    for (int i = 0; i < count; i++)
+        seclusion_close(result == IN_COPY && i != END_OUTPUT ? mailbox->ends[i] : ends[i]);
+    if (result != IN_COPY)
+        return result;
+
+    /* At the same address, so that every pointer to the wire stays good. */
+    if (!shared_memory_attach(ends[END_MEMORY], sizeof(struct wire), mailbox->wire))
+        _Exit(EXIT_FAILURE);
+    take_over(mailbox, mailbox->wire, ends);
+    return IN_COPY;
 }
 
 static void announce(struct mailbox *mailbox)
 {
     ring_commit(&mailbox->replies);
     ring_commit(&mailbox->requests);
-    wire_wake(&mailbox->wire->supervisor_sleeps, WAITS_FOR_MESSAGES, WIRE_DOORBELL);
+    wire_wake(&mailbox->wire->supervisor_sleeps, WAITS_FOR_MESSAGES, mailbox->ends[END_DOORBELL]);
     mailbox->announced = mailbox->replies.position;
     mailbox->quiet_frames = 0;
 }
@@ -91,11 +126,7 @@ static void wait_for(struct mailbox *mailbox, struct ring *ring, enum sleeper re
         atomic_store(&mailbox->wire->worker_sleeps, reason);
         if (ring_look(ring) > 0)
             break;
-
-        char rings[64];
-        ssize_t got = recv(WIRE_DOORBELL, rings, sizeof rings, 0);
-        if (got == 0 || (got < 0 && errno != EINTR))
-            _Exit(EXIT_FAILURE); /* nobody is left to tell */
+        sleep_at_doorbell(mailbox);
     }
     atomic_store_explicit(&mailbox->wire->worker_sleeps, AWAKE, memory_order_relaxed);
 }

@@ -3,6 +3,7 @@
 #ifndef WORKER_MAILBOX_H
 #define WORKER_MAILBOX_H
 
+#include "os/self_copy.h"
 #include "wire/ring.h"
 #include "wire/spin.h"
 
@@ -13,6 +14,9 @@ struct mailbox {
     uint64_t announced; /* the position in `replies` at the last wake-up call */
     uint32_t quiet_frames;
     struct spin spin;
+    int ends[WIRE_ENDS];
+    int clone_ends[WIRE_ENDS]; /* they may come before the message that they are for */
+    int clone_end_count;
 };
 
 /* Takes over the descriptors that the worker was started with. */
@@ -20,6 +24,10 @@ bool mailbox_open(struct mailbox *mailbox, struct error *error);
 
 /* Runs the worker anew in this process, before anything has been sent. It returns if it cannot. */
 void mailbox_start_over(struct mailbox *mailbox, char **argv);
+
+/* On MESSAGE_CLONE: copies the process. In the copy, the mailbox is then that of the new wire. */
+enum self_copy_result mailbox_clone(struct mailbox *mailbox, struct endowment *endowment,
+                                    struct error *error);
 
 void mailbox_read_in_pieces(struct mailbox *mailbox, void *data, size_t size);
 

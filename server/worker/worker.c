@@ -2,7 +2,6 @@
 
 #include <dlfcn.h>
 #include <errno.h>
-#include <signal.h>
 #include <stdio.h>
 
 #include "breakpoint.h"
@@ -10,6 +9,7 @@
 #include "host/host.h"
 #include "mailbox.h"
 #include "os/libraries.h"
+#include "seclusion.h"
 
 struct worker {
     struct mailbox mailbox;
@@ -21,6 +21,8 @@ struct worker {
     size_t setting_count;
     struct host *host;
     bool in_frame;
+    struct endowment endowment;
+    bool is_clone;
 
     struct buffer payload;
     struct table rows;
@@ -227,6 +229,18 @@ static void reset(struct worker *worker)
     worker->setting_count = 0;
 }
 
+static void make_clone(struct worker *worker)
+{
+    struct error error;
+    enum self_copy_result result = mailbox_clone(&worker->mailbox, &worker->endowment, &error);
+    if (result == IN_COPY)
+        worker->is_clone = true;
+    else if (result == IN_ORIGINAL)
+        mailbox_send(&worker->mailbox, MESSAGE_CLONED, 0, NULL, 0);
+    else
+        send_text(worker, MESSAGE_REFUSAL, error.verdict, error.message);
+}
+
 static void meet_debugger(const struct worker *worker)
 {
     typedef void any_function(void);
@@ -272,6 +286,8 @@ static bool serve(struct worker *worker)
         load(worker);
     else if (message.kind == MESSAGE_RESET)
         reset(worker);
+    else if (message.kind == MESSAGE_CLONE)
+        make_clone(worker);
     else if (message.kind == MESSAGE_BREAK)
         meet_debugger(worker);
     return message.kind != MESSAGE_QUIT;
@@ -280,6 +296,13 @@ static bool serve(struct worker *worker)
 static void shut_down(struct worker *worker)
 {
     reset(worker);
+
+    /* Exit handlers may remove files that the original still needs. */
+    if (worker->is_clone) {
+        fflush(NULL);
+        _Exit(EXIT_SUCCESS);
+    }
+    endowment_free(&worker->endowment);
     description_free(&worker->description);
     buffer_free(&worker->payload);
     table_free(&worker->rows);
@@ -294,10 +317,8 @@ int worker_main(const struct worker_hooks *hooks, int argc, char **argv)
         return verdict_exit_code(VERDICT_ERROR);
     }
 
-    /* Ctrl-C reaches the whole process group, but it is for the supervisor to act on. */
-    signal(SIGINT, SIG_IGN);
-    signal(SIGTERM, SIG_IGN);
-    signal(SIGHUP, SIG_IGN);
+    seclusion_begin();
+    endowment_take_stock(&worker.endowment);
 
     /* What the game prints before a crash is the most useful. */
     setvbuf(stdout, NULL, _IOLBF, 0);

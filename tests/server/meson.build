@@ -1,3 +1,4 @@
 subdir('kit')
 subdir('games')
 subdir('embed')
+subdir('session')

@@ -1,0 +1,19 @@
+/* What this process has mapped into its memory. */
+#ifndef OS_MAPPINGS_H
+#define OS_MAPPINGS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct mapping {
+    uintptr_t start, end;
+    bool is_writable, is_shared;
+    uint64_t device,
+        inode; /* to compare with another mapping's: stat() may number them otherwise */
+};
+
+/* In order of address, for the caller to free. NULL where there is no /proc. */
+struct mapping *mappings_list(size_t *count);
+
+#endif

@@ -1,0 +1,46 @@
+/* Starting a process in a known state, and tying its life to another's. */
+#ifndef OS_PROCESSES_H
+#define OS_PROCESSES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <sys/types.h>
+
+#define MOST_GIVEN_FILES 8
+
+/* In place of a descriptor. */
+enum {
+    FILE_INHERITED = -1,
+    FILE_NULL_DEVICE = -2,
+};
+
+struct program {
+    char *const *words; /* ends with NULL. The first is a path */
+
+    /* What its descriptors 0, 1, 2 and so on are to be. */
+    int files[MOST_GIVEN_FILES];
+    int file_count;
+    bool closes_other_files;
+
+    bool fixes_addresses; /* where the system allows it */
+};
+
+/* Every signal starts unblocked and at its default. Returns 0 or an errno. */
+int program_start(const struct program *program, pid_t *id);
+
+/* Asked of the kernel, since getpid() may have a stand-in. */
+pid_t own_process_id(void);
+
+/* From now on the kernel kills this process when the writing end of that pipe closes. Unlike
+ * PR_SET_PDEATHSIG, that holds with a debugger in between, and whichever thread started it. */
+void die_with_pipe(int pipe);
+
+/* Between these, a descendant whose parent ends becomes this process's child. Calls may nest, and
+ * come from any thread. */
+void orphans_begin_adopting(void);
+void orphans_end_adopting(void);
+
+/* For a wait status: "Aborted (SIGABRT)", "it exited with status 3". The caller frees it. */
+char *describe_wait_status(int status);
+
+#endif

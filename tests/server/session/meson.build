@@ -1,0 +1,1 @@
+executable('cloner', 'cloner.c', dependencies: session)
