@@ -73,6 +73,9 @@ static enum blessing record_anew(struct job *job, struct playback *playback,
     const struct trace *trace = job->trace;
     struct session *session = playback->session;
     bool repilot = playback->feed.pilot_drives;
+    if (options->repilot && !repilot)
+        texts_add(&outcome->notes, "--repilot has no effect, as no pilot played this trace");
+
     struct source_options range = {.recorder = recorder, .watch = job_watch, .context = job};
     if (repilot && trace->end == END_FINISHED)
         range.frame_count = trace->last_frame * REPILOT_ALLOWANCE + 1;
@@ -159,7 +162,7 @@ static bool check_usage_first(struct suite *suite, struct results *results)
     suite->progress = progress;
 
     struct error error;
-    bool good = modules_all_used(&suite->modules, &error) &&
+    bool good = suite_check_modules(suite, &suite->modules, &error) &&
                 suite_check_assignments(suite, &error) &&
                 suite_check_patterns(suite, false, &error);
     if (!good) {

@@ -120,6 +120,9 @@ static void conclude(struct run *run, struct record_result *result)
     result->end = session->end == END_NONE ? END_STOPPED : session->end;
     outcome->frames = outcome->reached = session->frame.number;
     outcome->frames_per_second = session->header.schema.frames_per_second;
+    result->has_snapshots = session->description.has_snapshots;
+    for (uint32_t i = 0; i < session->header.schema.count; i++)
+        result->has_inputs |= session->header.schema.channels[i].kind == CHANNEL_INPUT;
     result->met = !end_is_fault(session->end) && is_there(run);
     if (run->request->until && !result->met && !end_is_fault(session->end))
         texts_add(&outcome->notes, "%s never came true", run->request->until);

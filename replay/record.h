@@ -29,6 +29,8 @@ struct record_result {
     bool written;
     enum end end;
     bool met; /* `until` came true */
+    bool has_snapshots;
+    bool has_inputs;
 
     /* A match if all went well. Otherwise the game's fault, a history that could not be gone on
      * from, or an error. Its notes are for the user in any case. */

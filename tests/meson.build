@@ -5,6 +5,7 @@ subdir('support')
 suites = {}
 subdir('frozen')
 subdir('proto')
+subdir('replay/agreement')
 subdir('server')
 subdir('tools/template')
 

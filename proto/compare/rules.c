@@ -82,6 +82,12 @@ static bool takes(const struct rule *rule, const struct channel *channel, struct
     return rule->kind != RULE_RENAME && pattern_takes_channel(&rule->pattern, channel, rest);
 }
 
+bool field_is_measure(const struct field *field)
+{
+    return type_is_number(field->type) && field->labels.count == 0 && field->role != RTK_KEY &&
+           field->role != RTK_AHEAD && field->role != RTK_PARENT;
+}
+
 void rules_note_schema(const struct rules *rules, const struct schema *schema)
 {
     for (size_t i = 0; i < rules->count; i++) {
@@ -93,6 +99,12 @@ void rules_note_schema(const struct rules *rules, const struct schema *schema)
             rule->matched_name = true;
             if (!rest.key)
                 rule->matched_row = true;
+
+            for (uint32_t k = 0; k < schema->channels[j].field_count; k++) {
+                const struct field *field = &schema->channels[j].fields[k];
+                if (field_is_measure(field) && pattern_takes_field(&rest, field))
+                    rule->matched_measure = true;
+            }
         }
     }
 }

@@ -22,6 +22,7 @@ struct rule {
     /* What it has matched so far, on any thread. */
     atomic_bool matched_name;
     atomic_bool matched_row;
+    atomic_bool matched_measure;
 };
 
 /* Zeroed has no rules, and compares everything by its bits. */
@@ -49,6 +50,9 @@ const char *rule_option(const struct rule *rule);
 const char *rules_renamed(const struct rules *rules, const char *old_name);
 
 bool rules_ignore_setting(const struct rules *rules, const char *name);
+
+/* Whether a tolerance can hold for the field: never for a key, a label, a bool or a text. */
+bool field_is_measure(const struct field *field);
 
 /* Marks the rules that match anything in a schema. */
 void rules_note_schema(const struct rules *rules, const struct schema *schema);

@@ -99,15 +99,9 @@ bool selection_has_row(const struct selection *selection, const struct rows *row
     return false;
 }
 
-static bool is_measure(const struct field *field)
-{
-    return type_is_number(field->type) && field->labels.count == 0 && field->role != RTK_KEY &&
-           field->role != RTK_AHEAD && field->role != RTK_PARENT;
-}
-
 bool selection_tolerates_field(const struct selection *selection, const struct field *field)
 {
-    return is_measure(field) && taken(selection, RULE_TOLERANCE, field) != EXTENT_NONE;
+    return field_is_measure(field) && taken(selection, RULE_TOLERANCE, field) != EXTENT_NONE;
 }
 
 bool selection_is_exact(const struct selection *selection, const struct field *field)
@@ -142,7 +136,7 @@ bool selection_finds_row(const struct selection *selection, const struct channel
 bool selection_tolerance(const struct selection *selection, struct spot spot, double *tolerance)
 {
     const struct rule *rule =
-        is_measure(spot.field) ? rule_for(selection, RULE_TOLERANCE, spot) : NULL;
+        field_is_measure(spot.field) ? rule_for(selection, RULE_TOLERANCE, spot) : NULL;
     if (rule)
         *tolerance = rule->tolerance;
     return rule != NULL;

@@ -49,7 +49,6 @@ bool selection_needs_rows(const struct selection *selection);
 bool selection_finds_row(const struct selection *selection, const struct channel *channel,
                          const struct rows *rows);
 
-/* A tolerance is for measures: never for a key, a label, a bool or a text. */
 bool selection_tolerates_field(const struct selection *selection, const struct field *field);
 bool selection_tolerance(const struct selection *selection, struct spot spot, double *tolerance);
 

@@ -1,5 +1,6 @@
 #include "history.h"
 
+#include "details.h"
 #include "files/folders.h"
 #include "runs.h"
 
@@ -11,7 +12,8 @@ static const char verdicts_over_time[] =
     "FROM verdicts JOIN runs ON runs.id = run\n"
     "LEFT JOIN builds ON builds.id = build\n"
     "LEFT JOIN differences ON differences.verdict = verdicts.id\n"
-    "WHERE trace = ? WINDOW past AS (ORDER BY time, verdicts.id) ORDER BY time, verdicts.id";
+    "WHERE trace = ? AND is_plain(details)\n"
+    "WINDOW past AS (ORDER BY time, verdicts.id) ORDER BY time, verdicts.id";
 
 enum {
     VERDICT_ID,
@@ -20,6 +22,17 @@ enum {
     BUILD,
     SAME_AS_BEFORE
 };
+
+/* A run against a baseline, or with other settings or rules, says nothing of a trace's health. */
+static void is_plain(sqlite3_context *context, int count, sqlite3_value **details)
+{
+    (void)count;
+    struct outcome outcome = {0};
+    const void *data = sqlite3_value_blob(*details);
+    details_unpack(&outcome, data, (size_t)sqlite3_value_bytes(*details));
+    sqlite3_result_int(context, !outcome.against_baseline && !outcome.what_if);
+    outcome_free(&outcome);
+}
 
 static void moment_free(struct moment *moment)
 {
@@ -85,6 +98,8 @@ bool history_read(struct history *history, struct catalog *catalog, const char *
                   struct error *error)
 {
     *history = (struct history){0};
+    sqlite3_create_function(catalog->database, "is_plain", 1, SQLITE_UTF8, NULL, is_plain, NULL,
+                            NULL);
     char *location = only ? absolute_path(only) : NULL;
     read_traces(history, catalog, location, NULL);
     if (history->count == 0 && only && !catalog->is_default)
@@ -92,8 +107,8 @@ bool history_read(struct history *history, struct catalog *catalog, const char *
     free(location);
 
     return catalog_is_sound(catalog, error) &&
-           (history->count > 0 ||
-            fail(error, "%s has no run of %s", catalog->path, only ? only : "any trace"));
+           (history->count > 0 || fail(error, "%s has no run of %s against its recording",
+                                       catalog->path, only ? only : "any trace"));
 }
 
 void history_free(struct history *history)

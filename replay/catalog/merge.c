@@ -1,5 +1,7 @@
 #include "merge.h"
 
+#include <inttypes.h>
+
 #include "files/folders.h"
 #include "runs.h"
 
@@ -122,6 +124,39 @@ static void note_missing(const struct catalog_run *shards, size_t count, struct 
     results_fail(results, &error);
 }
 
+/* The first outcome of that game that has a build, or NULL. */
+static const struct outcome *first_of_game(const struct results *results, const char *game)
+{
+    for (size_t i = 0; i < results->count; i++) {
+        const struct outcome *outcome = &results->outcomes[i];
+        if (outcome->build && outcome->game && strcmp(outcome->game, game) == 0)
+            return outcome;
+    }
+    return NULL;
+}
+
+/* It is no error, since each machine may build its own. */
+static void note_other_builds(const struct catalog_run *shards, size_t count, struct texts *notes)
+{
+    for (const struct catalog_run *run = shards; run < shards + count; run++) {
+        for (size_t i = 0; i < run->results.count; i++) {
+            const struct outcome *own = &run->results.outcomes[i];
+            if (!own->game || first_of_game(&run->results, own->game) != own)
+                continue;
+
+            const struct catalog_run *first = shards;
+            while (!first_of_game(&first->results, own->game))
+                first++;
+            uint64_t build = first_of_game(&first->results, own->game)->build;
+            if (build != own->build)
+                texts_add(notes,
+                          "shards %u and %u ran different builds of %s: %016" PRIx64
+                          " and %016" PRIx64,
+                          first->shard.number, run->shard.number, own->game, build, own->build);
+        }
+    }
+}
+
 /* Moves the outcomes of one set of shards into the results, in the suite's order. */
 static void join_shards(struct catalog_run *shards, size_t count, struct results *results)
 {
@@ -129,6 +164,7 @@ static void join_shards(struct catalog_run *shards, size_t count, struct results
     size_t total = 0;
     if (count < shards->shard.count)
         note_missing(shards, count, results);
+    note_other_builds(shards, count, &results->notes);
     for (struct catalog_run *run = shards; run < shards + count; run++) {
         for (size_t i = 0; i < run->results.count; i++)
             *APPEND(all, total) = (struct placed){run->places[i].place, &run->results.outcomes[i]};

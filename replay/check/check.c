@@ -357,8 +357,10 @@ void check_suite(struct suite *suite, struct diagnosis *diagnosis)
 
     if (job.trace &&
         (!suite_check_assignments(suite, &error) || !suite_check_patterns(suite, false, &error) ||
-         !modules_all_used(&suite->modules, &error)))
+         !suite_check_modules(suite, &suite->modules, &error)))
         outcome_fail(&diagnosis->outcome, &error);
+    for (size_t i = 0; i < suite->notes.count; i++)
+        texts_add(&diagnosis->outcome.notes, "%s", suite->notes.items[i]);
     job_close(&job);
 }
 

@@ -87,6 +87,7 @@ void write_results(struct json_writer *json, const struct results *results)
     write_text(json, "verdict", verdict_name(results_verdict(results)));
     if (results->message)
         write_text(json, "message", results->message);
+    write_texts(json, "notes", &results->notes);
 
     write_array(json, "traces");
     for (size_t i = 0; i < results->count; i++) {

@@ -31,6 +31,9 @@ void report_outcome(struct buffer *out, struct report_style style, const struct 
 void report_headline(struct buffer *out, struct report_style style, const struct outcome *outcome);
 void report_details(struct buffer *out, struct report_style style, const struct outcome *outcome);
 
+/* A line for each. */
+void report_notes(struct buffer *out, const char *indent, const struct texts *notes);
+
 /* What follows the verdict in a headline, as in " at frame 12 (0.2 s) of 600". */
 void report_circumstances(struct buffer *out, const struct outcome *outcome);
 

@@ -4,8 +4,12 @@
 
 #include "text/escape.h"
 
-/* Longer texts and bytes are cut here; JSON has them whole. */
-#define LONGEST_VALUE 64
+/* Of longer texts and bytes, this much is shown, from a little before the place where they differ.
+ * JSON has them whole. */
+enum {
+    LONGEST_VALUE = 64,
+    LEAD_IN = 16,
+};
 
 struct report_style style_for(struct report_style style, const struct outcome *outcome)
 {
@@ -35,16 +39,48 @@ static const char *plural(uint64_t count)
     return count == 1 ? "" : "s";
 }
 
-static void print_value(struct buffer *out, const struct value *value)
+static bool continues_character(const struct buffer *text, size_t at)
 {
-    struct buffer text = {0};
-    value_print(&text, value);
-    escape_terminal(out, buffer_text(&text), text.size < LONGEST_VALUE ? text.size : LONGEST_VALUE);
-    if (text.size > LONGEST_VALUE)
-        buffer_add_text(out, "...");
-    if (text.size == 0)
-        buffer_add_text(out, "empty");
-    buffer_free(&text);
+    return at < text->size && (text->data[at] & 0xc0) == 0x80;
+}
+
+static void print_excerpt(struct buffer *out, struct buffer *text, size_t start)
+{
+    size_t end = text->size - start > LONGEST_VALUE ? start + LONGEST_VALUE : text->size;
+    for (int i = 0; i < 3 && end > start && continues_character(text, end); i++)
+        end--;
+
+    buffer_add_text(out, start > 0 ? "..." : "");
+    escape_terminal(out, buffer_text(text) + start, end - start);
+    buffer_add_text(out, end < text->size ? "..." : text->size == 0 ? "empty" : "");
+}
+
+/* Prints the two values, each after its side's name. */
+static void print_both(struct buffer *out, const char *const names[2],
+                       const struct difference *difference)
+{
+    struct buffer texts[2] = {0};
+    value_print(&texts[0], &difference->expected);
+    value_print(&texts[1], &difference->actual);
+
+    size_t place = 0;
+    while (place < texts[0].size && place < texts[1].size &&
+           texts[0].data[place] == texts[1].data[place])
+        place++;
+
+    size_t digits = difference->expected.kind == VALUE_BYTES ? 2 : 1; /* of one byte */
+    bool is_long = texts[0].size > LONGEST_VALUE || texts[1].size > LONGEST_VALUE;
+    size_t start = is_long && place > LEAD_IN ? (place - LEAD_IN) / digits * digits : 0;
+    while (start > 0 && start < place && continues_character(&texts[0], start))
+        start++;
+
+    for (int side = 0; side < 2; side++) {
+        buffer_print(out, "%s%s ", side ? ", " : "", names[side]);
+        print_excerpt(out, &texts[side], start);
+        buffer_free(&texts[side]);
+    }
+    if (is_long)
+        buffer_print(out, " (from byte %zu)", place / digits);
 }
 
 static void print_row_name(struct buffer *out, const char *name)
@@ -61,10 +97,9 @@ static void print_values(struct buffer *out, struct report_style style,
         return;
     }
 
-    buffer_print(out, "%s ", style.expected ? style.expected : "recorded");
-    print_value(out, &difference->expected);
-    buffer_print(out, ", %s ", style.actual ? style.actual : "now");
-    print_value(out, &difference->actual);
+    const char *names[] = {style.expected ? style.expected : "recorded",
+                           style.actual ? style.actual : "now"};
+    print_both(out, names, difference);
     if (difference->has_angle)
         buffer_print(out, " (%.3g degrees apart)", difference->angle);
 }
@@ -154,25 +189,31 @@ static const char *within(const struct channel_outcome *channel, const char *pat
     return *rest ? rest + (*rest == '.') : "the channel";
 }
 
+/* The first difference, and on a line below it, from that column on, the widest gaps. */
 static void print_findings(struct buffer *out, struct report_style style,
-                           const struct channel_outcome *channel)
+                           const struct channel_outcome *channel, int column)
 {
-    const char *separator = "";
+    print_plain(out, "%s", within(channel, channel->first.field));
+    print_row_name(out, channel->first.row_name);
+    buffer_add_text(out, ": ");
+    print_values(out, style, &channel->first);
+
+    bool any = false;
     for (int kind = 0; kind < GAP_KINDS; kind++) {
         const struct gap *gap = &channel->gaps[kind];
         bool is_all_there_is = kind == GAP_FIRST_FIELD && channel->frames == 1;
         if (!gap->field || is_all_there_is)
             continue;
-        print_plain(out, "%s%s", separator, within(channel, gap->field));
+
+        if (any)
+            buffer_add_text(out, "; ");
+        else
+            buffer_print(out, "\n%*s", column, "");
+        print_plain(out, "%s", within(channel, gap->field));
         print_row_name(out, gap->row_name);
         print_plain(out, ": up to %.3g%s%s apart", gap->size, gap->unit ? " " : "",
                     gap->unit ? gap->unit : "");
-        separator = "; ";
-    }
-
-    if (!*separator) {
-        print_plain(out, "%s: ", within(channel, channel->first.field));
-        print_values(out, style, &channel->first);
+        any = true;
     }
 }
 
@@ -206,7 +247,7 @@ static void print_channels(struct buffer *out, struct report_style style,
         size_t start = out->size;
         print_extent(out, outcome, channel);
         buffer_print(out, "%*s  ", widths.extent - (int)(out->size - start), "");
-        print_findings(out, style, channel);
+        print_findings(out, style, channel, widths.name + widths.extent + 6);
         buffer_add_char(out, '\n');
     }
 
@@ -221,6 +262,14 @@ static void print_labeled(struct buffer *out, struct report_style style, struct 
 {
     buffer_print(out, "  %-*s  ", widths.name, label);
     report_difference(out, style, difference);
+}
+
+void report_notes(struct buffer *out, const char *indent, const struct texts *notes)
+{
+    for (size_t i = 0; i < notes->count; i++) {
+        print_plain(out, "%snote: %s", indent, notes->items[i]);
+        buffer_add_char(out, '\n');
+    }
 }
 
 void report_details(struct buffer *out, struct report_style style, const struct outcome *outcome)
@@ -240,10 +289,7 @@ void report_details(struct buffer *out, struct report_style style, const struct 
     if (outcome->channel_count > 0)
         print_channels(out, style, outcome, widths);
 
-    for (size_t i = 0; i < outcome->notes.count; i++) {
-        print_plain(out, "  note: %s", outcome->notes.items[i]);
-        buffer_add_char(out, '\n');
-    }
+    report_notes(out, "  ", &outcome->notes);
 }
 
 void report_outcome(struct buffer *out, struct report_style style, const struct outcome *outcome)
@@ -260,6 +306,7 @@ void report_results(struct buffer *out, struct report_style style, const struct 
         report_outcome(out, style, &results->outcomes[i]);
         counts[outcome_verdict(&results->outcomes[i])]++;
     }
+    report_notes(out, "", &results->notes);
     if (results->count < 2)
         return;
 

@@ -266,6 +266,8 @@ bool shrink(struct suite *suite, const struct shrink_request *request, struct sh
         result->outcome.path = copy_text(request->path);
         outcome_describe(&result->outcome, shrinking.job.trace);
         result->outcome.frames = result->after.frames;
+        for (size_t i = 0; i < suite->notes.count; i++)
+            texts_add(&result->outcome.notes, "%s", suite->notes.items[i]);
     }
 
     outcome_free(&opening);

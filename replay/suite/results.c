@@ -2,7 +2,8 @@
 
 void results_init(struct results *results, size_t count)
 {
-    *results = (struct results){allocate(count, sizeof(struct outcome)), count, NULL};
+    *results =
+        (struct results){.outcomes = allocate(count, sizeof(struct outcome)), .count = count};
 }
 
 void results_fail(struct results *results, const struct error *error)
@@ -35,5 +36,6 @@ void results_free(struct results *results)
         outcome_free(&results->outcomes[i]);
     free(results->outcomes);
     free(results->message);
+    texts_free(&results->notes);
     *results = (struct results){0};
 }

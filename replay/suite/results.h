@@ -9,7 +9,8 @@
 struct results {
     struct outcome *outcomes;
     size_t count;
-    char *message; /* why the run as a whole cannot be trusted, or NULL */
+    char *message;      /* why the run as a whole cannot be trusted, or NULL */
+    struct texts notes; /* about the run as a whole */
 };
 
 void results_init(struct results *results, size_t count);

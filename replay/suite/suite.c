@@ -33,6 +33,7 @@ void suite_free(struct suite *suite)
     rules_free(&suite->rules);
     texts_free(&suite->assignments);
     free(suite->assignment_uses);
+    texts_free(&suite->notes);
     pthread_mutex_destroy(&suite->lock);
 }
 

@@ -46,6 +46,7 @@ struct suite {
     /* May be NULL. Once it is set the work is cut short, and its results mean nothing. */
     const volatile sig_atomic_t *stop;
 
+    struct texts notes; /* on options that had no effect: see unused_options.h */
     struct config **configs;
     size_t config_count;
     pthread_mutex_t lock;

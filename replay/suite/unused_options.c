@@ -4,8 +4,9 @@
 
 #include "core/path.h"
 #include "job.h"
+#include "schedule.h"
 
-static const struct rule *first_in_vain(const struct rules *rules, bool judge_rows)
+static const struct rule *first_unmatched(const struct rules *rules, bool judge_rows)
 {
     for (size_t i = 0; i < rules->count; i++) {
         const struct rule *rule = rules->items[i];
@@ -37,7 +38,7 @@ static void note_neighbors(const struct config *config)
     char *path = copy_text(config->path);
     find_traces(&paths, dirname(path), &ignored);
 
-    for (size_t i = 0; i < paths.count && first_in_vain(&config->rules, false); i++) {
+    for (size_t i = 0; i < paths.count && first_unmatched(&config->rules, false); i++) {
         struct trace *trace = trace_open(paths.items[i], &ignored);
         if (trace)
             rules_note_schema(&config->rules, &trace->header.schema);
@@ -51,15 +52,15 @@ static void note_neighbors(const struct config *config)
 
 bool suite_check_patterns(const struct suite *suite, bool saw_every_frame, struct error *error)
 {
-    const struct rule *rule = first_in_vain(&suite->rules, saw_every_frame);
+    const struct rule *rule = first_unmatched(&suite->rules, saw_every_frame);
     if (rule && explain(suite, rule, error))
         return fail_in(error, "%s %s matches nothing", rule_option(rule), rule->pattern.text);
 
     for (size_t i = 0; i < suite->config_count; i++) {
         const struct config *config = suite->configs[i];
-        if (first_in_vain(&config->rules, false))
+        if (first_unmatched(&config->rules, false))
             note_neighbors(config);
-        rule = first_in_vain(&config->rules, false);
+        rule = first_unmatched(&config->rules, false);
         if (rule && explain(suite, rule, error))
             return fail_in(error, "%s: %s matches nothing", config->path, rule->pattern.text);
     }
@@ -74,6 +75,26 @@ bool suite_check_assignments(const struct suite *suite, struct error *error)
             return false;
         }
     }
+    return true;
+}
+
+bool suite_check_modules(struct suite *suite, const struct modules *modules, struct error *error)
+{
+    if (modules_all_used(modules, error))
+        return true;
+
+    suite_survey(suite);
+    for (size_t i = 0; i < suite->count; i++) {
+        if (suite->entries[i].game && !modules_have(modules, suite->entries[i].game))
+            return false;
+    }
+
+    /* Another shard may well need it. */
+    bool is_noted = suite->aside_count > 0;
+    for (size_t i = 0; i < suite->notes.count; i++)
+        is_noted |= strcmp(suite->notes.items[i], error->message) == 0;
+    if (!is_noted)
+        texts_add(&suite->notes, "%s", error->message);
     return true;
 }
 
@@ -113,13 +134,13 @@ static void note_aside(struct suite *suite, const struct modules *baseline)
     }
 }
 
-static bool all_is_used(const struct suite *suite, const struct modules *baseline,
-                        bool saw_every_frame, struct error *error)
+static bool all_is_used(struct suite *suite, const struct modules *baseline, bool saw_every_frame,
+                        struct error *error)
 {
     return suite_check_assignments(suite, error) &&
            suite_check_patterns(suite, saw_every_frame, error) &&
-           modules_all_used(&suite->modules, error) &&
-           (!baseline || modules_all_used(baseline, error));
+           suite_check_modules(suite, &suite->modules, error) &&
+           (!baseline || suite_check_modules(suite, baseline, error));
 }
 
 bool suite_check_usage(struct suite *suite, const struct modules *baseline, bool saw_every_frame,
@@ -132,6 +153,17 @@ bool suite_check_usage(struct suite *suite, const struct modules *baseline, bool
 
     note_aside(suite, baseline);
     return all_is_used(suite, baseline, false, error);
+}
+
+static void note_idle_tolerances(const struct rules *rules, struct texts *notes)
+{
+    for (size_t i = 0; i < rules->count; i++) {
+        const struct rule *rule = rules->items[i];
+        if (rule->kind == RULE_TOLERANCE && rule->matched_name && !rule->matched_measure)
+            texts_add(notes,
+                      "the tolerance for %s has no effect: keys, labels, bools and texts have none",
+                      rule->pattern.text);
+    }
 }
 
 void results_note_unused(struct results *results, struct suite *suite,
@@ -147,4 +179,8 @@ void results_note_unused(struct results *results, struct suite *suite,
     bool saw_every_frame = results_verdict(results) == VERDICT_MATCH;
     if (!suite_check_usage(suite, baseline, saw_every_frame, &error))
         results_fail(results, &error);
+
+    note_idle_tolerances(&suite->rules, &results->notes);
+    for (size_t i = 0; i < suite->notes.count; i++)
+        texts_add(&results->notes, "%s", suite->notes.items[i]);
 }

@@ -14,6 +14,8 @@ static void compare_with_recording(struct job *job, const struct modules *module
     if (job_play(job, job->trace, modules, &playback, &error)) {
         playback_verify(&playback, (struct source_options){.watch = job_watch, .context = job},
                         (struct lockstep_options){.stop_at_difference = first}, outcome);
+        outcome->what_if = job->suite->rules.count > 0 ||
+                           (playback.is_what_if && job->suite->assignments.count > 0);
         if (!session_quit(playback.session, &error))
             texts_add(&outcome->notes, "after the last frame, %s", error.message);
     } else {
@@ -81,9 +83,69 @@ void verify_traces(struct suite *suite, const struct verify_options *options,
     free(run.order);
 }
 
+/* The id that a trace's game would get now; or 0, which is none. */
+static uint64_t present_build(struct suite *suite, size_t place, const struct modules *modules)
+{
+    struct job job;
+    struct playback playback = {0};
+    struct outcome ignored = {0};
+    bool opened = job_open(&job, suite, &suite->entries[place], &ignored) &&
+                  job_play(&job, job.trace, modules, &playback, &(struct error){0});
+    uint64_t build = opened ? playback.session->header.build : 0;
+
+    playback_close(&playback);
+    job.reported = 1; /* it is no part of the progress */
+    job_close(&job);
+    outcome_free(&ignored);
+    return build;
+}
+
+static uint64_t build_of(const struct outcome *outcome, bool baseline)
+{
+    return baseline ? outcome->baseline_build : outcome->build;
+}
+
+/* Whether it is the first trace with its build id, of a game whose traces did not all get one id.
+ */
+static bool stands_for_a_build(const struct results *results, size_t place, bool baseline)
+{
+    const struct outcome *outcome = &results->outcomes[place];
+    bool has_rival = false;
+    for (size_t i = 0; i < results->count && build_of(outcome, baseline); i++) {
+        const struct outcome *other = &results->outcomes[i];
+        if (!build_of(other, baseline) || strcmp(other->game, outcome->game) != 0)
+            continue;
+        if (build_of(other, baseline) != build_of(outcome, baseline))
+            has_rival = true;
+        else if (i < place)
+            return false;
+    }
+    return has_rival;
+}
+
+/* Ids may differ by what each trace's settings make the game load, so it is asked once more. */
+static void check_one_build(struct suite *suite, const struct modules *modules, bool baseline,
+                            struct results *results)
+{
+    for (size_t i = 0; i < results->count && !results->message; i++) {
+        if (!stands_for_a_build(results, i, baseline) ||
+            present_build(suite, i, modules) == build_of(&results->outcomes[i], baseline))
+            continue;
+
+        struct error error;
+        error_set(&error, VERDICT_ERROR,
+                  "%s%s was rebuilt during the run, so the traces ran on different builds; run "
+                  "them again",
+                  baseline ? "the baseline of " : "", results->outcomes[i].game);
+        results_fail(results, &error);
+    }
+}
+
 void verify_suite(struct suite *suite, const struct verify_options *options,
                   struct results *results)
 {
     verify_traces(suite, options, results);
+    check_one_build(suite, options->modules ? options->modules : &suite->modules, false, results);
+    check_one_build(suite, options->baseline, true, results);
     results_note_unused(results, suite, options->baseline);
 }

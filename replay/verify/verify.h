@@ -19,7 +19,7 @@ struct verify_options {
 void verify_traces(struct suite *suite, const struct verify_options *options,
                    struct results *results);
 
-/* That, and then results_note_unused(). */
+/* That, and then checks that each game had one build throughout, and results_note_unused(). */
 void verify_suite(struct suite *suite, const struct verify_options *options,
                   struct results *results);
 

@@ -135,7 +135,7 @@ bool view_diff(struct page *page, struct suite *suite, const struct results *res
 {
     struct outcome outcome = results->outcomes[0];
     outcome.path = format_text("%s and %s", suite->entries[0].path, suite->entries[1].path);
-    page_add_verdicts(page, &(struct results){&outcome, 1, results->message},
+    page_add_verdicts(page, &(struct results){&outcome, 1, .message = results->message},
                       (struct report_style){.expected = "first", .actual = "second"}, true);
     free(outcome.path);
 

@@ -117,6 +117,7 @@ static void note_changed_settings(struct playback *playback)
         if (!before || recorded_settings_equal(before, now))
             continue;
 
+        playback->is_what_if |= now->given;
         if (now->is_file && before->is_file)
             texts_add(&playback->notes, "%s is another file than was recorded", now->name);
         else if (now->given)

@@ -35,6 +35,7 @@ struct playback {
     struct feed feed;
     struct playback_options options;
     struct texts notes;
+    bool is_what_if; /* it was given a setting that is not the recorded one */
 };
 
 /* Close it whether this succeeds or not. */

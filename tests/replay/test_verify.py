@@ -121,7 +121,8 @@ def test_the_report_says_what_came_first_and_what_followed(retick, toy):
     assert retick("verify", "run.rtk", "--game", game, code=1).stdout == (
         "run.rtk: diverged at frame 120 (2.0 s) of 700\n"
         "  first   ball[2].position[0]    recorded 0, now 3\n"
-        "  ball    from frame 120, equal again from 130  [2].position: up to 12 m apart\n"
+        "  ball    from frame 120, equal again from 130  [2].position[0]: recorded 0, now 3\n"
+        "                                                [2].position: up to 12 m apart\n"
         "  bounce  from frame 149, in 1 frame            [0].strength: recorded 149, now 150\n"
         "  inputs are the same; 3 other channels match\n"
     )

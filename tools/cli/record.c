@@ -176,7 +176,21 @@ static int print_unwritten(const struct arguments *arguments, struct outcome *ou
     }
 
     print_message("retick: this build does not repeat the trace, so it cannot go on from it");
-    return print_results(arguments, terminal_style(), &(struct results){outcome, 1, NULL});
+    return print_results(arguments, terminal_style(),
+                         &(struct results){.outcomes = outcome, .count = 1});
+}
+
+static void mention_idle_options(const struct arguments *arguments,
+                                 const struct record_result *result)
+{
+    if (option_given(arguments, "replay") && !option_given(arguments, "from"))
+        print_message("retick: --replay has no effect without --from");
+    if (option_given(arguments, "keyframes") && option_given(arguments, "lean"))
+        print_message("retick: --keyframes has no effect, as a lean trace has none");
+    else if (option_given(arguments, "keyframes") && !result->has_snapshots)
+        print_message("retick: --keyframes has no effect, as the game has no save()");
+    if (option_given(arguments, "random") && !result->has_inputs)
+        print_message("retick: --random has no effect, as the game has no inputs");
 }
 
 static int run(const struct arguments *arguments, struct error *error)
@@ -192,10 +206,12 @@ static int run(const struct arguments *arguments, struct error *error)
         progress_hide();
 
         code = verdict_exit_code(result.outcome.verdict);
-        if (result.written)
+        if (result.written) {
             print_written(arguments, &result);
-        else
+            mention_idle_options(arguments, &result);
+        } else {
             code = print_unwritten(arguments, &result.outcome, error);
+        }
         outcome_free(&result.outcome);
     }
 
