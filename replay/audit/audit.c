@@ -2,15 +2,13 @@
 
 #include <inttypes.h>
 
+#include "replay/suite/job.h"
 #include "replay/suite/unused_options.h"
-#include "replay/verify/verify.h"
-#include "trace/cursor.h"
 #include "trace/format.h"
 
 struct auditor {
     struct job *job;
     const struct schema *schema;
-    struct cursor *cursor;
     struct forecast *forecasts;
     size_t count;
     uint64_t disturbed; /* the last frame whose inputs were not the pilot's */
@@ -20,9 +18,6 @@ struct auditor {
 static bool open_forecasts(struct auditor *auditor, struct error *error)
 {
     const struct schema *schema = auditor->schema;
-    if (auditor->job->trace->header.lean)
-        return fail(error, "it is lean, and so holds no forecasts");
-
     for (uint32_t i = 0; i < schema->declared_count; i++) {
         struct selection selection;
         selection_init(&selection, &auditor->job->rules, &schema->channels[i]);
@@ -36,51 +31,47 @@ static bool open_forecasts(struct auditor *auditor, struct error *error)
     return auditor->count > 0 || fail(error, "it has no forecast channel to audit");
 }
 
-static bool note_disturbance(struct auditor *auditor, uint64_t frame, struct error *error)
+static void note_disturbance(struct auditor *auditor, const struct frame *frame)
 {
     const struct schema *schema = auditor->schema;
     for (uint32_t i = schema->declared_count; i < schema->count; i++) {
         const struct channel *proposal = &schema->channels[i];
-        struct rows proposed, consumed;
-        if (proposal->kind != CHANNEL_PROPOSAL)
-            continue;
-        if (!cursor_rows(auditor->cursor, frame, proposal, &proposed, error) ||
-            !cursor_rows(auditor->cursor, frame, &schema->channels[proposal->input], &consumed,
-                         error))
-            return false;
-        if (!rows_equal(proposal, &proposed, &consumed))
-            auditor->disturbed = frame;
+        if (proposal->kind == CHANNEL_PROPOSAL &&
+            !rows_equal(proposal, &frame->channels[i], &frame->channels[proposal->input]))
+            auditor->disturbed = frame->number;
     }
-    return true;
 }
 
-/* Every channel is decoded only for as long as a pattern is waiting to meet its row. */
-static bool show_to_rules(struct auditor *auditor, uint64_t number, struct error *error)
+static bool audit_frame(struct auditor *auditor, const struct frame *frame, struct error *error)
 {
-    struct frame frame;
-    if (!auditor->looking_for_rows)
-        return true;
-    if (!cursor_frame(auditor->cursor, number, &frame, error))
-        return false;
-    auditor->looking_for_rows = rules_note_frame(&auditor->job->rules, auditor->schema, &frame);
-    return true;
-}
-
-static bool audit_frame(struct auditor *auditor, uint64_t frame, uint64_t last, struct error *error)
-{
-    if (!note_disturbance(auditor, frame, error) || !show_to_rules(auditor, frame, error))
-        return false;
+    const struct channel *channels = auditor->schema->channels;
+    note_disturbance(auditor, frame);
+    if (auditor->looking_for_rows)
+        auditor->looking_for_rows = rules_note_frame(&auditor->job->rules, auditor->schema, frame);
 
     for (size_t i = 0; i < auditor->count; i++) {
         struct forecast *forecast = &auditor->forecasts[i];
-        struct rows published, subjects;
-        if (!cursor_rows(auditor->cursor, frame, forecast->channel, &published, error) ||
-            !cursor_rows(auditor->cursor, frame, forecast->subject, &subjects, error) ||
-            !forecast_add(forecast, frame, &published, last, error))
+        if (!forecast_add(forecast, frame->number, &frame->channels[forecast->channel - channels],
+                          error))
             return false;
-        forecast_settle(forecast, frame, &subjects, auditor->disturbed);
+        forecast_settle(forecast, frame->number, &frame->channels[forecast->subject - channels],
+                        auditor->disturbed);
     }
     return true;
+}
+
+static bool audit_frames(struct auditor *auditor, struct source *source, struct error *error)
+{
+    enum progress progress;
+    while ((progress = source_next(source, error)) == PROGRESS_FRAME &&
+           source_frame_is_complete(source)) {
+        struct frame frame;
+        if (!source_frame(source, &frame, error) || !audit_frame(auditor, &frame, error))
+            return false;
+        if (frame.number % CHUNK_FRAMES == 0)
+            job_progress(auditor->job, frame.number);
+    }
+    return progress != PROGRESS_ERROR;
 }
 
 static void judge(const struct forecast_result *result, bool pilot, struct outcome *outcome)
@@ -106,36 +97,78 @@ static void judge(const struct forecast_result *result, bool pilot, struct outco
     outcome_fail(outcome, &error);
 }
 
-static void audit_job(struct job *job, struct outcome *outcome, struct audit *audit)
+static void audit_source(struct job *job, struct source *source, struct outcome *outcome,
+                         struct audit *audit)
 {
-    const struct trace *trace = job->trace;
-    struct auditor auditor = {job, &trace->header.schema, cursor_open(trace), NULL, 0, 0, true};
-    uint64_t last = trace_last_complete_frame(trace);
+    const struct schema *schema = &source->header->schema;
+    struct auditor auditor = {.job = job, .schema = schema, .looking_for_rows = true};
     struct error error;
 
-    bool read = open_forecasts(&auditor, &error);
-    for (uint64_t frame = 0; read && frame <= last; frame++) {
-        read = audit_frame(&auditor, frame, last, &error);
-        if (frame % CHUNK_FRAMES == 0)
-            job_progress(job, frame);
-    }
+    bool read = open_forecasts(&auditor, &error) && audit_frames(&auditor, source, &error);
     if (!read)
         outcome_fail(outcome, &error);
-    if (!trace->whole)
-        outcome_fail(outcome, &trace->flaw);
 
+    audit->had_no_pilot = read && !schema->pilot && job->trace->whole &&
+                          (source->trace || source_frame_is_complete(source));
     for (size_t i = 0; i < auditor.count; i++) {
-        struct forecast_result *result = &auditor.forecasts[i].result;
         if (read) {
-            judge(result, trace->header.schema.pilot, outcome);
-            *APPEND(audit->forecasts, audit->count) = *result;
-            *result = (struct forecast_result){0};
+            struct forecast_result *result = APPEND(audit->forecasts, audit->count);
+            *result = forecast_finish(&auditor.forecasts[i]);
+            judge(result, schema->pilot, outcome);
+            audit->had_no_pilot &= result->horizon_count == 0;
         }
         forecast_free(&auditor.forecasts[i]);
     }
-    outcome_pass(outcome);
     free(auditor.forecasts);
-    cursor_close(auditor.cursor);
+}
+
+static void note_replay(const struct playback *playback, struct outcome *outcome)
+{
+    outcome->build = playback->session->header.build;
+    for (size_t i = 0; i < playback->notes.count; i++)
+        texts_add(&outcome->notes, "%s", playback->notes.items[i]);
+    if (outcome->build != playback->trace->header.build)
+        texts_add(&outcome->notes, "this is a replay by another build than recorded it");
+}
+
+static void audit_replay(struct job *job, struct outcome *outcome, struct audit *audit)
+{
+    struct playback playback;
+    struct error error;
+    if (job_play(job, job->trace, &job->suite->modules, &playback, &error)) {
+        struct source source = playback_source(&playback, (struct source_options){0});
+        note_replay(&playback, outcome);
+        audit_source(job, &source, outcome, audit);
+
+        struct run_state state = source_state(&source);
+        if (end_is_fault(state.end))
+            outcome_fault(outcome, end_verdict(state.end), source.number, state.message);
+    } else {
+        outcome_fail(outcome, &error);
+    }
+    playback_close(&playback);
+}
+
+/* A full trace holds its forecasts, but those are not what another module or setting would give. */
+static bool needs_replay(const struct job *job)
+{
+    const struct header *header = &job->trace->header;
+    return header->lean || modules_have(&job->suite->modules, header->game) ||
+           job->suite->assignments.count > 0;
+}
+
+static void audit_job(struct job *job, struct outcome *outcome, struct audit *audit)
+{
+    if (needs_replay(job)) {
+        audit_replay(job, outcome, audit);
+    } else {
+        struct source source = source_of_trace(job->trace, (struct source_options){0});
+        audit_source(job, &source, outcome, audit);
+        source_close(&source);
+    }
+    if (!job->trace->whole)
+        outcome_fail(outcome, &job->trace->flaw);
+    outcome_pass(outcome);
 }
 
 void audit_suite(struct suite *suite, struct results *results, struct audit *audits)
@@ -149,6 +182,37 @@ void audit_suite(struct suite *suite, struct results *results, struct audit *aud
         job_close(&job);
     }
     results_note_unused(results, suite, NULL);
+}
+
+static bool is_among(const struct texts *paths, const char *path)
+{
+    for (size_t i = 0; i < paths->count; i++) {
+        if (strcmp(paths->items[i], path) == 0)
+            return true;
+    }
+    return false;
+}
+
+void audit_pass_over(struct results *results, struct audit *audits, const struct texts *named,
+                     struct texts *passed)
+{
+    bool any_other = false;
+    for (size_t i = 0; i < results->count; i++)
+        any_other |= !audits[i].had_no_pilot;
+
+    size_t kept = 0;
+    for (size_t i = 0; i < results->count; i++) {
+        struct outcome *outcome = &results->outcomes[i];
+        if (any_other && audits[i].had_no_pilot && !is_among(named, outcome->path)) {
+            texts_add(passed, "%s", outcome->path);
+            outcome_free(outcome);
+            audit_free(&audits[i]);
+        } else {
+            results->outcomes[kept] = *outcome;
+            audits[kept++] = audits[i];
+        }
+    }
+    results->count = kept;
 }
 
 void audit_free(struct audit *audit)

@@ -111,7 +111,7 @@ static void widen_ring(struct forecast *forecast, uint64_t frame, uint64_t ahead
 }
 
 bool forecast_add(struct forecast *forecast, uint64_t frame, const struct rows *rows,
-                  uint64_t last_frame, struct error *error)
+                  struct error *error)
 {
     struct forecast_result *result = &forecast->result;
     for (uint32_t row = 0; rows->fresh && row < rows->count; row++) {
@@ -126,16 +126,23 @@ bool forecast_add(struct forecast *forecast, uint64_t frame, const struct rows *
 
         while (result->horizon_count <= ahead)
             *APPEND(result->horizons, result->horizon_count) = (struct tally){0};
-        if (ahead > last_frame - frame) {
-            result->horizons[ahead].beyond_end++;
-            result->total.beyond_end++;
-            continue;
-        }
-
         if (ahead >= forecast->ring_size)
             widen_ring(forecast, frame, ahead);
         table_add_copy(&forecast->waiting[(frame + ahead) % forecast->ring_size], forecast->channel,
                        rows, row);
     }
     return true;
+}
+
+struct forecast_result forecast_finish(struct forecast *forecast)
+{
+    struct forecast_result result = forecast->result;
+    for (size_t slot = 0; slot < forecast->ring_size; slot++) {
+        struct rows rows = table_rows(&forecast->waiting[slot]);
+        for (uint32_t row = 0; row < rows.count; row++)
+            result.horizons[forecast_ahead(forecast, &rows, row)].beyond_end++;
+        result.total.beyond_end += rows.count;
+    }
+    forecast->result = (struct forecast_result){0};
+    return result;
 }

@@ -83,11 +83,14 @@ static inline uint64_t forecast_ahead(const struct forecast *forecast, const str
 
 /* Takes the rows that were published in a frame. */
 bool forecast_add(struct forecast *forecast, uint64_t frame, const struct rows *rows,
-                  uint64_t last_frame, struct error *error);
+                  struct error *error);
 
 /* Judges the rows that are about a frame. Those made in `disturbed` or before are void; 0 for none.
  */
 void forecast_settle(struct forecast *forecast, uint64_t frame, const struct rows *subjects,
                      uint64_t disturbed);
+
+/* After the last frame. The result is then the caller's. */
+struct forecast_result forecast_finish(struct forecast *forecast);
 
 #endif

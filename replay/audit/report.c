@@ -168,7 +168,7 @@ void audit_report(struct buffer *out, struct report_style style, const struct ou
 {
     report_headline(out, style, outcome);
     buffer_add_char(out, '\n');
-    if (outcome->first.found) {
+    if (outcome->first.has_values) {
         style.expected = "forecast";
         style.actual = "actual";
         buffer_add_text(out, "  first  ");
@@ -177,6 +177,11 @@ void audit_report(struct buffer *out, struct report_style style, const struct ou
         print_plain(out, "         %s", outcome->first.message);
         buffer_add_char(out, '\n');
     }
+
+    /* The miss has been told; a replay's fault and notes remain. */
+    struct outcome rest = *outcome;
+    rest.first = (struct difference){0};
+    report_details(out, style, &rest);
     for (size_t i = 0; i < audit->count; i++)
         print_forecast(out, &audit->forecasts[i], every_horizon);
 }

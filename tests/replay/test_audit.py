@@ -73,7 +73,42 @@ def test_a_subject_that_is_not_there_is_counted(retick, toy):
 def test_nothing_compared_is_an_error(retick, toy):
     assert audit(retick, toy(on_forecast="row.id += 10;"), code=2)["verdict"] == "error"
     assert "--pilot" in retick("audit", retick.record(toy(), "--force"), code=2).stdout
-    assert (
-        "lean"
-        in retick("audit", retick.record(toy(), "--force", "--pilot", "--lean"), code=2).stdout
-    )
+
+
+def test_a_lean_trace_is_replayed_and_judged_as_the_full_one_is(retick, toy):
+    game = toy(on_forecast=OFF % "")
+    script = retick.write("in.csv", "frame,steer\n50,1\n51,pilot\n")
+    play = [game, "--frames", 100, "--pilot", "--inputs", script]
+    (full,) = retick.json("audit", retick.record(*play, name="a.rtk"), code=1)["forecasts"]
+    lean = retick.record(*play, "--lean", name="b.rtk")
+    (replayed,) = retick.json("audit", lean, "--game", game, code=1)["forecasts"]
+    assert replayed == {**full, "path": replayed["path"]}
+    assert (full["void"], full["beyond_end"]) == (30, 18)
+
+
+def test_another_module_is_audited_on_a_full_traces_inputs(retick, toy):
+    assert audit(retick, toy())["verdict"] == "match"
+    result = retick("audit", "run.rtk", "--game", toy(on_forecast=OFF % ""), code=1)
+    assert "ball[1] was elsewhere in frame 42" in result.stdout
+    assert "a replay by another build" in result.stdout
+
+
+def test_a_replay_that_crashes_is_no_pass(retick, toy):
+    audit(retick, toy())
+    crashing = toy(on_forecast="if (frame == 60) abort();")
+    result = retick.json("audit", "run.rtk", "--game", crashing, code=1)
+    assert result["verdict"] == "crashed"
+    assert result["forecasts"][0]["horizons"][0]["compared"] == 3 * 59
+    assert "frame 60" in retick("audit", "run.rtk", "--game", crashing, code=1).stdout
+
+
+def test_a_folders_traces_without_the_pilot_are_listed_unless_they_are_all_there_is(retick, toy):
+    (retick.folder / "runs").mkdir()
+    retick.record(toy(), "--frames", 20, "--lean", name="runs/idle.rtk")
+    retick("audit", "runs", "--game", toy(), code=2)
+
+    retick.record(toy(), "--frames", 20, "--pilot", name="runs/flown.rtk")
+    result = retick.json("audit", "runs", "--game", toy())
+    assert [trace["path"] for trace in result["traces"]] == ["runs/flown.rtk"]
+    assert result["without_pilot"] == ["runs/idle.rtk"]
+    retick("audit", "runs/flown.rtk", "runs/idle.rtk", "--game", toy(), code=2)
