@@ -14,27 +14,43 @@ enum {
     WIDEST_LABEL_GAP = 64,
 };
 
-bool typedef_scales_add(struct typedef_scales *scales, const char *text, struct error *error)
+bool field_hints_add_scale(struct field_hints *hints, const char *text, struct error *error)
 {
-    struct typedef_scale *scale = APPEND(scales->items, scales->count);
-    *scale = (struct typedef_scale){copy_text(text), 0, 1};
-    char *numerator = strchr(scale->type, '='), *denominator = strrchr(scale->type, '/');
-    if (numerator)
-        *numerator++ = '\0';
-    if (denominator)
-        *denominator++ = '\0';
+    char *type = copy_text(text), *above = strchr(type, '='), *below = strrchr(type, '/');
+    if (above)
+        *above++ = '\0';
+    if (below)
+        *below++ = '\0';
 
-    bool good = numerator && !rtk_parse_double(numerator, NULL, &scale->numerator) &&
-                !(denominator && rtk_parse_double(denominator, NULL, &scale->denominator));
-    return (good && scale->numerator > 0 && scale->denominator > 0) ||
+    double numerator = 0, denominator = 1;
+    bool good = above && !rtk_parse_double(above, NULL, &numerator) &&
+                !(below && rtk_parse_double(below, NULL, &denominator)) && numerator > 0 &&
+                denominator > 0;
+    *APPEND(hints->scales, hints->scale_count) =
+        (struct typedef_scale){type, good ? numerator / denominator : 0};
+    return good ||
            fail(error, "--scale %s must be a typedef and its step, as in fixed_t=1/65536", text);
 }
 
-void typedef_scales_free(struct typedef_scales *scales)
+bool field_hints_add_role(struct field_hints *hints, const char *text, struct error *error)
 {
-    for (size_t i = 0; i < scales->count; i++)
-        free(scales->items[i].type);
-    free(scales->items);
+    const char *equals = strchr(text, '=');
+    if (!equals)
+        return fail(error, "--role %s must be a field and its role, as in id=key", text);
+
+    struct field_role hint = {copy_span(text, (size_t)(equals - text)), role_named(equals + 1)};
+    *APPEND(hints->roles, hints->role_count) = hint;
+    return hint.role || fail(error, "--role %s: there is no role %s", text, equals + 1);
+}
+
+void field_hints_free(struct field_hints *hints)
+{
+    for (size_t i = 0; i < hints->scale_count; i++)
+        free(hints->scales[i].type);
+    for (size_t i = 0; i < hints->role_count; i++)
+        free(hints->roles[i].field);
+    free(hints->scales);
+    free(hints->roles);
 }
 
 /* A member at any depth, on the way to becoming lines of a table. */
@@ -129,8 +145,8 @@ static void leave_out(struct field_table *table, const char *path, const char *r
         (struct table_line){.member = copy_text(path[0] ? path : "a member"), .reason = reason};
 }
 
-static void add_field(struct field_table *table, const struct typedef_scales *scales,
-                      struct part part, const struct data_type *value)
+static void add_field(struct field_table *table, const struct field_hints *hints, struct part part,
+                      const struct data_type *value)
 {
     struct table_line line = {
         .member = copy_text(part.path),
@@ -140,18 +156,22 @@ static void add_field(struct field_table *table, const struct typedef_scales *sc
         .size = part.type->size,
         .labels = labels_for(value),
     };
-    for (size_t i = 0; value->kind == DATA_INTEGER && part.type_name && i < scales->count; i++) {
-        if (strcmp(scales->items[i].type, part.type_name) == 0)
-            line.scale = &scales->items[i];
+    for (size_t i = 0; value->kind == DATA_INTEGER && part.type_name && i < hints->scale_count;
+         i++) {
+        if (strcmp(hints->scales[i].type, part.type_name) == 0)
+            line.scale = hints->scales[i].step;
+    }
+    for (size_t i = 0; i < hints->role_count; i++) {
+        if (strcmp(hints->roles[i].field, line.name) == 0)
+            line.role = hints->roles[i].role;
     }
     *APPEND(table->lines, table->line_count) = line;
     table->field_count++;
 }
 
-static void add_part(struct field_table *table, const struct typedef_scales *scales,
-                     struct part part);
+static void add_part(struct field_table *table, const struct field_hints *hints, struct part part);
 
-static void add_members(struct field_table *table, const struct typedef_scales *scales,
+static void add_members(struct field_table *table, const struct field_hints *hints,
                         struct part whole)
 {
     for (size_t i = 0; i < whole.type->member_count; i++) {
@@ -163,14 +183,14 @@ static void add_members(struct field_table *table, const struct typedef_scales *
         else if (member->is_hidden)
             leave_out(table, path, "not public");
         else
-            add_part(table, scales,
+            add_part(table, hints,
                      (struct part){path, member->type_name, member->type,
                                    whole.offset + member->offset});
         free(path);
     }
 }
 
-static void add_elements(struct field_table *table, const struct typedef_scales *scales,
+static void add_elements(struct field_table *table, const struct field_hints *hints,
                          struct part array)
 {
     const struct data_type *element = array.type->element;
@@ -180,14 +200,13 @@ static void add_elements(struct field_table *table, const struct typedef_scales 
     }
     for (uint64_t i = 0; i < array.type->count; i++) {
         char *path = format_text("%s[%" PRIu64 "]", array.path, i);
-        add_part(table, scales,
+        add_part(table, hints,
                  (struct part){path, array.type_name, element, array.offset + i * element->size});
         free(path);
     }
 }
 
-static void add_part(struct field_table *table, const struct typedef_scales *scales,
-                     struct part part)
+static void add_part(struct field_table *table, const struct field_hints *hints, struct part part)
 {
     const struct data_type *value = part.type;
     while (value->kind == DATA_ARRAY)
@@ -202,15 +221,15 @@ static void add_part(struct field_table *table, const struct typedef_scales *sca
         leave_out(table, part.path, "a union");
     else if (is_array && (value->kind == DATA_STRUCT ||
                           (value->kind == DATA_CHAR && part.type->element != value)))
-        add_elements(table, scales, part);
+        add_elements(table, hints, part);
     else if (value->kind == DATA_STRUCT)
-        add_members(table, scales, part);
+        add_members(table, hints, part);
     else if (!field_type_for(value, is_array))
         leave_out(table, part.path, "of a type that no field has");
     else if (table->field_count == MAX_FIELDS)
         leave_out(table, part.path, "past the most fields that a channel has");
     else
-        add_field(table, scales, part, value);
+        add_field(table, hints, part, value);
 }
 
 static const char *without_keyword(const char *type)
@@ -224,7 +243,7 @@ static const char *without_keyword(const char *type)
 }
 
 bool field_table_make(struct field_table *table, struct debuginfo *info, const char *type,
-                      const struct typedef_scales *scales, struct error *error)
+                      const struct field_hints *hints, struct error *error)
 {
     *table = (struct field_table){0};
     if (!debuginfo_has_types(info))
@@ -255,7 +274,7 @@ bool field_table_make(struct field_table *table, struct debuginfo *info, const c
     table->name = format_text("%s_fields", name);
     table->row_size = row->size;
     free(name);
-    add_members(table, scales, (struct part){"", NULL, row, 0});
+    add_members(table, hints, (struct part){"", NULL, row, 0});
     return table->field_count || fail(error, "%s has no member that could be a field", table->row);
 }
 
@@ -271,22 +290,29 @@ void field_table_free(struct field_table *table)
     free(table->name);
 }
 
+static void print_capitals(struct buffer *out, const char *word)
+{
+    for (; *word; word++)
+        buffer_add_char(out, (char)toupper(*word));
+}
+
 static void print_field(struct buffer *out, const char *row, const struct table_line *line)
 {
     if (strcmp(line->name, line->member) == 0)
         print_plain(out, "    {RTK_FIELD(%s, %s, RTK_", row, line->member);
     else
         print_plain(out, "    {RTK_FIELD_AS(\"%s\", %s, %s, RTK_", line->name, row, line->member);
-    for (const char *letter = type_name(line->type); *letter; letter++)
-        buffer_add_char(out, (char)toupper(*letter));
+    print_capitals(out, type_name(line->type));
     buffer_add_char(out, ')');
 
+    if (line->role) {
+        buffer_add_text(out, ", .role = RTK_");
+        print_capitals(out, role_name(line->role));
+    }
     if (line->labels)
         print_plain(out, ", .labels = \"%s\"", line->labels);
-    if (line->scale) {
-        double scale = line->scale->numerator / line->scale->denominator;
-        buffer_print(out, ", .scale = %s", float_text(scale, false).text);
-    }
+    if (line->scale)
+        buffer_print(out, ", .scale = %s", float_text(line->scale, false).text);
     buffer_add_text(out, "},\n");
 }
 
@@ -328,7 +354,9 @@ static void write_line(struct json_writer *json, const struct table_line *line)
         texts_free(&labels);
     }
     if (line->scale)
-        write_double(json, "scale", line->scale->numerator / line->scale->denominator);
+        write_double(json, "scale", line->scale);
+    if (line->role)
+        write_text(json, "role", role_name(line->role));
     write_end(json);
 }
 

@@ -8,18 +8,26 @@
 /* Members that are declared with this typedef are in fixed point. */
 struct typedef_scale {
     char *type;
-    double numerator, denominator;
+    double step;
 };
 
-/* Zeroed has none. */
-struct typedef_scales {
-    struct typedef_scale *items;
-    size_t count;
+struct field_role {
+    char *field;
+    uint32_t role;
 };
 
-/* Takes "fixed_t=1/65536" or "cents=0.01". */
-bool typedef_scales_add(struct typedef_scales *scales, const char *text, struct error *error);
-void typedef_scales_free(struct typedef_scales *scales);
+/* What the types do not tell. Zeroed has nothing. */
+struct field_hints {
+    struct typedef_scale *scales;
+    size_t scale_count;
+    struct field_role *roles;
+    size_t role_count;
+};
+
+/* They take "fixed_t=1/65536" or "cents=0.01", and "id=key". */
+bool field_hints_add_scale(struct field_hints *hints, const char *text, struct error *error);
+bool field_hints_add_role(struct field_hints *hints, const char *text, struct error *error);
+void field_hints_free(struct field_hints *hints);
 
 /* A field, or a member that is left out. */
 struct table_line {
@@ -28,11 +36,11 @@ struct table_line {
     char *name;
     uint32_t type;
     uint64_t offset, size;
-    char *labels;                      /* or NULL */
-    const struct typedef_scale *scale; /* or NULL */
+    char *labels;  /* or NULL */
+    double scale;  /* or 0 */
+    uint32_t role; /* or 0 */
 };
 
-/* It borrows the scales. */
 struct field_table {
     char *row;  /* "struct player" */
     char *name; /* "player_fields" */
@@ -45,7 +53,7 @@ struct field_table {
 
 /* The type is named as in the source, with or without "struct". Free the table in any case. */
 bool field_table_make(struct field_table *table, struct debuginfo *info, const char *type,
-                      const struct typedef_scales *scales, struct error *error);
+                      const struct field_hints *hints, struct error *error);
 void field_table_free(struct field_table *table);
 
 /* As C, which is also C++. */

@@ -72,10 +72,11 @@ def test_each_member_that_is_left_out_has_a_comment(retick, compile_game):
     assert point["type"] == "struct point" and "{RTK_FIELD(struct point, y, RTK_F32)}," in text
 
 
-def test_a_typedef_can_be_given_a_scale(retick, compile_game):
-    text = retick("fields", compile_game(TYPES, "-g"), "monster", "--scale", "fixed=1/256").stdout
+def test_a_typedef_can_be_given_a_scale_and_a_field_a_role(retick, compile_game):
+    hints = ["--scale", "fixed=1/256", "--role", "speed=key"]
+    text = retick("fields", compile_game(TYPES, "-g"), "monster", *hints).stdout
     assert [line.strip() for line in text.splitlines() if ".scale" in line] == [
-        "{RTK_FIELD(monster, speed, RTK_I32), .scale = 0.00390625},"
+        "{RTK_FIELD(monster, speed, RTK_I32), .role = RTK_KEY, .scale = 0.00390625},"
     ]
 
 

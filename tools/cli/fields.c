@@ -9,6 +9,10 @@ static const struct option_spec options[] = {
      .argument = "TYPEDEF=STEP",
      .repeats = true,
      .help = "Members of this integer type are in fixed point, as in fixed_t=1/65536."},
+    {.name = "role",
+     .argument = "FIELD=ROLE",
+     .repeats = true,
+     .help = "Give a role to the fields of this name, as in id=key."},
     {0},
 };
 
@@ -33,11 +37,14 @@ static void print_tables(const struct arguments *arguments, const struct field_t
 
 static int run(const struct arguments *arguments, struct error *error)
 {
-    struct typedef_scales scales = {0};
+    struct field_hints hints = {0};
     bool good = true;
     size_t place = 0;
     for (const char *scale; good && (scale = option_next(arguments, "scale", &place));)
-        good = typedef_scales_add(&scales, scale, error);
+        good = field_hints_add_scale(&hints, scale, error);
+    place = 0;
+    for (const char *role; good && (role = option_next(arguments, "role", &place));)
+        good = field_hints_add_role(&hints, role, error);
 
     char *module = good ? find_module(arguments->operands[0], error) : NULL;
     struct debuginfo *info = module ? debuginfo_open(module, error) : NULL;
@@ -45,7 +52,7 @@ static int run(const struct arguments *arguments, struct error *error)
     struct field_table *tables = allocate(count, sizeof *tables);
     good = info != NULL;
     for (size_t i = 0; good && i < count; i++)
-        good = field_table_make(&tables[i], info, arguments->operands[i + 1], &scales, error) ||
+        good = field_table_make(&tables[i], info, arguments->operands[i + 1], &hints, error) ||
                fail_in(error, "%s", arguments->operands[0]);
     if (good)
         print_tables(arguments, tables, count);
@@ -55,7 +62,7 @@ static int run(const struct arguments *arguments, struct error *error)
     free(tables);
     debuginfo_close(info);
     free(module);
-    typedef_scales_free(&scales);
+    field_hints_free(&hints);
     return good ? EXIT_SUCCESS : COMMAND_FAILED;
 }
 
