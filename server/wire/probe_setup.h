@@ -41,6 +41,7 @@ struct probe_setup {
     uint8_t reload;
     uint8_t pilot;
     uint8_t keeps_fp_mode; /* if not, the default mode is restored after every callback */
+    uint8_t lists_blocks;  /* in its inventory */
     uint64_t reload_interval;
 };
 
@@ -56,6 +57,7 @@ struct observations {
     struct fp_change fp_change;
     double create_seconds;     /* of the processor's time */
     uint64_t allocating_frame; /* the first in which step() or pilot() allocated, or 0 */
+    uint64_t inventory;        /* its address: see inventory.h */
 };
 
 #endif

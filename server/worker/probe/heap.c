@@ -9,6 +9,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "inventory.h"
 #include "side.h"
 
 /* Where nothing else lies: past a sanitizer's shadow, or within the smallest address space. */
@@ -37,8 +38,9 @@ struct block {
         size_t size;        /* that was asked for */
         struct block *next; /* once it is free */
     };
-    uint32_t order; /* it has room for 2 to this power */
-    uint32_t zone;
+    uint16_t order; /* it has room for 2 to this power */
+    uint16_t zone;
+    uint32_t place; /* in the inventory, or 0 */
 };
 
 struct zone {
@@ -53,6 +55,7 @@ static struct {
     enum zone_name game_zone;
     _Atomic uint64_t allocations;
     uint8_t fill;
+    bool lists_blocks;
     enum addresses addresses;
 } heap = {.lock = ATOMIC_FLAG_INIT};
 
@@ -70,6 +73,7 @@ static void unlock(void)
 void heap_set_up(const struct probe_setup *setup)
 {
     heap.fill = setup->heap_fill;
+    heap.lists_blocks = setup->lists_blocks;
     heap.addresses = setup->addresses;
 }
 
@@ -135,13 +139,19 @@ static void *take(size_t size, size_t alignment, bool zeroed)
         heap.zones[zone].free[order] = used->next;
     else if (possible)
         block = carve(zone, order, alignment > ALIGNMENT ? alignment : ALIGNMENT);
+
+    uint32_t place = used ? used->place : 0;
+    if (block && !used && zone != ZONE_HOST && heap.lists_blocks)
+        place = inventory_new_place();
+    if (place)
+        inventory_set(place, block + 1, size, (void **)__builtin_frame_address(0) + 1);
     unlock();
 
     if (!block) {
         errno = ENOMEM;
         return NULL;
     }
-    *block = (struct block){.size = size, .order = order, .zone = zone};
+    *block = (struct block){.size = size, .order = order, .zone = zone, .place = place};
     if (zeroed && used)
         memset(block + 1, 0, size);
     else if (!zeroed && (used || heap.fill))
@@ -167,6 +177,8 @@ STAND_IN void free(void *memory)
 
     fill(block, memory, block->size);
     lock();
+    if (block->place)
+        inventory_set(block->place, NULL, 0, NULL);
     block->next = heap.zones[block->zone].free[block->order];
     heap.zones[block->zone].free[block->order] = block;
     unlock();
@@ -194,6 +206,10 @@ static void *resize(void *memory, size_t size)
         if (size > block->size)
             fill(block, (uint8_t *)memory + block->size, size - block->size);
         block->size = size;
+        lock();
+        if (block->place)
+            inventory_set(block->place, memory, size, NULL);
+        unlock();
         return memory;
     }
 

@@ -3,6 +3,7 @@
 
 #include "fp_mode.h"
 #include "heap.h"
+#include "inventory.h"
 #include "side.h"
 #include "surroundings.h"
 #include "worker/worker.h"
@@ -93,6 +94,8 @@ static const void *input(rtk_host *host, uint32_t channel, uint32_t *count)
 static void publish(rtk_host *host, uint32_t channel, const void *rows, uint32_t count)
 {
     in_host = true;
+    if (channel < MAX_CHANNELS)
+        inventory.published[channel] = (uintptr_t)rows;
     if (!probe.muted)
         probe.services.publish(host, channel, rows, count);
     in_host = false;
@@ -133,6 +136,7 @@ static void *create(rtk_host *host)
 
     double start = real_processor_seconds();
     probe.state = create_state();
+    inventory.state = (uintptr_t)probe.state;
     probe.wire->observations.create_seconds = real_processor_seconds() - start;
     return probe.state;
 }
@@ -219,6 +223,7 @@ static bool reload(void)
 
     bool decoy = probe.setup.reload == RELOAD_DECOY;
     probe.state = decoy ? old : fresh;
+    inventory.state = (uintptr_t)probe.state;
     destroy_state(decoy ? fresh : old);
     if (!loaded && !decoy)
         (probe.services.fail)(probe.host, "load() refused what save() had just written");
@@ -280,6 +285,8 @@ static void after_loading(rtk_game *game)
 {
     leave_game(ACTIVITY_LOADING);
     probe.game = *game;
+    probe.wire->observations.inventory = (uintptr_t)&inventory;
+    inventory.step = (uintptr_t)game->step;
     game->create = create;
     game->step = step;
     game->destroy = destroy;
