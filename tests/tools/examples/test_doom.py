@@ -49,7 +49,7 @@ def test_the_example_has_at_most_200_lines(root):
 def test_a_demo_as_inputs_gives_the_rows_of_dooms_own_playback(retick, traces, name):
     tics = (len(lump(name)) - HEADER_BYTES) // TIC_BYTES
     own = retick.record(MODULE, "--set", f"playdemo={name}", "--frames", tics)
-    assert retick.rows(own, "controls") == retick.rows(own, "controls", frames=0)
+    assert [row["forwardmove"] for row in retick.rows(own, "controls")] == [0]
     assert retick.rows(traces[name], "player.killcount", frames=tics)[0]["killcount"] > 0
     retick("diff", traces[name], own, "--ignore", "controls")
 

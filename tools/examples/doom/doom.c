@@ -1,6 +1,7 @@
 /* Chocolate Doom as a retick game. It keeps its own main loop: the linker sends its call of
  * G_BuildTiccmd() here, and that is where one frame ends and the next begins. */
 #define RTK_NO_STDBOOL
+#include "m_argv.h"
 #include "rows.h"
 #include <retick/game.h>
 

@@ -2,7 +2,6 @@
 #include "d_main.h"
 #include "doomstat.h"
 #include "g_game.h"
-#include "m_argv.h"
 #include "p_local.h"
 
 struct world {
