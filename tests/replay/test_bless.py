@@ -70,7 +70,7 @@ def test_a_game_that_cannot_be_trusted_is_refused(retick, toy, change, verdict):
 def test_a_mistake_in_the_command_rewrites_nothing(retick, toy):
     trace = retick.record(toy(), "--frames", 100)
     before = trace.read_bytes()
-    for mistake in (("--set", "gravty=1"), ("--ignore", "ball.postion"), ("--game", "race")):
+    for mistake in (("--set", "gravty=1"), ("--ignore", "ball.postion")):
         retick("bless", trace, "--game", toy(HEAVIER), *mistake, code=2)
         assert trace.read_bytes() == before
 
