@@ -51,16 +51,13 @@ if get_option('tools')
     programs = {'retick': retick, 'retickd': retickd}
 endif
 
-import_feature = get_option('import').require(get_option('tools'))
-assimp = dependency('assimp', required: import_feature)
-if assimp.found()
+assimp = dependency('assimp', required: get_option('import').require(get_option('tools')))
+if get_option('tools')
     subdir('tools/import')
     programs += {'retick-import': executable(
         'retick-import', import_sources, install: true,
-        dependencies: [assimp, dependency('jansson'), kit, options, trace])}
-endif
-
-if get_option('tools')
+        c_args: assimp.found() ? ['-DHAVE_ASSIMP'] : [],
+        dependencies: [assimp, jansson, kit, log_import, options])}
     subdir('tools/install')
 endif
 

@@ -82,9 +82,10 @@ def retick(tmp_path):
 
 @pytest.fixture
 def retick_import(tmp_path):
-    if not (BUILD / "retick-import").exists():
-        pytest.skip("retick-import was not built: it needs assimp")
-    return Retick(tmp_path, "retick-import")
+    program = Retick(tmp_path, "retick-import")
+    if program("map", "--help", code=None).returncode != 0:
+        pytest.skip("retick-import was built without assimp")
+    return program
 
 
 @pytest.fixture(scope="session")

@@ -24,6 +24,7 @@ COMMANDS = [
     ("retick view run.rtk -o old.txt", "old.txt"),
     ("retick verify run.rtk --game toy.so --db a.db", "a.db"),
     ("retick merge b.db -o a.db", "a.db"),
+    ("retick-import log run.csv -o run.rtk --force", "run.rtk"),
     ("retick-import map floor.obj -o old.txt", "old.txt"),
     ("retick-import clips walk.bvh -o old.txt", "old.txt"),
 ]
@@ -44,6 +45,7 @@ def inputs(tmp_path_factory, toy):
         retick("verify", "run.rtk", "--game", "toy.so", "--db", catalog)
     retick.write("old.txt", "an older result")
     retick.write("floor.obj", "v -9 0 -9\nv 0 0 9\nv 9 0 -9\nf 1 2 3\n")
+    retick.write("run.csv", "frame,score\n0,1\n300,2\n")
     retick.write("walk.bvh", WALK)
     return retick.folder
 
@@ -65,8 +67,8 @@ def test_the_old_file_is_whole_or_the_new_one_is(
     inputs, build, tmp_path, is_sanitized, command, output
 ):
     program, *arguments = shlex.split(command)
-    if not (build / program).exists():
-        pytest.skip(f"{program} was not built")
+    if Retick(tmp_path, program)(arguments[0], "--help", code=None).returncode != 0:
+        pytest.skip(f"{program} was built without {arguments[0]}")
 
     def attempt(fault):
         folder = shutil.copytree(inputs, tmp_path / fault)

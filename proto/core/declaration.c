@@ -38,8 +38,7 @@ static bool check_labels(const rtk_field *field, struct error *error)
     return good;
 }
 
-/* NULL if the field has the shape that its role needs. */
-static const char *shape_wanted(const rtk_field *field)
+const char *shape_wanted(const rtk_field *field)
 {
     uint32_t count = type_width(field->type) ? field->size / type_width(field->type) : 0;
     bool numbers = type_is_number(field->type);

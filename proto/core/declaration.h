@@ -10,6 +10,9 @@
 bool declaration_check(double frames_per_second, const rtk_channel *channels, uint32_t count,
                        struct error *error);
 
+/* NULL if the field has the type and size that its role needs; otherwise, what that is. */
+const char *shape_wanted(const rtk_field *field);
+
 /* Zeroed is empty. It owns its tables and the texts in them. */
 struct declaration {
     rtk_channel *channels;

@@ -4,9 +4,12 @@ inputs = declare_dependency(
         'inputs',
         'condition.c',
         'inputs.c',
+        'json_lines.c',
         'random_inputs.c',
         'script.c',
         'script_csv.c',
         'script_json.c',
+        'spelling.c',
+        'text_file.c',
         dependencies: [jansson, kit, session]),
     dependencies: [kit, session])

@@ -1,12 +1,9 @@
 #include "script.h"
 
-#include <errno.h>
 #include <inttypes.h>
-#include <sys/stat.h>
 
-#include "files/sources.h"
-#include "parse/decode.h"
 #include "script_line.h"
+#include "text_file.h"
 
 /* Of a script that has to be sorted. */
 #define MAX_SORTED_LINES (4 << 20)
@@ -55,49 +52,6 @@ bool script_is_remark(const char *name)
             return true;
     }
     return name[0] == '#';
-}
-
-/* A pipe is copied to a file, since it must be read more than once. */
-static FILE *open_rereadable(const char *path)
-{
-    bool standard = strcmp(path, "-") == 0;
-    source_remember(path);
-    FILE *source = standard ? stdin : fopen(path, "rbe");
-    struct stat status;
-    if (!source || (!standard && fstat(fileno(source), &status) == 0 && S_ISREG(status.st_mode)))
-        return source;
-
-    FILE *copy = tmpfile();
-    char block[BUFSIZ];
-    size_t size;
-    while (copy && !ferror(copy) && (size = fread(block, 1, sizeof block, source)) > 0)
-        fwrite(block, 1, size, copy);
-
-    int cause = errno;
-    if (copy && (ferror(source) || fflush(copy) != 0 || ferror(copy))) {
-        fclose(copy);
-        copy = NULL;
-    }
-    if (!standard)
-        fclose(source);
-    errno = cause;
-    return copy;
-}
-
-static const struct script_format *format_of(FILE *file)
-{
-    rtk_decoder decoder;
-    rewind(file);
-    rtk_decoder_from_file(&decoder, file);
-
-    /* The first character that is no space, and in no comment. */
-    int32_t first;
-    bool in_comment = false;
-    do {
-        first = rtk_decoder_next(&decoder);
-        in_comment = first == '#' || first == '/' || (in_comment && first != '\r' && first != '\n');
-    } while (first != RTK_TEXT_END && (in_comment || first <= ' '));
-    return first == '{' || first == '[' ? &script_json_lines : &script_csv;
 }
 
 static void stop_reading(struct script *script)
@@ -220,17 +174,15 @@ static bool sort(struct script *script, struct error *error)
 struct script *script_open(const char *path, const struct schema *schema,
                            const struct inputs *inputs, uint64_t first_frame, struct error *error)
 {
-    FILE *file = open_rereadable(path);
-    if (!file) {
-        error_set(error, VERDICT_ERROR, "%s: %s", path, strerror(errno));
+    FILE *file = text_file_open(path, error);
+    if (!file)
         return NULL;
-    }
 
     struct script *script = allocate(1, sizeof *script);
-    script->name = copy_text(strcmp(path, "-") == 0 ? "standard input" : path);
+    script->name = copy_text(text_file_name(path));
     script->file = file;
     script->schema = schema;
-    script->format = format_of(file);
+    script->format = text_file_is_json(file) ? &script_json_lines : &script_csv;
     script->first_frame = first_frame;
 
     bool in_order = true;

@@ -5,6 +5,7 @@
 #include "parse/table.h"
 #include "script_line.h"
 #include "session/parse_value.h"
+#include "spelling.h"
 
 #define RELEASE_WORD "pilot"
 
@@ -17,16 +18,6 @@ struct reader {
     struct path *paths; /* for each column; without a channel for those that are no input */
     struct buffer bytes;
 };
-
-static const struct field *field_like(const struct channel *channel, const char *name)
-{
-    const struct field *field = channel_field(channel, name);
-    for (uint32_t i = 0; !field && i < channel->field_count; i++) {
-        if (rtk_same_name(channel->fields[i].name, name))
-            field = &channel->fields[i];
-    }
-    return field;
-}
 
 static bool refuse_heading(const struct schema *schema, const struct pattern *heading,
                            struct error *error)

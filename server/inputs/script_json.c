@@ -1,23 +1,16 @@
 /* A line is a row, as dump writes it: {"frame": 5, "channel": "controls", "steer": 0.5}. Without a
  * channel its keys are paths: {"frame": 5, "controls.steer": 0.5}. null releases a value. */
 #include <inttypes.h>
-#include <jansson.h>
 
-#include "parse/decode.h"
+#include "json_lines.h"
 #include "script_line.h"
 #include "session/parse_value.h"
 
-#define MAX_LINE_BYTES (32 << 20)
-
 struct reader {
-    rtk_decoder decoder;
+    struct json_lines lines; /* whose column is that of the key at hand */
     const char *name;
     const struct schema *schema;
-    uint64_t line_number;
-    bool after_return; /* a line feed now belongs to the line before */
-    struct buffer text;
     struct buffer bytes;
-    size_t column; /* of the key at hand */
 };
 
 static void *open_reader(FILE *file, const char *name, const struct schema *schema,
@@ -27,52 +20,25 @@ static void *open_reader(FILE *file, const char *name, const struct schema *sche
     struct reader *reader = allocate(1, sizeof *reader);
     reader->name = name;
     reader->schema = schema;
-    rtk_decoder_from_file(&reader->decoder, file);
+    json_lines_open(&reader->lines, file, false);
     return reader;
 }
 
 static void close_reader(void *context)
 {
     struct reader *reader = context;
-    buffer_free(&reader->text);
+    json_lines_close(&reader->lines);
     buffer_free(&reader->bytes);
     free(reader);
 }
 
-static enum reading read_text(struct reader *reader, struct error *error)
-{
-    int32_t character = rtk_decoder_next(&reader->decoder);
-    if (character == '\n' && reader->after_return)
-        character = rtk_decoder_next(&reader->decoder);
-
-    reader->text.size = 0;
-    reader->line_number++;
-    reader->column = 1;
-    for (; character != RTK_TEXT_END && character != '\n' && character != '\r';
-         character = rtk_decoder_next(&reader->decoder)) {
-        char bytes[RTK_UTF8_LONGEST];
-        buffer_add(&reader->text, bytes, rtk_utf8_encode(character, bytes));
-        if (reader->text.size > MAX_LINE_BYTES) {
-            error_set(error, VERDICT_ERROR, "the line is longer than %d MiB", MAX_LINE_BYTES >> 20);
-            return READ_ERROR;
-        }
-    }
-    reader->after_return = character == '\r';
-
-    if (reader->decoder.problem) {
-        error_set(error, VERDICT_ERROR, "%s", reader->decoder.problem);
-        return READ_ERROR;
-    }
-    return character == RTK_TEXT_END && reader->text.size == 0 ? READ_END : READ_LINE;
-}
-
 static void point_at_key(struct reader *reader, const char *key)
 {
-    const char *text = buffer_text(&reader->text);
+    const char *text = buffer_text(&reader->lines.text);
     size_t length = strlen(key);
     for (const char *at = text; length && (at = strstr(at, key)); at++) {
         if (at > text && at[-1] == '"' && at[length] == '"') {
-            reader->column = (size_t)(at - text);
+            reader->lines.column = (size_t)(at - text);
             return;
         }
     }
@@ -107,7 +73,7 @@ static bool add_value(struct reader *reader, struct script_line *line, struct ed
         return fail(error, "%s needs a field, or null", edit.path.channel->name);
     else if (!convert(reader, &edit.value, edit.path.field, json, error))
         return false;
-    script_line_add(line, &edit, reader->column);
+    script_line_add(line, &edit, reader->lines.column);
     return true;
 }
 
@@ -181,39 +147,24 @@ static bool read_object(struct reader *reader, struct script_line *line, json_t 
 
     bool empty = json_is_true(json_object_get(object, "$empty"));
     struct edit edit = {.kind = empty ? EDIT_EMPTY : EDIT_NEW_ROW, .path = {.channel = channel}};
-    script_line_add(line, &edit, reader->column);
+    script_line_add(line, &edit, reader->lines.column);
     return empty || read_members(reader, line, channel, object, error);
-}
-
-static bool read_line(struct reader *reader, struct script_line *line, struct error *error)
-{
-    const char *text = buffer_text(&reader->text);
-    line->number = reader->line_number;
-    const char *start = text + strspn(text, " \t");
-    if (!start[0] || start[0] == '#' || strncmp(start, "//", 2) == 0)
-        return true;
-
-    json_error_t problem;
-    json_t *object = json_loads(text, JSON_REJECT_DUPLICATES, &problem);
-    if (!object) {
-        reader->column = problem.column > 0 ? (size_t)problem.column : 1;
-        return fail(error, "%s; JSON Lines have one object on each line", problem.text);
-    }
-
-    bool good = read_object(reader, line, object, error);
-    json_decref(object);
-    return good;
 }
 
 static enum reading next_line(void *context, struct script_line *line, struct error *error)
 {
     struct reader *reader = context;
-    enum reading reading = read_text(reader, error);
-    if (reading == READ_END || (reading == READ_LINE && read_line(reader, line, error)))
-        return reading;
+    json_t *object;
+    bool good = json_lines_next(&reader->lines, &object, error);
+    if (good && !object)
+        return READ_END;
 
-    error_locate(error, "%s:%" PRIu64 ":%zu", reader->name, reader->line_number, reader->column);
-    return READ_ERROR;
+    line->number = reader->lines.number;
+    good = good && read_object(reader, line, object, error);
+    json_decref(object);
+    if (!good)
+        error_locate(error, "%s:%" PRIu64 ":%zu", reader->name, line->number, reader->lines.column);
+    return good ? READ_LINE : READ_ERROR;
 }
 
 const struct script_format script_json_lines = {open_reader, next_line, close_reader};

@@ -11,6 +11,7 @@ fuzz_targets = {
     'circuit': race,
     'columns': trace,
     'level': shooter,
+    'log': log_import,
     'map': skate,
     'path': inputs,
     'rpc': rpc,

@@ -3,9 +3,10 @@
 #include "files/sources.h"
 
 static const struct command *const commands[] = {
-    &map_command,
-    &check_command,
-    &clips_command,
+    &log_command,
+#ifdef HAVE_ASSIMP
+    &map_command, &check_command, &clips_command,
+#endif
     NULL,
 };
 
@@ -13,7 +14,7 @@ int main(int argc, char **argv)
 {
     static const struct program program = {
         .name = "retick-import",
-        .summary = "Turns levels and animations into the files that retick's games load",
+        .summary = "Turns logs into traces, and levels and animations into files for the games",
         .commands = commands,
     };
 

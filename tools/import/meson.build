@@ -1,5 +1,20 @@
-# The executable is declared at the top, so that it lies beside the other tools.
-import_sources = files(
+log_import = declare_dependency(
+    link_with: static_library(
+        'log-import',
+        'log/declare.c',
+        'log/frames.c',
+        'log/import.c',
+        'log/model.c',
+        'log/names.c',
+        'log/read_csv.c',
+        'log/read_json.c',
+        'log/reader.c',
+        'log/survey.c',
+        dependencies: [inputs, jansson, libm]),
+    include_directories: '.',
+    dependencies: inputs)
+
+assimp_sources = files(
     'check_command.c',
     'clips/clips_command.c',
     'clips/graph_clips.c',
@@ -18,7 +33,6 @@ import_sources = files(
     'ground.c',
     'inspection.c',
     'level.c',
-    'main.c',
     'map_command.c',
     'output.c',
     'parts.c',
@@ -27,3 +41,6 @@ import_sources = files(
     'start.c',
     'weld.c',
 )
+
+# The executable is declared at the top, so that it lies beside the other tools.
+import_sources = files('log/log_command.c', 'main.c') + (assimp.found() ? assimp_sources : [])
