@@ -152,7 +152,7 @@ static void check_as_json(struct checking *check, const struct arguments *argume
 
 static int run_check(const struct arguments *arguments, struct error *error)
 {
-    struct checking check = {0};
+    struct checking check = {.verdict = VERDICT_MATCH};
     const char *at = option_text(arguments, "at");
     if (at && !read_point(at, &check, error))
         return COMMAND_FAILED;

@@ -2,6 +2,7 @@
 
 #include <jansson.h>
 #include <stdio.h>
+#include <string.h>
 #include <strings.h>
 
 #include "core/memory.h"
@@ -66,6 +67,40 @@ bool parse_up_axis(const char *text, enum up_axis *up)
     return false;
 }
 
+static uint8_t group_named(const char *name, size_t length)
+{
+    static const char *const names[] = {"skater", "checkpoint", "crowd"}; /* by bit */
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (strlen(names[i]) == length && strncasecmp(name, names[i], length) == 0)
+            return (uint8_t)(1 << i);
+    }
+    return 0;
+}
+
+bool parse_groups(const char *text, uint8_t *hidden_from)
+{
+    static const char separators[] = ", ";
+    *hidden_from = RTK_ALL_GROUPS;
+    while (text && *(text += strspn(text, separators))) {
+        size_t length = strcspn(text, separators);
+        uint8_t group = group_named(text, length);
+        if (!group)
+            return false;
+        *hidden_from &= (uint8_t)~group;
+        text += length;
+    }
+    return *hidden_from != RTK_ALL_GROUPS;
+}
+
+static bool read_groups(const struct aiNode *node, uint8_t *hidden_from, struct error *error)
+{
+    struct extra extra = node_extra(node, "collides_with");
+    return !extra.present || parse_groups(extra.text, hidden_from) ||
+           fail(error,
+                "node '%s': the extra 'collides_with' must be a text with some of " GROUP_NAMES,
+                node->mName.data);
+}
+
 static bool read_answer(const struct aiNode *node, const char *key, enum answer *answer,
                         struct error *error)
 {
@@ -98,6 +133,7 @@ bool read_node_extras(const struct aiNode *node, struct node_extras *extras, str
 {
     return read_answer(node, "collision", &extras->collision, error) &&
            read_answer(node, "play_area", &extras->play_area, error) &&
+           read_groups(node, &extras->hidden_from, error) &&
            read_category(node, &extras->category, error);
 }
 

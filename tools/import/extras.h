@@ -3,6 +3,7 @@
 #define IMPORT_EXTRAS_H
 
 #include <assimp/scene.h>
+#include <stdint.h>
 
 #include "core/error.h"
 
@@ -34,9 +35,14 @@ struct node_extras {
     enum answer collision;
     enum answer play_area;
     int category;
+    uint8_t hidden_from; /* collision groups */
 };
 
 bool parse_up_axis(const char *text, enum up_axis *up);
+
+/* From the groups that do collide, as in "skater,crowd". */
+#define GROUP_NAMES "skater, checkpoint and crowd"
+bool parse_groups(const char *text, uint8_t *hidden_from);
 
 /* Overwrites what the node says, and leaves the rest. */
 bool read_node_extras(const struct aiNode *node, struct node_extras *extras, struct error *error);

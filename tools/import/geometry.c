@@ -108,9 +108,11 @@ static bool is_degenerate(const rtk_triangle *triangle)
     return rtk_length(rtk_triangle_cross(triangle)) <= rtk_maxf(THINNEST * longest, SMALLEST_CROSS);
 }
 
-static void add_face(struct welder *welder, const rtk_triangle *triangle, int category)
+static void add_face(struct welder *welder, const rtk_triangle *triangle, int category,
+                     uint8_t hidden_from)
 {
-    rtk_face face = {.category = (uint8_t)(category == NO_CATEGORY ? DEFAULT_CATEGORY : category)};
+    rtk_face face = {.category = (uint8_t)(category == NO_CATEGORY ? DEFAULT_CATEGORY : category),
+                     .hidden_from = hidden_from};
     face.corners[0] = weld(welder, triangle->a);
     face.corners[1] = weld(welder, triangle->b);
     face.corners[2] = weld(welder, triangle->c);
@@ -127,9 +129,9 @@ static void add_triangle(struct gathering *gather, const struct parts *parts,
         return;
     }
     if (part_collides(parts, part))
-        add_face(&gather->world, &triangle, part->extras.category);
+        add_face(&gather->world, &triangle, part->extras.category, part->extras.hidden_from);
     if (part->extras.play_area == YES)
-        add_face(&gather->play_area, &triangle, 0);
+        add_face(&gather->play_area, &triangle, 0, 0);
 }
 
 static void add_mesh(struct gathering *gather, const struct parts *parts, const struct part *part,

@@ -91,7 +91,8 @@ static bool find_floors(struct floors *floors)
     for (uint32_t face = 0; face < floors->world->face_count; face++) {
         rtk_triangle triangle = rtk_mesh_triangle(floors->world, face);
         rtk_vec3 cross = rtk_triangle_cross(&triangle);
-        if (fabsf(cross.y) >= FLAT_NORMAL_Y * rtk_length(cross))
+        if (rtk_mesh_sees(floors->world, face) &&
+            fabsf(cross.y) >= FLAT_NORMAL_Y * rtk_length(cross))
             add_pieces(floors, triangle, face);
     }
     return floors->count > 0 &&

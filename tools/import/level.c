@@ -101,8 +101,10 @@ static bool check_selectors(const struct level_options *options, const struct pa
         const struct selector *selector = &options->selectors[i];
         if (selector->matched)
             continue;
-        if (selector->purpose == SELECT_SURFACE) {
-            texts_add(&level->warnings, "--surface '%s' matches no node", selector->glob);
+        if (selector->purpose == SELECT_SURFACE || selector->purpose == SELECT_GROUPS) {
+            texts_add(&level->warnings, "--%s '%s' matches no node",
+                      selector->purpose == SELECT_SURFACE ? "surface" : "collides-with",
+                      selector->glob);
             continue;
         }
 

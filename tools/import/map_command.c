@@ -21,6 +21,10 @@ static const struct option_spec map_options[] = {
      .argument = "GLOB=N",
      .repeats = true,
      .help = "These nodes have the category N, 0 to 31. By default 1."},
+    {.name = "collides-with",
+     .argument = "GLOB=GROUPS",
+     .repeats = true,
+     .help = "These nodes are solid only for some of " GROUP_NAMES "."},
     {.name = "play-area",
      .argument = "GLOB",
      .repeats = true,
@@ -56,8 +60,29 @@ static bool add_surfaces(const struct arguments *arguments, struct level_options
             return fail(error, "--surface is '%s', but must be GLOB=N, with N from 0 to %d", given,
                         RTK_MAP_CATEGORIES - 1);
 
-        *APPEND(options->selectors, options->selector_count) = (struct selector){
-            SELECT_SURFACE, copy_span(given, (size_t)(equals - given)), (int)category, false};
+        *APPEND(options->selectors, options->selector_count) =
+            (struct selector){.purpose = SELECT_SURFACE,
+                              .glob = copy_span(given, (size_t)(equals - given)),
+                              .category = (int)category};
+    }
+    return true;
+}
+
+static bool add_groups(const struct arguments *arguments, struct level_options *options,
+                       struct error *error)
+{
+    size_t place = 0;
+    for (const char *given; (given = option_next(arguments, "collides-with", &place));) {
+        const char *equals = strrchr(given, '=');
+        struct selector selector = {.purpose = SELECT_GROUPS};
+        if (!equals || !parse_groups(equals + 1, &selector.hidden_from))
+            return fail(
+                error,
+                "--collides-with is '%s', but must be GLOB=GROUPS, with some of " GROUP_NAMES,
+                given);
+
+        selector.glob = copy_span(given, (size_t)(equals - given));
+        *APPEND(options->selectors, options->selector_count) = selector;
     }
     return true;
 }
@@ -70,7 +95,7 @@ static bool read_options(const struct arguments *arguments, struct level_options
     const char *up = option_text(arguments, "up");
     if (up && !parse_up_axis(up, &options->units.up))
         return fail(error, "--up is '%s', but must be x, y or z", up);
-    return add_surfaces(arguments, options, error) &&
+    return add_surfaces(arguments, options, error) && add_groups(arguments, options, error) &&
            option_real(arguments, "scale", SMALLEST_SCALE, LARGEST_SCALE, &options->units.scale,
                        error);
 }

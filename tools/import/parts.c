@@ -59,6 +59,8 @@ static void apply_selectors(struct level_options *options, struct part *part)
             part->extras.collision = YES;
         else if (selector->purpose == SELECT_PLAY_AREA)
             part->extras.play_area = YES;
+        else if (selector->purpose == SELECT_GROUPS)
+            part->extras.hidden_from = selector->hidden_from;
         else
             part->extras.category = selector->category;
     }

@@ -11,10 +11,12 @@ struct selector {
     enum {
         SELECT_COLLISION,
         SELECT_PLAY_AREA,
-        SELECT_SURFACE
+        SELECT_SURFACE,
+        SELECT_GROUPS
     } purpose;
     char *glob;
-    int category; /* of a surface */
+    int category;        /* of a surface */
+    uint8_t hidden_from; /* of groups */
     bool matched;
 };
 

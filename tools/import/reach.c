@@ -171,6 +171,9 @@ bool is_buried(struct scout *scout, rtk_vec3 point)
 
 static float footing_area(const rtk_mesh *world, uint32_t face)
 {
+    if (!rtk_mesh_sees(world, face))
+        return 0;
+
     rtk_triangle triangle = rtk_mesh_triangle(world, face);
     rtk_vec3 cross = rtk_triangle_cross(&triangle);
     return fabsf(cross.y) >= RTK_STEEPEST_FOOTING * rtk_length(cross) ? fabsf(cross.y) / 2 : 0;

@@ -129,7 +129,8 @@ static bool find_nearest_center(const rtk_mesh *world, float least_normal_y, str
     float nearest = INFINITY;
     for (uint32_t face = 0; face < world->face_count; face++) {
         rtk_triangle triangle = rtk_mesh_triangle(world, face);
-        if (rtk_normalize(rtk_triangle_cross(&triangle), RTK_ZERO).y < least_normal_y)
+        if (!rtk_mesh_sees(world, face) ||
+            rtk_normalize(rtk_triangle_cross(&triangle), RTK_ZERO).y < least_normal_y)
             continue;
 
         float distance = rtk_length(rtk_nearest_on_triangle(&triangle, RTK_ZERO));

@@ -57,17 +57,17 @@ rtk_body skate_route_body(const skate_route *route, uint32_t frame)
 /* Adds the point if the figure can stand there. */
 static bool extend(skate_route *route, uint32_t index, const rtk_map *map, rtk_vec3 near)
 {
+    rtk_mesh world = rtk_mesh_for(&map->world, RTK_GROUP_CROWD);
     rtk_hit ground;
-    if (!rtk_mesh_cast_down(&map->world, rtk_raise(near, LARGEST_STEP), 2 * LARGEST_STEP,
-                            &ground) ||
+    if (!rtk_mesh_cast_down(&world, rtk_raise(near, LARGEST_STEP), 2 * LARGEST_STEP, &ground) ||
         ground.normal.y < LEVEL_ENOUGH || rtk_surface_of(ground.category).excluded)
         return false;
 
     rtk_capsule shape = skate_route_shape(route, (rtk_transform){ground.point, route->facing});
     rtk_hit wall;
-    if (!rtk_mesh_is_clear(&map->world, shape))
+    if (!rtk_mesh_is_clear(&world, shape))
         return false;
-    if (index > 0 && rtk_mesh_cast(&map->world, rtk_raise(route->points[index - 1], LARGEST_STEP),
+    if (index > 0 && rtk_mesh_cast(&world, rtk_raise(route->points[index - 1], LARGEST_STEP),
                                    rtk_raise(ground.point, LARGEST_STEP), &wall))
         return false;
 
@@ -100,8 +100,9 @@ static bool draw_route(skate_route *route, const rtk_map *map, rtk_random *rando
     float heading = rtk_random_between(random, -RTK_PI_F, RTK_PI_F);
     rtk_vec3 above = rtk_raise(rtk_add_scaled(start, rtk_heading_forward(bearing), distance), 2);
 
+    rtk_mesh world = rtk_mesh_for(&map->world, RTK_GROUP_CROWD);
     rtk_hit ground;
-    if (!rtk_mesh_cast_down(&map->world, above, SEARCH_RADIUS, &ground) ||
+    if (!rtk_mesh_cast_down(&world, above, SEARCH_RADIUS, &ground) ||
         !lay_route(route, map, ground.point, heading) ||
         route->strides < figure_of(route)->fewest_strides)
         return false;

@@ -28,6 +28,8 @@ static const rtk_setting settings[] = {
     {"stance", RTK_TEXT, "regular", "which foot leads at the start", .labels = SKATE_STANCE_LABELS},
     {"pedestrians", RTK_I32, "3", "how many walk about", .max = SKATE_MOST_PEDESTRIANS},
     {"vehicles", RTK_I32, "1", "how many drive about", .max = SKATE_MOST_VEHICLES},
+    {"revision", RTK_I32, "2", "of the physics and the pilot; a trace keeps the one that it has",
+     .min = SKATE_FIRST_REVISION, .max = SKATE_NEWEST_REVISION, .flags = RTK_PINNED},
 #define WHOLE(name, fallback, least, most, help) \
     {#name, RTK_I32, #fallback, help, NULL, least, most, 0},
 #define REAL(name, fallback, least, most, help) \

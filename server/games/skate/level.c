@@ -26,7 +26,7 @@ bool skate_level_open(skate_level *level, rtk_host *host)
     }
 
     level->rules = skate_read_rules(host);
-    level->ragdoll = skate_build_ragdoll();
+    level->ragdoll = skate_build_ragdoll(&level->rules);
     int pedestrians = rtk_to_int(host->number(host, "pedestrians"));
     int vehicles = rtk_to_int(host->number(host, "vehicles"));
     skate_crowd_plan(&level->crowd, &level->map, pedestrians, vehicles, host->seed);

@@ -26,6 +26,7 @@ skate_sources = files(
     'motion/landing.c',
     'motion/obstacles.c',
     'motion/publish.c',
+    'motion/push.c',
     'motion/rider.c',
     'motion/skater.c',
     'motion/walk.c',

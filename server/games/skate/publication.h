@@ -23,6 +23,10 @@
 #define SKATE_DECK_WIDTH 0.21f
 #define SKATE_DECK_HEIGHT 0.10f /* above the ground */
 
+/* The phases of a push between which the foot is on the ground. */
+#define SKATE_FOOT_DOWN 0.32f
+#define SKATE_FOOT_UP 0.58f
+
 enum skate_state {
     SKATE_RIDING,
     SKATE_AIR,
@@ -83,8 +87,10 @@ typedef struct skate_publication {
     float crouch; /* 0 standing to 1 */
     float lean;   /* -1 to 1, toward +X of the skater's frame */
     bool pushing;
+    float stroke; /* the phase of a push, between 0 and 1, or else 0 */
     bool braking;
-    bool ollie; /* the board was popped in this frame */
+    bool ollie;   /* the board was popped in this frame */
+    bool pitched; /* by an ollie, so that the board is not level in `root` */
 
     rtk_vec3 acceleration; /* smoothed, in the skater's frame, without gravity; m/s^2 */
     bool bump;             /* an impact that the skater rides out was felt in this frame */

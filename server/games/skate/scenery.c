@@ -47,6 +47,9 @@ static bool outline(const rtk_mesh *world, grid to, uint32_t stride, skate_scene
 {
     *count = 0;
     for (uint32_t face = 0; face < world->face_count; face += stride) {
+        if (!rtk_mesh_sees(world, face))
+            continue;
+
         rtk_triangle triangle = rtk_mesh_triangle(world, face);
         if (to.cell > 0 && !coarsen(&triangle, to))
             continue;

@@ -25,8 +25,9 @@ static bool input_is_sound(const skate_input *input)
 static bool skater_is_sound(const skate_skater *skater, const rtk_map *map)
 {
     return ARE_FLAGS(&skater->riding_switch, &skater->reversed, &skater->parked,
-                     &skater->overhanging, &skater->grind.backward, &skater->walk.grounded,
-                     &skater->walk.running_out, &skater->bail.ragdoll, &skater->was_on_foot) &&
+                     &skater->overhanging, &skater->stroke.broken_off, &skater->grind.backward,
+                     &skater->walk.grounded, &skater->walk.running_out, &skater->bail.ragdoll,
+                     &skater->was_on_foot) &&
            skater->state < SKATE_STATES && skater->stance <= SKATE_GOOFY &&
            skater->bail.mishap < SKATE_MISHAPS && skater->teleport <= SKATE_TELEPORT_REPLY &&
            skater->request <= SKATE_TO_DESTINATION && skater->destination <= map->location_count &&
@@ -39,7 +40,7 @@ static bool publication_is_sound(const skate_publication *physical)
     return ARE_FLAGS(&physical->riding_switch, &physical->mirrored, &physical->reversed,
                      &physical->pushing, &physical->braking, &physical->ollie, &physical->bump,
                      &physical->running_out, &physical->edge_contact, &physical->contact_correction,
-                     &physical->ragdoll) &&
+                     &physical->ragdoll, &physical->pitched) &&
            physical->state < SKATE_STATES && physical->stance <= SKATE_GOOFY &&
            place_is_sound(&physical->reply);
 }

@@ -10,6 +10,7 @@ enum {
     PLAY_SPEED_FROM,
     PLAY_TIME,
     PLAY_REFLECT,
+    PLAY_PHASE_FROM,
 };
 
 static const rtk_argument_rule play_rules[] = {
@@ -18,6 +19,7 @@ static const rtk_argument_rule play_rules[] = {
     [PLAY_SPEED_FROM] = {"speed_from", .kind = RTK_ARGUMENT_VALUE, .optional = true},
     [PLAY_TIME] = {"time", RTK_NUMBER_RULE(0, 0, LARGEST)},
     [PLAY_REFLECT] = {"reflect", RTK_NUMBER_RULE(1, 0, 1)},
+    [PLAY_PHASE_FROM] = {"phase_from", .kind = RTK_ARGUMENT_VALUE, .optional = true},
 };
 
 static void begin_playing(rtk_player *player, const rtk_argument *arguments)
@@ -31,6 +33,10 @@ static void keep_playing(rtk_player *player, const rtk_argument *arguments)
     uint32_t from = arguments[PLAY_SPEED_FROM].index;
     float factor = from == RTK_ABSENT ? 1 : player->now.values[from];
     rtk_player_set_speed(player, arguments[PLAY_SPEED].number * factor);
+
+    from = arguments[PLAY_PHASE_FROM].index;
+    if (from != RTK_ABSENT && player->now.values[from] > 0)
+        rtk_player_set_time(player, player->now.values[from] * player->now.layers[0].length);
 }
 
 const rtk_behavior rtk_behavior_play = {

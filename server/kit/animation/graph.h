@@ -71,6 +71,10 @@ typedef struct rtk_vocabulary {
     uint32_t input_count;
     const rtk_behavior *const *behaviors;
     uint32_t behavior_count;
+
+    /* The last inputs may be younger than a stored graph, whose own parameters of the same names
+     * then hide them. */
+    uint32_t late_input_count;
 } rtk_vocabulary;
 
 typedef struct rtk_action {

@@ -43,7 +43,9 @@ static bool is_taken(const rtk_linker *linker, const char *name)
     const rtk_vocabulary *game = linker->vocabulary;
     rtk_names reserved = RTK_NAMES(reserved_words, sizeof reserved_words / sizeof(rtk_name));
     return rtk_names_find(reserved, name) != RTK_ABSENT ||
-           (game && rtk_names_find(RTK_NAMES(game->inputs, game->input_count), name) != RTK_ABSENT);
+           (game &&
+            rtk_names_find(RTK_NAMES(game->inputs, game->input_count - game->late_input_count),
+                           name) != RTK_ABSENT);
 }
 
 static bool check_field_names(rtk_linker *linker, const char *list, rtk_names names,

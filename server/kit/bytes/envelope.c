@@ -87,7 +87,7 @@ bool rtk_envelope_open(const rtk_file_kind *kind, const void *data, size_t size,
     uint32_t version = rtk_take_u32(&reader);
     uint64_t declared = rtk_take_u64(&reader);
     size_t present = reader.left - CHECKSUM_SIZE;
-    if (version != kind->version)
+    if (version == 0 || version > kind->version)
         return rtk_refuse(refusal,
                           "the %s has format version %" PRIu32 ", but this build reads %" PRIu32
                           "; make it again with: %s",

@@ -13,7 +13,7 @@
 
 typedef struct rtk_file_kind {
     char magic[RTK_MAGIC_SIZE + 1];
-    uint32_t version;
+    uint32_t version;    /* to write; those from 1 up to it are read */
     const char *name;    /* "map" */
     const char *made_by; /* "retick-import map" */
 } rtk_file_kind;

@@ -73,7 +73,7 @@ bool rtk_mesh_cast(const rtk_mesh *mesh, rtk_vec3 from, rtk_vec3 to, rtk_hit *hi
     rtk_segment ray = {from, to};
     crossing first = NO_CROSSING;
     rtk_tree_walk walk = rtk_tree_search_along(&mesh->tree, &ray);
-    for (uint32_t face; rtk_tree_next(&walk, &face);) {
+    for (uint32_t face; rtk_mesh_next(mesh, &walk, &face);) {
         rtk_triangle triangle = rtk_mesh_triangle(mesh, face);
         keep_if_earlier(&first, ray, &triangle, face);
     }
@@ -93,7 +93,7 @@ void rtk_mesh_cast_bundle(const rtk_mesh *mesh, const rtk_segment rays[RTK_BUNDL
     }
 
     rtk_tree_walk walk = rtk_tree_search(&mesh->tree, all);
-    for (uint32_t face; rtk_tree_next(&walk, &face);) {
+    for (uint32_t face; rtk_mesh_next(mesh, &walk, &face);) {
         rtk_triangle triangle = rtk_mesh_triangle(mesh, face);
         rtk_box own = rtk_triangle_box(&triangle);
         for (int i = 0; i < RTK_BUNDLE; i++) {
@@ -124,7 +124,7 @@ bool rtk_mesh_is_clear(const rtk_mesh *mesh, rtk_capsule capsule)
 {
     rtk_box bounds = rtk_box_grow(rtk_segment_box(capsule.axis), capsule.radius);
     rtk_tree_walk walk = rtk_tree_search(&mesh->tree, bounds);
-    for (uint32_t face; rtk_tree_next(&walk, &face);) {
+    for (uint32_t face; rtk_mesh_next(mesh, &walk, &face);) {
         rtk_triangle triangle = rtk_mesh_triangle(mesh, face);
         if (!may_reach(&triangle, capsule.axis, RTK_ZERO, capsule.radius))
             continue;
@@ -189,7 +189,7 @@ int rtk_mesh_touch(const rtk_mesh *mesh, rtk_capsule capsule, rtk_vec3 move, flo
         rtk_box_join(start, (rtk_box){rtk_add(start.min, move), rtk_add(start.max, move)});
     rtk_tree_walk walk = rtk_tree_search(&mesh->tree, swept);
     int count = 0;
-    for (uint32_t face; rtk_tree_next(&walk, &face);) {
+    for (uint32_t face; rtk_mesh_next(mesh, &walk, &face);) {
         rtk_triangle triangle = rtk_mesh_triangle(mesh, face);
         if (!may_reach(&triangle, capsule.axis, move, reach))
             continue;

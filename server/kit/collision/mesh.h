@@ -7,7 +7,8 @@
 
 typedef struct rtk_face {
     uint32_t corners[3];
-    uint8_t category; /* the kind of surface; its meaning is the game's */
+    uint8_t category;    /* the kind of surface; its meaning is the game's */
+    uint8_t hidden_from; /* a bit for each collision group whose queries pass through it */
 } rtk_face;
 
 /* Owns its arrays, which come from malloc(). A zeroed mesh is an empty one. */
@@ -17,6 +18,7 @@ typedef struct rtk_mesh {
     uint32_t vertex_count;
     uint32_t face_count;
     rtk_tree tree;
+    uint8_t group; /* the bit of who is asking, or 0 to see every triangle */
 } rtk_mesh;
 
 /* Builds the tree, once the arrays are filled. False if memory ran out. */
@@ -31,6 +33,30 @@ static inline rtk_triangle rtk_mesh_triangle(const rtk_mesh *mesh, uint32_t face
     const uint32_t *corners = mesh->faces[face].corners;
     return (rtk_triangle){mesh->vertices[corners[0]], mesh->vertices[corners[1]],
                           mesh->vertices[corners[2]]};
+}
+
+/* Every query passes through the faces that its mesh does not see. */
+static inline bool rtk_mesh_sees(const rtk_mesh *mesh, uint32_t face)
+{
+    return !(mesh->faces[face].hidden_from & mesh->group);
+}
+
+/* The mesh as another collision group finds it. It borrows everything: do not free it. */
+static inline rtk_mesh rtk_mesh_for(const rtk_mesh *mesh, uint8_t group)
+{
+    rtk_mesh view = *mesh;
+    view.group = group;
+    return view;
+}
+
+/* The next item of a walk that the mesh's group sees. */
+static inline bool rtk_mesh_next(const rtk_mesh *mesh, rtk_tree_walk *walk, uint32_t *face)
+{
+    while (rtk_tree_next(walk, face)) {
+        if (rtk_mesh_sees(mesh, *face))
+            return true;
+    }
+    return false;
 }
 
 /* A view that answers the queries within a box as the whole mesh would, but sooner. It borrows

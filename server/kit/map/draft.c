@@ -40,7 +40,8 @@ void rtk_draft_triangle(rtk_draft *draft, rtk_triangle triangle, uint8_t categor
     uint32_t first = rtk_draft_vertex(draft, world, triangle.a);
     rtk_draft_vertex(draft, world, triangle.b);
     rtk_draft_vertex(draft, world, triangle.c);
-    rtk_draft_face(draft, world, (rtk_face){{first, first + 1, first + 2}, category});
+    rtk_draft_face(draft, world,
+                   (rtk_face){.corners = {first, first + 1, first + 2}, .category = category});
 }
 
 void rtk_draft_quad(rtk_draft *draft, const rtk_vec3 corners[4], uint8_t category)
@@ -78,6 +79,7 @@ void rtk_draft_location(rtk_draft *draft, const char *name, rtk_vec3 position, f
 
 bool rtk_draft_finish(rtk_draft *draft)
 {
+    draft->map.world.group = RTK_GROUP_SKATER;
     rtk_map *map = &draft->map;
     return !draft->failed && rtk_mesh_index(&map->world) && rtk_mesh_index(&map->play_area) &&
            rtk_map_index_edges(map);

@@ -9,7 +9,8 @@
 #define SMALLEST_LOCATION_SIZE 20
 #define DAMAGED "the map is damaged: "
 
-static const rtk_file_kind map_kind = {"RTKMAP\r\n", 1, "map", "retick-import map"};
+/* Version 2 ends with the collision groups. A map without any is still written as version 1. */
+static const rtk_file_kind map_kind = {"RTKMAP\r\n", 2, "map", "retick-import map"};
 
 static void write_mesh(const rtk_mesh *mesh, rtk_byte_writer *writer)
 {
@@ -37,9 +38,22 @@ static void write_location(const rtk_location *location, rtk_byte_writer *writer
     rtk_append_f32(writer, location->heading);
 }
 
+static bool has_groups(const rtk_mesh *mesh)
+{
+    for (uint32_t i = 0; i < mesh->face_count; i++) {
+        if (mesh->faces[i].hidden_from)
+            return true;
+    }
+    return false;
+}
+
 void rtk_map_write(const rtk_map *map, rtk_byte_writer *writer)
 {
-    rtk_envelope_begin(writer, &map_kind);
+    const rtk_mesh *world = &map->world;
+    bool grouped = has_groups(world);
+    rtk_file_kind kind = map_kind;
+    kind.version = grouped ? 2 : 1;
+    rtk_envelope_begin(writer, &kind);
     write_location(&map->start, writer);
     rtk_append_u8(writer, map->start_source);
 
@@ -52,8 +66,10 @@ void rtk_map_write(const rtk_map *map, rtk_byte_writer *writer)
         rtk_append_vec3(writer, map->edges[i].from);
         rtk_append_vec3(writer, map->edges[i].to);
     }
-    write_mesh(&map->world, writer);
+    write_mesh(world, writer);
     write_mesh(&map->play_area, writer);
+    for (uint32_t i = 0; grouped && i < world->face_count; i++)
+        rtk_append_u8(writer, world->faces[world->tree.items[i]].hidden_from);
     rtk_envelope_seal(writer);
 }
 
@@ -175,10 +191,25 @@ static bool read_mesh(rtk_mesh *mesh, rtk_byte_reader *reader, rtk_refusal *refu
            read_tree(mesh, reader, refusal);
 }
 
+static bool read_groups(rtk_mesh *world, rtk_byte_reader *reader, rtk_refusal *refusal)
+{
+    world->group = RTK_GROUP_SKATER;
+    if (reader->left != world->face_count)
+        return true;
+
+    for (uint32_t i = 0; i < world->face_count; i++) {
+        world->faces[i].hidden_from = rtk_take_u8(reader);
+        if (world->faces[i].hidden_from > RTK_ALL_GROUPS)
+            return rtk_refuse(refusal, DAMAGED "triangle %" PRIu32 " has an unknown group", i);
+    }
+    return true;
+}
+
 static bool read_content(rtk_map *map, rtk_byte_reader *reader, rtk_refusal *refusal)
 {
     if (!read_locations(map, reader, refusal) || !read_edges(map, reader, refusal) ||
-        !read_mesh(&map->world, reader, refusal) || !read_mesh(&map->play_area, reader, refusal))
+        !read_mesh(&map->world, reader, refusal) || !read_mesh(&map->play_area, reader, refusal) ||
+        !read_groups(&map->world, reader, refusal))
         return false;
     if (reader->overrun || reader->left > 0)
         return rtk_refuse(refusal, DAMAGED "its counts do not add up to its size");

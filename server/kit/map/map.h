@@ -11,6 +11,14 @@
 #define RTK_MAP_MOST_LOCATIONS 65535
 #define RTK_LOCATION_NAME_SIZE 128
 
+/* Who collides with a triangle. By default all do. */
+enum rtk_collision_group {
+    RTK_GROUP_SKATER = 1 << 0,
+    RTK_GROUP_CHECKPOINT = 1 << 1, /* the ray and the capsule that test a place to come back at */
+    RTK_GROUP_CROWD = 1 << 2,
+    RTK_ALL_GROUPS = (1 << 3) - 1
+};
+
 enum rtk_start_source {
     RTK_START_AUTHORED,
     RTK_START_CHOSEN,
@@ -28,7 +36,7 @@ typedef struct rtk_location {
 
 /* Owns its arrays. A zeroed map can be freed. */
 typedef struct rtk_map {
-    rtk_mesh world;
+    rtk_mesh world;     /* as the skater finds it; see rtk_mesh_for() */
     rtk_mesh play_area; /* empty for everywhere */
 
     rtk_segment *edges; /* rails and ledges */

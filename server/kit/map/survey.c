@@ -54,7 +54,7 @@ static bool find_ground(const rtk_mesh *world, rtk_vec3 near, float depth, rtk_h
     rtk_box column = {rtk_raise(near, -depth), rtk_raise(near, HIGHEST_RISE)};
     *ground = (rtk_hit){.point = column.min};
     rtk_tree_walk walk = rtk_tree_search(&world->tree, column);
-    for (uint32_t face; rtk_tree_next(&walk, &face);) {
+    for (uint32_t face; rtk_mesh_next(world, &walk, &face);) {
         rtk_triangle triangle = rtk_mesh_triangle(world, face);
         float height;
         if (height_over(&triangle, near, &height) && height > ground->point.y &&

@@ -1,5 +1,6 @@
 /* On the board, in regular stance: going along +Z, left foot in front, the chest toward -X. */
 #include "animation/clips.h"
+#include "publication.h"
 
 #define FRONT_FOOT ON_DECK(0.05f, 0.17f, -70)
 #define BACK_FOOT ON_DECK(0.06f, -0.25f, -97)
@@ -153,8 +154,8 @@ static const skate_motion in_the_air = {KEYS(AT(0, flying)), .looping = true};
 static const skate_motion bailing = {KEYS(AT(0, flailing)), .looping = true};
 
 static const skate_motion pushing = {
-    KEYS(AT(0, push_recover), AT(0.2f, push_reach), AT(0.32f, push_plant), AT(0.58f, push_drive),
-         AT(0.74f, push_follow_through), AT(1, push_recover)),
+    KEYS(AT(0, push_recover), AT(0.2f, push_reach), AT(SKATE_FOOT_DOWN, push_plant),
+         AT(SKATE_FOOT_UP, push_drive), AT(0.74f, push_follow_through), AT(1, push_recover)),
     .looping = true,
 };
 

@@ -35,6 +35,8 @@
 #define TOUCH_DOWN TO("land", 0.06f, "state == riding")
 /* A hop of a few frames over a seam is not worth a change of pose. */
 #define TAKE_OFF TO("air", 0.2f, "state == air", "state_age > 4")
+/* The foot must be down by the time that it drives the board. */
+#define STROKE TO("push", 0.08f, "stroke > 0")
 #define STOP_ROLLING STEP_OFF, START_GRIND, TAKE_OFF
 
 const rtk_animation_source skate_motion_graph = {
@@ -79,19 +81,19 @@ const rtk_animation_source skate_motion_graph = {
         {"ride",
          BEHAVIORS(FOLLOW("crouch", "crouching", 0), FOLLOW("carve", "lean", 0), PLAY("riding"),
                    PLANT_FEET),
-         TRANSITIONS(STOP_ROLLING,
+         TRANSITIONS(STOP_ROLLING, STROKE,
                      TO("brake", 0.2f, "braking", "crouching < 0.2"),
                      TO("push", 0.2f, "pushing", "crouching < 0.2"))},
 
         {"push",
-         BEHAVIORS(PLAY("push"), PLANT_FEET),
+         BEHAVIORS(DO("play", NAME("tree", "push"), NAME("phase_from", "stroke")), PLANT_FEET),
          TRANSITIONS(STOP_ROLLING,
                      TO("ride", 0.25f, "not pushing"),
                      TO("ride", 0.15f, "crouching >= 0.2"))},
 
         {"brake",
          BEHAVIORS(PLAY("brake"), PLANT_FEET),
-         TRANSITIONS(STOP_ROLLING,
+         TRANSITIONS(STOP_ROLLING, STROKE,
                      TO("ride", 0.25f, "not braking"),
                      TO("ride", 0.15f, "crouching >= 0.2"))},
 
@@ -107,7 +109,7 @@ const rtk_animation_source skate_motion_graph = {
 
         {"land",
          BEHAVIORS(PLAY("land"), PLANT_FEET),
-         TRANSITIONS(STOP_ROLLING, TO("ride", 0.2f, "phase > 0.7"))},
+         TRANSITIONS(STOP_ROLLING, STROKE, TO("ride", 0.2f, "phase > 0.7"))},
 
         {"grind",
          BEHAVIORS(FOLLOW("carve", "lean", 0), PLAY("grinding"), PLANT_FEET),
@@ -117,7 +119,7 @@ const rtk_animation_source skate_motion_graph = {
          BEHAVIORS(FOLLOW("crouch", "crouching", 0),
                    DO("set_bump_coefficients", NAME("x", "bump_x"), NAME("y", "bump_y")),
                    DO("play", NAME("tree", "bump"), NUMBER("reflect", 0)), PLANT_FEET),
-         TRANSITIONS(TO("bump", 0.08f, "bump"), STEP_OFF,
+         TRANSITIONS(TO("bump", 0.08f, "bump"), STEP_OFF, STROKE,
                      TO("ride", 0.2f, "phase > 0.8"))},
 
         {"on_foot",
@@ -138,7 +140,7 @@ const rtk_animation_source skate_motion_graph = {
          BEHAVIORS({.behavior = "reset_animation"}, {.behavior = "reset_to_given_stance"},
                    PLAY("teleport"), FOLLOW("has_board", "on_board", 0), PLANT_FEET,
                    FOLLOW_RAGDOLL(0)),
-         TRANSITIONS(TO("teleport", 0, "teleport == reply"),
+         TRANSITIONS(TO("teleport", 0, "teleport == reply"), STROKE,
                      TO("on_foot", 0.3f, "state == on_foot", "speed > 0.5"),
                      TO("on_foot", 0.1f, "state == on_foot", "finished"),
                      TO("ride", 0.2f, "on_board", "speed > 0.5"),

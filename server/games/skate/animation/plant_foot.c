@@ -33,6 +33,14 @@ static rtk_transform place_on_deck(const rtk_joint_pose *ankle, float height)
     return (rtk_transform){position, rtk_quat_normalize(turn)};
 }
 
+/* From a level deck at the root, to where an ollie has it. */
+static rtk_transform pitch_of(const skate_publication *physical)
+{
+    rtk_vec3 up = rtk_unrotate(physical->root.rotation, rtk_quat_up(physical->board.rotation));
+    return (rtk_transform){rtk_to_local(physical->root, physical->board.position),
+                           rtk_quat_between(RTK_AXIS_Y, up)};
+}
+
 static void plant(rtk_player *player, const rtk_argument *arguments)
 {
     const skate_animator *animator = player->game;
@@ -45,6 +53,8 @@ static void plant(rtk_player *player, const rtk_argument *arguments)
                                       arguments[ANKLE].index);
     const rtk_joint_pose *ankle = &leg.placed[2];
     rtk_transform target = place_on_deck(ankle, arguments[HEIGHT].number);
+    if (animator->physical->pitched)
+        target = rtk_compose(pitch_of(animator->physical), target);
     if (contact < 1) {
         target.position = rtk_lerp(ankle->translation, target.position, contact);
         target.rotation = rtk_quat_blend(ankle->rotation, target.rotation, contact);

@@ -17,6 +17,7 @@ enum {
     ON_BOARD,
     LOCAL_PLAYER,
     LIMP,
+    STROKE,
     INPUTS
 };
 
@@ -37,6 +38,7 @@ static const rtk_graph_input inputs[INPUTS] = {
     [ON_BOARD] = {"on_board", RTK_BOOLEAN_LABELS},
     [LOCAL_PLAYER] = {"local_player", RTK_BOOLEAN_LABELS},
     [LIMP] = {"limp", RTK_BOOLEAN_LABELS},
+    [STROKE] = {"stroke", NULL},
 };
 
 static const rtk_behavior *const behaviors[] = {
@@ -48,8 +50,13 @@ static const rtk_behavior *const behaviors[] = {
     &skate_follow_ragdoll,
 };
 
-const rtk_vocabulary skate_vocabulary = {inputs, INPUTS, behaviors,
-                                         sizeof behaviors / sizeof behaviors[0]};
+const rtk_vocabulary skate_vocabulary = {
+    .inputs = inputs,
+    .input_count = INPUTS,
+    .late_input_count = INPUTS - STROKE,
+    .behaviors = behaviors,
+    .behavior_count = sizeof behaviors / sizeof behaviors[0],
+};
 
 void skate_read_inputs(skate_animator *animator)
 {
@@ -65,6 +72,7 @@ void skate_read_inputs(skate_animator *animator)
     values[CROUCHING] = physical->crouch;
     values[LEAN] = mirrored ? 0 - physical->lean : physical->lean; /* toward the heels */
     values[PUSHING] = physical->pushing;
+    values[STROKE] = physical->stroke;
     values[BRAKING] = physical->braking;
     values[OLLIE] = physical->ollie;
     values[BUMP] = physical->bump;

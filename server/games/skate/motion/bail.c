@@ -1,5 +1,7 @@
 #include "motion/bail.h"
 
+#include "motion/rider.h"
+
 #define SKIN_FRICTION 0.8f
 #define BOARD_FRICTION 0.35f
 #define BOARD_MASS 2.5f    /* kg */
@@ -9,8 +11,12 @@
 
 #define TRIP_SPIN 0.4f /* rad/s for each m/s: the feet stop first */
 #define FASTEST_TRIP 3.0f
-#define SHORTEST_WIPEOUT 45 /* frames */
-#define RESTING_SPEED 0.3f  /* m/s */
+#define RESTING_SPEED 0.3f /* m/s */
+#define RESTING_LIMB_SPEED 0.15f
+
+#define WIDEST_ARM_SWING 65 /* degrees */
+#define WIDEST_ARM_TWIST 30
+#define UNTANGLING_PASSES 4
 
 /* In degrees about X, Y and Z. Positive X swings a hanging limb back, and the trunk forward. */
 typedef struct bend {
@@ -66,26 +72,49 @@ static void add_limb(rtk_ragdoll *ragdoll, int id)
         };
 }
 
-/* Three spheres are the fewest on which it lies flat. */
-static void add_board(rtk_ragdoll *ragdoll)
+static void add_board_spheres(rtk_ragdoll *ragdoll, const rtk_vec3 *centers, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        ragdoll->spheres[ragdoll->sphere_count++] = (rtk_ragdoll_sphere){
+            SKATE_LOOSE_BOARD, centers[i], BOARD_CORNER_RADIUS, BOARD_FRICTION};
+}
+
+/* Three spheres are the fewest on which it lies flat, but a ridge gets in between them. */
+static void add_board(rtk_ragdoll *ragdoll, const skate_rules *rules)
 {
     const float end = SKATE_DECK_LENGTH / 2 - BOARD_CORNER_RADIUS;
     const float side = SKATE_DECK_WIDTH / 2;
     const float depth = BOARD_CORNER_RADIUS - SKATE_DECK_HEIGHT;
-    const rtk_vec3 corners[] = {{0, depth, end}, {side, depth, -end}, {-side, depth, -end}};
+    const rtk_vec3 tripod[] = {{0, depth, end}, {side, depth, -end}, {-side, depth, -end}};
+    const rtk_vec3 outline[] = {{side, depth, end},   {-side, depth, end}, {side, depth, -end},
+                                {-side, depth, -end}, {0, depth, end / 2}, {0, depth, -end / 2},
+                                {0, depth, 0}};
 
     ragdoll->masses[ragdoll->body_count++] = (rtk_ragdoll_mass){1 / BOARD_MASS, 1 / BOARD_INERTIA};
-    for (size_t i = 0; i < sizeof corners / sizeof corners[0]; i++)
-        ragdoll->spheres[ragdoll->sphere_count++] = (rtk_ragdoll_sphere){
-            SKATE_LOOSE_BOARD, corners[i], BOARD_CORNER_RADIUS, BOARD_FRICTION};
+    if (skate_is_first_revision(rules))
+        add_board_spheres(ragdoll, tripod, sizeof tripod / sizeof tripod[0]);
+    else
+        add_board_spheres(ragdoll, outline, sizeof outline / sizeof outline[0]);
 }
 
-rtk_ragdoll skate_build_ragdoll(void)
+/* An arm that can swing past the vertical stays up against its limit once the body lies down. */
+static void limit_shoulder(rtk_joint *shoulder)
+{
+    rtk_vec3 widest = half_sines((rtk_vec3){WIDEST_ARM_SWING, WIDEST_ARM_TWIST, WIDEST_ARM_SWING});
+    shoulder->least = rtk_highest(shoulder->least, rtk_negate(widest));
+    shoulder->most = rtk_lowest(shoulder->most, widest);
+}
+
+rtk_ragdoll skate_build_ragdoll(const skate_rules *rules)
 {
     rtk_ragdoll ragdoll = {0};
-    for (int id = 0; id < SKATE_LIMBS; id++)
+    for (int id = 0; id < SKATE_LIMBS; id++) {
         add_limb(&ragdoll, id);
-    add_board(&ragdoll);
+        if ((id == SKATE_LEFT_UPPER_ARM || id == SKATE_RIGHT_UPPER_ARM) &&
+            !skate_is_first_revision(rules))
+            limit_shoulder(&ragdoll.joints[ragdoll.joint_count - 1]);
+    }
+    add_board(&ragdoll, rules);
     return ragdoll;
 }
 
@@ -98,7 +127,8 @@ static rtk_transform standing_frame(const skate_skater *skater)
     float turn = skate_is_mirrored(skater) ? RTK_PI_F / 2 : -RTK_PI_F / 2;
     return (rtk_transform){
         skater->board.frame.position,
-        rtk_quat_multiply(skate_travel_rotation(skater), rtk_quat_heading(turn))};
+        rtk_quat_multiply(skate_rider_rotation(skater, skate_travel_rotation(skater)),
+                          rtk_quat_heading(turn))};
 }
 
 static void pose(rtk_body *bodies, const rtk_ragdoll *ragdoll, rtk_transform standing)
@@ -134,9 +164,13 @@ void skate_begin_bail(skate_skater *skater, const skate_level *level)
 
     /* The board's frame never crosses a triangle, nor does the point above a walker's soles. */
     rtk_vec3 in_the_open = skater->state == SKATE_ON_FOOT
-                               ? rtk_raise(standing.position, SKATE_STEP_HEIGHT)
+                               ? rtk_raise(standing.position, RTK_STEP_HEIGHT)
                                : standing.position;
-    rtk_ragdoll_untangle(&level->ragdoll, bodies, &level->map.world, in_the_open);
+
+    /* To bring one of the board's spheres back can take another through the ground. */
+    int passes = skate_is_first_revision(&level->rules) ? 1 : UNTANGLING_PASSES;
+    for (int pass = 0; pass < passes; pass++)
+        rtk_ragdoll_untangle(&level->ragdoll, bodies, &level->map.world, in_the_open);
 
     bool lost = skater->bail.mishap == SKATE_OUT_OF_WORLD;
     skater->bail.wipeout = lost ? 0 : (uint32_t)level->rules.wipeout_frames;
@@ -161,11 +195,21 @@ rtk_body skate_ragdoll_center(const skate_skater *skater)
                       .velocity = rtk_scale(momentum, 1 / mass)};
 }
 
+/* An arm is too light to show in the center's speed. */
+static bool is_at_rest(const skate_skater *skater, const skate_rules *rules)
+{
+    for (int id = 0; id < SKATE_LIMBS && !skate_is_first_revision(rules); id++) {
+        if (rtk_length(skater->bail.bodies[id].velocity) >= RESTING_LIMB_SPEED)
+            return false;
+    }
+    return rtk_length(skate_ragdoll_center(skater).velocity) < RESTING_SPEED;
+}
+
 bool skate_tumble(skate_skater *skater, const skate_level *level)
 {
     if (skater->bail.wipeout > 0) {
-        bool resting = skater->state_age >= SHORTEST_WIPEOUT &&
-                       rtk_length(skate_ragdoll_center(skater).velocity) < RESTING_SPEED;
+        bool resting =
+            skater->state_age >= SKATE_SHORTEST_WIPEOUT && is_at_rest(skater, &level->rules);
         skater->bail.wipeout = resting ? 0 : skater->bail.wipeout - 1;
     } else if (skater->bail.countdown > 1) {
         skater->bail.countdown--;

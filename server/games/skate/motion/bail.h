@@ -4,8 +4,10 @@
 
 #include "motion/state.h"
 
+#define SKATE_SHORTEST_WIPEOUT 45 /* frames, unless the rules ask for less */
+
 /* The bodies of figure.h with their joints, and the board after them. */
-rtk_ragdoll skate_build_ragdoll(void);
+rtk_ragdoll skate_build_ragdoll(const skate_rules *rules);
 
 /* Puts the ragdoll where the skater is, moving as the skater does. Call it before the state
  * changes, and after the mishap is set. */

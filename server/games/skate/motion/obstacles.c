@@ -1,5 +1,7 @@
 #include "motion/obstacles.h"
 
+#include "motion/rider.h"
+
 #define SKIN 0.01f           /* m */
 #define RELEASE_SHARE 0.3f   /* of an overlap, each step */
 #define FASTEST_RELEASE 0.8f /* m/s */
@@ -21,7 +23,7 @@ float skate_allowed_speed(float gap, float time)
 rtk_capsule skate_rider_shape(const skate_skater *skater)
 {
     rtk_vec3 soles = skater->board.frame.position;
-    rtk_vec3 up = rtk_quat_up(skater->board.frame.rotation);
+    rtk_vec3 up = rtk_quat_up(skate_rider_rotation(skater, skater->board.frame.rotation));
     return (rtk_capsule){{rtk_add_scaled(soles, up, RIDER_KNEES),
                           rtk_add_scaled(soles, up, RIDER_NECK - CROUCH_DEPTH * skater->crouch)},
                          RIDER_RADIUS};

@@ -1,9 +1,12 @@
 #include "motion/skater.h"
 
 #include "motion/bail.h"
+#include "motion/push.h"
+#include "motion/rider.h"
 
 #define STANDING_COM 0.95f /* m above the soles */
 #define CROUCH_DEPTH 0.3f
+#define BACK_FOOT 0.25f /* m behind the middle of the deck */
 
 static bool is_on_foot(const skate_skater *skater)
 {
@@ -36,7 +39,16 @@ static void locate_walker(const skate_skater *skater, skate_publication *physica
 
 static void locate_rider(const skate_skater *skater, skate_publication *physical)
 {
-    physical->root = (rtk_transform){skater->board.frame.position, skate_travel_rotation(skater)};
+    rtk_quat deck = skate_travel_rotation(skater);
+    physical->root =
+        (rtk_transform){skater->board.frame.position, skate_rider_rotation(skater, deck)};
+    physical->pitched = skater->ollie.left > 0;
+    if (physical->pitched) {
+        /* The root is as low as the lower sole, so that both legs can reach the deck. */
+        rtk_vec3 up = rtk_quat_up(physical->root.rotation);
+        float dip = BACK_FOOT * fabsf(rtk_dot(rtk_quat_forward(deck), up));
+        physical->root.position = rtk_add_scaled(physical->root.position, up, -dip);
+    }
     physical->heading = skater->state == SKATE_RIDING
                             ? skater->riding_heading
                             : rtk_heading_of(rtk_quat_forward(physical->root.rotation));
@@ -50,6 +62,7 @@ void skate_skater_publish(const skate_skater *skater, skate_publication *physica
     physical->state = skater->state;
     physical->state_age = skater->state_age;
     physical->ragdoll = skater->bail.ragdoll;
+    physical->pitched = false;
     if (physical->ragdoll)
         locate_ragdoll(skater, physical);
     else if (is_on_foot(skater))
@@ -69,7 +82,9 @@ void skate_skater_publish(const skate_skater *skater, skate_publication *physica
 
     physical->crouch = skater->crouch;
     physical->lean = skater->lean;
-    physical->pushing = skater->felt.pushed;
+    bool on_wheels = skater->state == SKATE_RIDING || skater->state == SKATE_AIR;
+    physical->stroke = on_wheels ? skate_stroke_phase(skater) : 0;
+    physical->pushing = skater->felt.pushed || physical->stroke > 0;
     physical->braking = skater->felt.braked;
     physical->ollie = skater->felt.popped;
     physical->acceleration = skater->acceleration;

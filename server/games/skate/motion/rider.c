@@ -1,6 +1,7 @@
 #include "motion/rider.h"
 
 #include "map/surface.h"
+#include "motion/push.h"
 
 #define LEAN_RESPONSE 0.2f /* of what is left, each frame */
 #define CROUCH_RESPONSE 0.15f
@@ -12,11 +13,8 @@
 #define PIVOT_RATE 1.8f      /* rad/s, of kick turns from a standstill */
 #define PIVOT_SPEED 3.0f     /* m/s, by which kick turns have faded out */
 
-#define PUSH 3.5f           /* m/s^2, from a standstill */
-#define FASTEST_PUSH 10.0f  /* m/s, at which the foot no longer keeps up with the ground */
-#define STEEPEST_PUSH 0.85f /* Y of the deck's top */
-#define BRAKE 5.0f          /* m/s^2 */
-#define ROLLING_DRAG 0.1f   /* m/s^2 */
+#define BRAKE 5.0f        /* m/s^2 */
+#define ROLLING_DRAG 0.1f /* m/s^2 */
 #define ROUGH_DRAG 1.6f
 #define STEEPEST_PARKING 0.94f /* Y of the deck's top; a floor has 0.95 */
 
@@ -30,6 +28,11 @@
 #define VERT_UP_Y 0.3f /* a ramp steeper than this is vert */
 #define VERT_EXIT_NORMAL_Y 0.7f
 #define VERT_PULL 0.15f /* m/s back toward the ramp */
+
+#define OLLIE_PITCH_RATE 6.0f /* rad/s; any faster, and a weak pop would drive the tail down */
+#define OLLIE_FRAMES 28
+#define OLLIE_RISE 4   /* frames before the front foot begins to level the deck */
+#define OLLIE_BLEND 10 /* frames over which the rider comes square to it again */
 
 static float resting_crouch(enum skate_state state)
 {
@@ -73,20 +76,43 @@ void skate_propel(skate_skater *skater, const skate_step *step)
     float level = rtk_quat_up(board->frame.rotation).y;
     float speed = rtk_dot(board->velocity, forward);
 
-    float push = level >= STEEPEST_PUSH && skater->wind_up == 0 ? step->controls.push : 0;
+    float push = skate_thrust(skater, step);
     float brake = skater->parked && level >= STEEPEST_PARKING ? 1 : step->controls.brake;
     skater->felt.pushed = push > 0;
     skater->felt.braked = step->controls.brake > 0;
 
-    float pushed = speed + push * PUSH * rtk_clampf(1 - speed / FASTEST_PUSH, 0, 1) * step->time;
+    float pushed = speed + push * SKATE_MEAN_PUSH *
+                               rtk_clampf(1 - speed / SKATE_FASTEST_PUSH, 0, 1) * step->time;
     float drag = rtk_surface_of(skater->category).rough ? ROUGH_DRAG : ROLLING_DRAG;
     float grip = (drag + brake * BRAKE) * rtk_maxf(level, 0) * step->time;
     float slowed = pushed - rtk_clampf(pushed, -grip, grip);
     board->velocity = rtk_add_scaled(board->velocity, forward, slowed - speed);
 }
 
+void skate_kick_tail(skate_skater *skater)
+{
+    rtk_vec3 left = rtk_quat_left(skate_travel_rotation(skater));
+    skater->board.spin = rtk_add_scaled(skater->board.spin, left, -OLLIE_PITCH_RATE);
+    skater->ollie.left = OLLIE_FRAMES;
+    skater->ollie.up = rtk_quat_up(skater->board.frame.rotation);
+}
+
+rtk_quat skate_rider_rotation(const skate_skater *skater, rtk_quat deck)
+{
+    if (skater->ollie.left == 0)
+        return deck;
+
+    rtk_vec3 deck_up = rtk_quat_up(deck);
+    float held = rtk_minf((float)skater->ollie.left / OLLIE_BLEND, 1);
+    rtk_vec3 up = rtk_normalize(rtk_lerp(deck_up, skater->ollie.up, held), deck_up);
+    return rtk_quat_multiply(rtk_quat_between(deck_up, up), deck);
+}
+
 void skate_balance(skate_skater *skater, const skate_step *step)
 {
+    if (skater->ollie.left > OLLIE_FRAMES - OLLIE_RISE)
+        return;
+
     rtk_body *board = &skater->board;
     rtk_vec3 up = rtk_quat_up(board->frame.rotation);
     rtk_vec3 wanted = rtk_scale(rtk_cross(up, skater->aim_up), BALANCE_RATE);

@@ -18,6 +18,13 @@ float skate_turn_rate(float lean, float speed);
 /* Pushing, braking and rolling resistance, for a board with weight on its wheels. */
 void skate_propel(skate_skater *skater, const skate_step *step);
 
+/* As an ollie leaves the ground: the nose comes up, and skate_balance() then levels it. */
+void skate_kick_tail(skate_skater *skater);
+
+/* The rider is square to the deck, but stays upright while an ollie pitches it. `deck` is the
+ * board's rotation, with either end first. */
+rtk_quat skate_rider_rotation(const skate_skater *skater, rtk_quat deck);
+
 /* Turns the deck's top toward aim_up, as far as a rider can in one step. */
 void skate_balance(skate_skater *skater, const skate_step *step);
 

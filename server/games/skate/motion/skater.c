@@ -5,6 +5,7 @@
 #include "motion/bail.h"
 #include "motion/board.h"
 #include "motion/grind.h"
+#include "motion/push.h"
 #include "motion/rider.h"
 #include "motion/walk.h"
 
@@ -14,7 +15,11 @@
 #define WORLD_DEPTH 10.0f   /* m under the map's lowest point */
 #define ROLLBACK_SPEED 0.3f /* m/s */
 
-#define SMOOTHING 0.25f     /* of the acceleration, each frame */
+/* Of the acceleration, each frame. With this much, what can be ridden out spans the bumps' range.
+ */
+#define SMOOTHING 0.08f
+#define FIRST_SMOOTHING 0.25f
+#define PAST_THE_KNEES 0.3f /* the share of a blow from below that reaches the trunk */
 #define BUMP_JOLT 0.45f     /* m/s gained or lost in a frame, in the deck's plane */
 #define BUMP_LOCKOUT 15     /* frames */
 #define LANDING_CROUCH 0.1f /* for each m/s of impact */
@@ -107,6 +112,7 @@ void skate_skater_begin_frame(skate_skater *skater, const rtk_map *map, const sk
     skater->state_age++;
     skater->grind.lockout -= skater->grind.lockout > 0;
     skater->bump_lockout -= skater->bump_lockout > 0;
+    skater->ollie.left -= skater->ollie.left > 0;
 
     if (skater->teleport == SKATE_TELEPORT_REPLY) {
         skate_skater_place(skater, map, skater->reply);
@@ -116,7 +122,7 @@ void skate_skater_begin_frame(skate_skater *skater, const rtk_map *map, const sk
     }
 }
 
-static void ollie(skate_skater *skater, float pop)
+static void ollie(skate_skater *skater, const skate_rules *rules, float pop)
 {
     rtk_body *board = &skater->board;
     if (skater->state == SKATE_GRIND) {
@@ -129,6 +135,8 @@ static void ollie(skate_skater *skater, float pop)
     } else {
         return;
     }
+    if (!skate_is_first_revision(rules))
+        skate_kick_tail(skater);
     skater->felt.popped = true;
     enter(skater, SKATE_AIR);
 }
@@ -166,7 +174,16 @@ static void follow_rollback(skate_skater *skater)
     skater->riding_heading = rtk_heading_of(forward);
 }
 
-static void feel(skate_skater *skater, rtk_vec3 gained)
+static rtk_vec3 smooth(rtk_vec3 before, rtk_vec3 now, const skate_rules *rules)
+{
+    if (skate_is_first_revision(rules))
+        return rtk_lerp(before, now, FIRST_SMOOTHING);
+
+    now.y *= PAST_THE_KNEES;
+    return rtk_lerp(before, now, SMOOTHING);
+}
+
+static void feel(skate_skater *skater, const skate_rules *rules, rtk_vec3 gained)
 {
     bool on_board = skater->state != SKATE_ON_FOOT;
     bool supported = skater->state == SKATE_RIDING || skater->state == SKATE_GRIND;
@@ -175,8 +192,8 @@ static void feel(skate_skater *skater, rtk_vec3 gained)
 
     rtk_vec3 jolt = rtk_unrotate(
         on_board ? skate_travel_rotation(skater) : rtk_quat_heading(skater->walk.heading), gained);
-    skater->acceleration = skate_fade_vector(
-        rtk_lerp(skater->acceleration, rtk_scale(jolt, SKATE_FRAME_RATE), SMOOTHING));
+    skater->acceleration =
+        skate_fade_vector(smooth(skater->acceleration, rtk_scale(jolt, SKATE_FRAME_RATE), rules));
     if (!supported)
         return;
 
@@ -195,7 +212,9 @@ static void move_upright(skate_skater *skater, const skate_level *level, skate_c
         skater->parked = false;
     float pop = skate_shift_weight(skater, controls);
     if (pop > 0)
-        ollie(skater, pop);
+        ollie(skater, &level->rules, pop);
+    if (!skate_is_first_revision(&level->rules))
+        skate_follow_stroke(skater, controls);
 
     rtk_vec3 velocity = skater->board.velocity;
     float distance = rtk_length(velocity) * SKATE_FRAME_TIME;
@@ -213,7 +232,7 @@ static void move_upright(skate_skater *skater, const skate_level *level, skate_c
         skate_carry_board(skater);
     else if (skater->state != SKATE_AIR)
         follow_rollback(skater);
-    feel(skater, rtk_sub(skater->board.velocity, velocity));
+    feel(skater, &level->rules, rtk_sub(skater->board.velocity, velocity));
 
     enum skate_mishap fall = judge_fall(skater, &level->map);
     if (fall)

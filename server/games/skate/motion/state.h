@@ -5,6 +5,7 @@
 
 #include "input.h"
 #include "level.h"
+#include "map/survey.h"
 #include "publication.h"
 
 #define SKATE_LOOSE_BOARD SKATE_LIMBS /* its place among a bail's bodies */
@@ -41,6 +42,16 @@ typedef struct skate_skater {
     bool parked;      /* keeps a foot down until the controls are first used */
     bool overhanging; /* some wheels have no ground */
     rtk_vec3 aim_up;  /* where the rider is turning the deck's top in the air */
+
+    struct {
+        uint32_t frame; /* of its cycle, from 1; 0 when the next may begin */
+        bool broken_off;
+    } stroke;
+
+    struct {
+        uint32_t left; /* frames for which the deck pitches under the rider */
+        rtk_vec3 up;   /* the rider's, all that time */
+    } ollie;
 
     struct {
         uint32_t edge;
@@ -93,7 +104,6 @@ typedef struct skate_step {
 
 #define SKATE_LONGEST_MOVE 0.15f /* m */
 #define SKATE_REACH 2.0f         /* m */
-#define SKATE_STEP_HEIGHT 0.35f  /* m that a walker steps up or down */
 
 /* A way of moving returns the state that comes next. For a bail, it returns this. */
 static inline enum skate_state skate_suffer(skate_skater *skater, enum skate_mishap mishap)

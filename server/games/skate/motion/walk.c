@@ -8,17 +8,16 @@
 #define RUN_OUT_GRIP 4.0f /* m/s^2 */
 #define TURN_RATE 3.0f    /* rad/s */
 #define FASTEST_FALL 50.0f
-#define STEEPEST_FOOTING 0.7f /* Y of the normal */
-#define HALF_STANCE 0.1f      /* m from the middle to a foot */
+#define HALF_STANCE 0.1f /* m from the middle to a foot */
 #define RADIUS 0.25f
-#define HIPS (SKATE_STEP_HEIGHT + RADIUS)
+#define HIPS (RTK_STEP_HEIGHT + RADIUS)
 #define NECK 1.5f
 #define CARRY_PLACE ((rtk_vec3){-0.3f, 0.75f, 0})
 
 static bool find_ground(const rtk_map *map, rtk_vec3 soles, float depth, rtk_hit *ground)
 {
-    return rtk_mesh_cast_down(&map->world, rtk_raise(soles, SKATE_STEP_HEIGHT),
-                              SKATE_STEP_HEIGHT + depth, ground);
+    return rtk_mesh_cast_down(&map->world, rtk_raise(soles, RTK_STEP_HEIGHT),
+                              RTK_STEP_HEIGHT + depth, ground);
 }
 
 void skate_carry_board(skate_skater *skater)
@@ -35,7 +34,7 @@ void skate_step_off(skate_skater *skater, const rtk_map *map)
     bool fast = rtk_length(path) > WALK_SPEED;
     rtk_hit ground;
     bool grounded =
-        rtk_mesh_cast_down(&map->world, board->frame.position, SKATE_STEP_HEIGHT, &ground);
+        rtk_mesh_cast_down(&map->world, board->frame.position, RTK_STEP_HEIGHT, &ground);
 
     skater->walk.position = grounded ? ground.point : board->frame.position;
     skater->walk.velocity = grounded ? path : board->velocity;
@@ -51,7 +50,7 @@ bool skate_step_on(skate_skater *skater, const rtk_map *map)
 {
     rtk_hit ground;
     if (!skater->walk.grounded ||
-        !find_ground(map, skater->walk.position, SKATE_STEP_HEIGHT, &ground))
+        !find_ground(map, skater->walk.position, RTK_STEP_HEIGHT, &ground))
         return false;
 
     skater->board = (rtk_body){
@@ -105,11 +104,11 @@ static float avoid_obstacles(skate_skater *skater, const skate_step *step)
 
 static void move(skate_skater *skater, const skate_step *step)
 {
-    rtk_vec3 from = rtk_raise(skater->walk.position, SKATE_STEP_HEIGHT);
+    rtk_vec3 from = rtk_raise(skater->walk.position, RTK_STEP_HEIGHT);
     rtk_vec3 to = rtk_add_scaled(from, skater->walk.velocity, step->time);
     rtk_hit wall;
     if (rtk_mesh_stop_short(step->near, from, &to, &wall)) {
-        skater->walk.position = rtk_raise(to, -SKATE_STEP_HEIGHT);
+        skater->walk.position = rtk_raise(to, -RTK_STEP_HEIGHT);
         skater->walk.velocity = rtk_reject(skater->walk.velocity, wall.normal);
         skater->felt.corrected = true;
     } else {
@@ -126,7 +125,7 @@ static void feel_with_feet(skate_skater *skater, const rtk_map *map, uint8_t bet
             rtk_add_scaled(skater->walk.position, left, foot ? -HALF_STANCE : HALF_STANCE);
         rtk_hit ground;
         skater->walk.categories[foot] =
-            find_ground(map, sole, SKATE_STEP_HEIGHT, &ground) ? ground.category : between;
+            find_ground(map, sole, RTK_STEP_HEIGHT, &ground) ? ground.category : between;
     }
     skater->category = between;
 }
@@ -136,8 +135,8 @@ static enum skate_state find_footing(skate_skater *skater, const skate_step *ste
     const rtk_map *map = &step->level->map;
     rtk_hit ground;
     bool touching = find_ground(map, skater->walk.position,
-                                skater->walk.grounded ? SKATE_STEP_HEIGHT : 0, &ground);
-    skater->walk.grounded = touching && ground.normal.y >= STEEPEST_FOOTING;
+                                skater->walk.grounded ? RTK_STEP_HEIGHT : 0, &ground);
+    skater->walk.grounded = touching && ground.normal.y >= RTK_STEEPEST_FOOTING;
     skater->felt.corrected |= !skater->walk.grounded;
     if (!touching)
         return SKATE_ON_FOOT;

@@ -10,10 +10,10 @@ static skate_verdict bad_ground(enum skate_ground_fault fault, uint8_t category)
 skate_verdict skate_test_ground(const skate_level *level, rtk_vec3 point)
 {
     const skate_rules *rules = &level->rules;
-    const rtk_mesh *world = &level->map.world;
+    rtk_mesh world = rtk_mesh_for(&level->map.world, RTK_GROUP_CHECKPOINT);
     rtk_vec3 start = rtk_raise(point, rules->ray_lift);
     rtk_hit ground;
-    if (!rtk_mesh_cast_down(world, start, rules->ray_length, &ground))
+    if (!rtk_mesh_cast_down(&world, start, rules->ray_length, &ground))
         return bad_ground(SKATE_GROUND_DROP, 0);
     if (ground.distance > rules->max_drop)
         return bad_ground(SKATE_GROUND_DROP, ground.category);
@@ -24,7 +24,7 @@ skate_verdict skate_test_ground(const skate_level *level, rtk_vec3 point)
 
     rtk_vec3 lower = rtk_raise(start, rules->capsule_radius);
     rtk_capsule room = {{lower, rtk_raise(lower, rules->capsule_height)}, rules->capsule_radius};
-    if (!rtk_mesh_is_clear(world, room))
+    if (!rtk_mesh_is_clear(&world, room))
         return bad_ground(SKATE_GROUND_BLOCKED, ground.category);
     return (skate_verdict){.category = ground.category};
 }

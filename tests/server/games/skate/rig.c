@@ -10,7 +10,7 @@ rig *rig_new(void)
 {
     rig *test = calloc(1, sizeof *test);
     test->level.rules = skate_default_rules();
-    test->level.ragdoll = skate_build_ragdoll();
+    test->level.ragdoll = skate_build_ragdoll(&test->level.rules);
     test->seen = &test->world.physical;
     return test;
 }

@@ -61,7 +61,11 @@ static const rtk_behavior noting = {"note", .begin = note_begin, .update = note_
 static const rtk_behavior *const behaviors[] = {&noting};
 
 const rtk_vocabulary small_vocabulary = {
-    RTK_LIST(rtk_graph_input, {"gear", "low|high"}, {"speed", NULL}), behaviors, COUNT(behaviors)};
+    .inputs = RTK_LIST(rtk_graph_input, {"gear", "low|high"}, {"speed", NULL}, {"slip", NULL}),
+    .behaviors = behaviors,
+    .behavior_count = COUNT(behaviors),
+    .late_input_count = 1,
+};
 
 void small_game_open(small_game *game, const rtk_animation_source *set)
 {

@@ -165,3 +165,20 @@ TEST(a_refusal_names_the_line_of_the_innermost_part_that_has_one)
     set.graph_file = "graph.json";
     expect_refusal(&set, "graph.json:5: trees.top.children[1]: ");
 }
+
+TEST(a_graph_keeps_a_parameter_whose_name_a_later_input_has_taken)
+{
+    static const rtk_name parameters[] = {"slip"};
+    rtk_animation_source set = small_set;
+    set.parameters = parameters;
+    set.parameter_count = 1;
+    set.tree_count = 0;
+    SET_STATES(set, {"only", ACTIONS(DO("set", {"parameter", .text = "slip"},
+                                        {"from", .text = "slip"}, {"offset", .number = 1}),
+                                     DO("play", {"tree", .text = "long"}))});
+    small_game game;
+    small_game_open(&game, &set);
+    small_game_step(&game, 3);
+    ck_assert_float_ge(game.player.now.values[0], 3);
+    small_game_close(&game);
+}

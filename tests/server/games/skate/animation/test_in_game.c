@@ -185,6 +185,48 @@ TEST(in_every_state_bones_keep_their_length_feet_the_deck_and_bails_the_ragdoll)
     ck_assert_int_gt(seen.limp, 0);
 }
 
+TEST(the_board_gains_speed_only_while_the_pushing_foot_is_on_the_ground)
+{
+    for (int goofy = 0; goofy < 2; goofy++) {
+        test_host *host = open_game((test_setup){.settings = {stances[goofy]}});
+        int driven = 0;
+        for (int frame = 0; frame < 300; frame++) {
+            float before = ROWS(host, skate_skater_row, "skater")->velocity.z;
+            hold(host, (skate_controls){.push = 1, .ollie = frame > 100 && frame < 110}, 1);
+            if (ROWS(host, skate_skater_row, "skater")->velocity.z < before + 0.01f)
+                continue;
+
+            int ankle = goofy ? JOINT_LEFT_ANKLE : JOINT_RIGHT_ANKLE;
+            float height = ROWS(host, skate_pose_row, "pose")[ankle].position.y;
+            EXPECT(height < SKATE_ANKLE_HEIGHT + 0.05f, "frame %d: the ankle is at %g", frame,
+                   height);
+            driven++;
+        }
+        EXPECT(driven > 50 && driven < 90, "driven in %d frames", driven);
+        test_host_close(host);
+    }
+}
+
+TEST(bumps_use_their_range)
+{
+    rtk_random random = rtk_random_seed(8, 0);
+    test_host *host = open_game((test_setup){0});
+    int by_weight[4] = {0}; /* the thirds of the range from 0.25 to 1, and its very end */
+    for (int bumps = 0; bumps < 60; test_host_step(host)) {
+        play_at_random(host, &random);
+        if (row_count(host, "bump") == 0)
+            continue;
+
+        rtk_vec3 a = ROWS(host, skate_bump, "bump")->acceleration;
+        a.x *= 3;
+        by_weight[rtk_to_int(rtk_clampf((rtk_length(a) - 4) / 20, 0, 1) * 3)]++;
+        bumps++;
+    }
+    EXPECT(by_weight[0] >= 5 && by_weight[1] >= 5 && by_weight[2] >= 5 && by_weight[3] <= 15,
+           "%d, %d, %d and %d", by_weight[0], by_weight[1], by_weight[2], by_weight[3]);
+    test_host_close(host);
+}
+
 /* An ollie with a little spin: the wheels come down askew, and jerk the board straight. */
 static void ride_into_a_bump(test_host *host)
 {

@@ -128,3 +128,48 @@ TEST(nothing_tunnels_at_30_meters_a_second)
         rig_free(test);
     }
 }
+
+static void bail_at_random(rig *test, rtk_random *random, float height)
+{
+    float heading = rtk_random_between(random, -RTK_PI_F, RTK_PI_F);
+    rig_start(test, (rtk_vec3){0, height, rtk_random_between(random, -1, 1)}, heading);
+    rig_throw(test, rtk_scale(rtk_heading_forward(heading), rtk_random_between(random, 0, 6)));
+    rig_command(test, SKATE_DO_BAIL);
+}
+
+TEST(a_loose_board_stays_on_top_of_ridges)
+{
+    rtk_random random = rtk_random_seed(2, 0);
+    for (int trial = 0; trial < 30; trial++) {
+        rig *test = rig_new();
+        for (int i = -20; i < 20; i++) {
+            rig_strip(test, (float)i, 0, (float)i + 0.5f, 0.4f);
+            rig_strip(test, (float)i + 0.5f, 0.4f, (float)i + 1, 0);
+        }
+        for (bail_at_random(test, &random, 1); test->seen->state == SKATE_BAIL;
+             rig_run(test, IDLE, 1)) {
+            rtk_vec3 deck = test->seen->board.position;
+            float ground = 0.8f * fabsf(deck.z - roundf(deck.z));
+            EXPECT(deck.y > ground - 0.03f, "trial %d: %g m deep", trial, ground - deck.y);
+        }
+        rig_free(test);
+    }
+}
+
+TEST(no_arm_stays_up_in_the_air)
+{
+    rtk_random random = rtk_random_seed(3, 0);
+    for (int trial = 0; trial < 150; trial++) {
+        rig *test = rig_new();
+        rig_floor(test, -50, -50, 50, 50, 0, 1);
+        bail_at_random(test, &random, trial % 2 ? 0 : rtk_random_between(&random, 0, 1.5f));
+        rig_run_until(test, IDLE, SKATE_TELEPORT);
+
+        /* The shoulder of someone who lies on the side is 0.35 m up, and the arm lies on top. */
+        const rtk_vec3 hand = {0, -skate_limbs[SKATE_LEFT_FOREARM].half_length, 0};
+        float highest = rtk_maxf(rtk_to_world(test->seen->limbs[SKATE_LEFT_FOREARM], hand).y,
+                                 rtk_to_world(test->seen->limbs[SKATE_RIGHT_FOREARM], hand).y);
+        EXPECT(highest < 0.47f, "trial %d: a hand is %g m up", trial, highest);
+        rig_free(test);
+    }
+}

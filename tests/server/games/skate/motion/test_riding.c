@@ -26,6 +26,42 @@ TEST(a_skater_at_rest_stays_on_four_wheels)
     rig_free(test);
 }
 
+TEST(an_ollie_pitches_the_leading_end_up_under_an_upright_rider_and_lands_level)
+{
+    for (int way = -1; way <= 1; way += 2) {
+        rig *test = rig_on_flat(1);
+        rig_throw(test, (rtk_vec3){0, 0, 4.0f * (float)way});
+        rig_run(test, OLLIE, way < 0 ? 2 : 18);
+        rig_run_until(test, IDLE, SKATE_AIR);
+        float steepest = 0, pitch = 0;
+        for (; test->seen->state == SKATE_AIR; rig_run(test, IDLE, 1)) {
+            pitch = rtk_quat_forward(test->seen->board.rotation).y * (float)way;
+            steepest = rtk_maxf(steepest, pitch);
+            ck_assert_float_gt(rtk_quat_up(test->seen->root.rotation).y, 0.995f);
+        }
+        EXPECT(steepest > 0.42f && steepest < 0.64f, "the sine of the pitch reached %g", steepest);
+        ck_assert(fabsf(pitch) < 0.05f && test->seen->state == SKATE_RIDING);
+        rig_free(test);
+    }
+}
+
+static float speed_after_pushing(int frames_on, int frames_off)
+{
+    rig *test = rig_on_flat(1);
+    for (int frame = 0; frame < 160; frame++)
+        rig_run(test, frame % (frames_on + frames_off) < frames_on ? PUSHING : IDLE, 1);
+    float speed = test->seen->speed;
+    rig_free(test);
+    return speed;
+}
+
+TEST(tapping_the_push_is_no_faster_than_holding_it)
+{
+    float held = speed_after_pushing(1, 0);
+    for (int frames_on = 1; frames_on < 30; frames_on++)
+        ck_assert_float_le(speed_after_pushing(frames_on, 1), held + 0.05f);
+}
+
 TEST(pushing_speeds_up_and_braking_stops_without_reversing)
 {
     rig *test = rig_on_flat(1);
@@ -130,7 +166,7 @@ TEST(a_landing_is_bumped_run_out_or_lost_as_it_gets_more_sideways)
     bool bumped = test->seen->bump;
     rig_run(test, IDLE, 1);
     ck_assert(test->seen->state == SKATE_RIDING && (bumped || test->seen->bump));
-    ck_assert_float_gt(test->seen->acceleration.x, 10);
+    ck_assert_float_gt(test->seen->acceleration.x, 5);
     rig_free(test);
 
     test = land_turned_by(45);
