@@ -19,6 +19,7 @@ cli_sources = files(
     'page_options.c',
     'record.c',
     'rows.c',
+    'session_options.c',
     'shared_options.c',
     'shrink.c',
     'sql.c',

@@ -2,17 +2,15 @@
 
 #include <inttypes.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "commands.h"
 #include "interrupt.h"
 #include "replay/inspect/info.h"
-#include "session/installation.h"
+#include "session_options.h"
 #include "shared_options.h"
 #include "terminal.h"
 #include "text/escape.h"
 #include "text/message.h"
-#include "trace/format.h"
 
 static const struct option_spec options[] = {
     OUTPUT_TRACE_OPTION,
@@ -32,70 +30,19 @@ static const struct option_spec options[] = {
     {.name = "until",
      .argument = "'PATH OP VALUE'",
      .help = "Stop after the first new frame in which this holds. OP is ==, !=, <, <=, > or >=."},
-    {.name = "from",
-     .argument = "TRACE[@FRAME]",
-     .help = "Begin with another trace's frames, up to its end or that frame, and go on from there "
-             "with its seed, settings and pilot."},
+    FROM_OPTION,
     {.name = "replay", .help = "With --from: replay it from frame 0, not from a keyframe."},
     {.name = "keyframes",
      .argument = "N",
      .help = "Take a snapshot every N frames. By default 1024; 0 is never."},
     {.name = "lean", .help = "Keep only inputs and digests: small enough for git."},
-    {.name = "force", .help = "Replace the trace if it is there."},
+    FORCE_OPTION,
     {0},
 };
 
-/* What a request borrows. */
-struct holdings {
-    char *module;
-    struct texts assignments;
-    struct trace *from;
-    struct config config;
-    struct origin origin;
-};
-
-static bool read_config(struct holdings *holdings, struct error *error)
-{
-    char *path = config_find(holdings->from->path);
-    bool good = !path || config_load(&holdings->config, path, error);
-    free(path);
-    holdings->origin.rules = &holdings->config.rules;
-    return good;
-}
-
-static bool read_origin(const struct arguments *arguments, struct record_request *request,
-                        struct holdings *holdings, struct error *error)
-{
-    const char *text = option_text(arguments, "from");
-    const char *at = strrchr(text, '@');
-    struct origin *origin = &holdings->origin;
-    bool has_frame =
-        at && access(text, F_OK) != 0 && parse_natural(at + 1, strlen(at + 1), &origin->frame);
-
-    char *path = copy_span(text, has_frame ? (size_t)(at - text) : strlen(text));
-    origin->trace = holdings->from = open_operand(path, error);
-    free(path);
-    if (!origin->trace)
-        return false;
-
-    if (!has_frame)
-        origin->frame = trace_last_complete_frame(origin->trace);
-    origin->replay = option_given(arguments, "replay");
-    request->origin = origin;
-
-    if (option_given(arguments, "seed") && request->options.seed != origin->trace->header.seed)
-        return fail(error, "--seed cannot differ from that of the trace, %" PRIu64,
-                    origin->trace->header.seed);
-    if (request->last_frame < origin->frame)
-        return fail(error, "--frames counts from frame 0, so here it must be at least %" PRIu64,
-                    origin->frame);
-    return read_config(holdings, error);
-}
-
 static bool read_request(const struct arguments *arguments, struct record_request *request,
-                         struct holdings *holdings, struct error *error)
+                         struct session_start *start, struct error *error)
 {
-    struct live_session_options *live = &request->options;
     *request = (struct record_request){
         .last_frame = FRAMES_UNSTATED,
         .script = option_text(arguments, "inputs"),
@@ -103,26 +50,15 @@ static bool read_request(const struct arguments *arguments, struct record_reques
         .until = option_text(arguments, "until"),
         .progress = progress_show,
     };
-    live->destination = (struct destination){
-        .path = option_text(arguments, "output"),
-        .replace = option_given(arguments, "force"),
-        .lean = option_given(arguments, "lean"),
-        .keyframe_interval = DEFAULT_KEYFRAME_INTERVAL,
-    };
-    live->pilot = option_given(arguments, "pilot");
-    live->assignments = &holdings->assignments;
-    read_assignments(arguments, &holdings->assignments);
-
-    if (!read_launch(arguments, &live->launch, error) ||
-        !option_natural(arguments, "frames", 0, MAX_FRAME, &request->last_frame, error) ||
-        !option_natural(arguments, "seed", 0, UINT64_MAX, &live->seed, error) ||
-        !option_natural(arguments, "keyframes", 0, MAX_FRAME, &live->destination.keyframe_interval,
-                        error))
+    if (!option_natural(arguments, "frames", 0, MAX_FRAME, &request->last_frame, error) ||
+        !read_session_start(arguments, start, error))
         return false;
 
-    live->launch.module = holdings->module = find_module(arguments->operands[0], error);
-    return holdings->module &&
-           (!option_given(arguments, "from") || read_origin(arguments, request, holdings, error));
+    request->options = start->options;
+    request->origin = start->origin.trace ? &start->origin : NULL;
+    return request->last_frame >= start->origin.frame ||
+           fail(error, "--frames counts from frame 0, so here it must be at least %" PRIu64,
+                start->origin.frame);
 }
 
 static void write_info(struct json_writer *json, const char *path)
@@ -166,20 +102,6 @@ static void print_written(const struct arguments *arguments, const struct record
         print_message("retick: %s", outcome->notes.items[i]);
 }
 
-static int print_unwritten(const struct arguments *arguments, struct outcome *outcome,
-                           struct error *error)
-{
-    if (outcome->message || !outcome->path) {
-        error_set(error, outcome->verdict, "%s",
-                  outcome->message ? outcome->message : outcome->fault.message);
-        return COMMAND_FAILED;
-    }
-
-    print_message("retick: this build does not repeat the trace, so it cannot go on from it");
-    return print_results(arguments, terminal_style(),
-                         &(struct results){.outcomes = outcome, .count = 1});
-}
-
 static void mention_idle_options(const struct arguments *arguments,
                                  const struct record_result *result)
 {
@@ -196,10 +118,10 @@ static void mention_idle_options(const struct arguments *arguments,
 static int run(const struct arguments *arguments, struct error *error)
 {
     struct record_request request;
-    struct holdings holdings = {0};
+    struct session_start start = {0};
     int code = COMMAND_FAILED;
 
-    if (read_request(arguments, &request, &holdings, error)) {
+    if (read_request(arguments, &request, &start, error)) {
         struct record_result result;
         request.stop = stop_on_signals();
         record_session(&request, &result);
@@ -215,10 +137,7 @@ static int run(const struct arguments *arguments, struct error *error)
         outcome_free(&result.outcome);
     }
 
-    free(holdings.module);
-    texts_free(&holdings.assignments);
-    trace_close(holdings.from);
-    config_free(&holdings.config);
+    session_start_free(&start);
     return code;
 }
 
