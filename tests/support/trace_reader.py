@@ -110,15 +110,30 @@ def read_part(stream, channel, entry_count):
         )
 
 
+def all_channels(header):
+    inputs = [channel for channel in header["channels"] if header["pilot"] and channel["input"]]
+    proposals = [channel | {"name": "pilot." + channel["name"]} for channel in inputs]
+    return header["channels"] + proposals + [override_of(channel) for channel in inputs]
+
+
+def override_of(channel):
+    extra = [
+        (field["name"] + "$set", "bool", 1 if field["type"] == "text" else field["length"])
+        for field in channel["fields"]
+    ]
+    extra += [("$place", "u32", 1), ("$kind", "u8", 1)]
+    fields = channel["fields"] + [dict(zip(("name", "type", "length"), field)) for field in extra]
+    return channel | {"name": "override." + channel["name"], "fields": fields}
+
+
 def read_channel(path, name):
-    """{frame: rows} for each entry of a declared channel."""
+    """{frame: rows} for each entry of a channel."""
     header, *rest = records(path)
-    index = [channel["name"] for channel in header["channels"]].index(name)
+    channels = all_channels(header)
+    index = [channel["name"] for channel in channels].index(name)
     entries = {}
     for part in (record["channels"][index] for record in rest if record["record"] == "chunk"):
         if "columns" in part:
             columns = zstd(part["columns"], "-d") if "size" in part else part["columns"]
-            entries.update(
-                read_part(io.BytesIO(columns), header["channels"][index], part["entries"])
-            )
+            entries.update(read_part(io.BytesIO(columns), channels[index], part["entries"]))
     return entries

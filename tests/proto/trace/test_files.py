@@ -40,6 +40,30 @@ def test_the_documented_format_is_enough_to_read_the_rows(retick, toy):
     assert {frame: len(rows) for frame, rows in walls.items()} == {0: 2, 300: 2, 600: 0}
 
 
+def test_that_reader_gets_the_pilots_channels_too(retick, toy):
+    lines = [
+        '{"frame": 2, "pad[7].stick[1]": 5, "pad[3].stick[0]": 4}',
+        '{"frame": 4, "pad[1].stick[0]": 9, "command[0].note": "hi", "command[0].packet": "c0"}',
+    ]
+    script = retick.write("in.jsonl", "\n".join(lines))
+    trace = retick.record(toy(), "--frames", 30, "--pilot", "--inputs", script)
+
+    assert trace_reader.read_channel(trace, "pilot.controls")[20][0]["steer"] == -0.5
+    pads = trace_reader.read_channel(trace, "override.pad")[4]
+    assert {row["id"]: (row["stick"], row["stick$set"]) for row in pads} == {
+        1: ([9, 0], [True, False]),
+        3: ([4, 0], [True, False]),
+        7: ([0, 5], [False, True]),
+    }
+    (command,) = trace_reader.read_channel(trace, "override.command")[4]
+    assert (command["note"], command["packet"]) == ("hi", b"\xc0")
+    assert (command["note$set"], command["packet$set"], command["amount$set"]) == (
+        True,
+        True,
+        False,
+    )
+
+
 def test_the_same_run_gives_the_same_bytes_and_names_no_folder(retick, toy):
     level = retick.write("level.bin", b"abc")
     arguments = ("--random", "--frames", 600, "--set", f"level={level}", "--set", "verbose=on")
