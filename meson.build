@@ -1,8 +1,7 @@
 project('retick', 'c',
         version: '1.0.0',
-        meson_version: '>=1.0.0',
-        default_options: ['c_std=c17', 'warning_level=2', 'optimization=2', 'debug=true',
-                          'pkgconfig.relocatable=true'])
+        meson_version: '>=0.61.0',
+        default_options: ['c_std=c17', 'warning_level=2', 'optimization=2', 'debug=true'])
 
 cc = meson.get_compiler('c')
 
@@ -34,10 +33,10 @@ subdir('server')
 
 # Programs are declared here, so that they are built side by side at the top of the build folder.
 worker = executable('retick-worker', worker_sources, 'server/worker/main.c',
-                    dependencies: [wire, dependency('dl')], export_dynamic: true,
+                    dependencies: [wire], export_dynamic: true,
                     install: true, install_dir: home_folder)
 probe = executable('retick-probe', worker_sources, link_whole: probe_library,
-                   dependencies: [wire, dependency('dl'), libm], export_dynamic: true,
+                   dependencies: [wire, libm], export_dynamic: true,
                    install: true, install_dir: home_folder)
 
 if get_option('tools')

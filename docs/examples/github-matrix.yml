@@ -17,7 +17,7 @@ jobs:
       - run: make
       # The last job annotates the whole run, so the shards need not.
       - run: >
-          GITHUB_ACTIONS= retick verify traces/ --game build/pong.so
+          GITHUB_ACTIONS=false retick verify traces/ --game build/pong.so
           --shard ${{ matrix.shard }}/${{ strategy.job-total }} --db shard-${{ matrix.shard }}.db
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}

@@ -14,4 +14,4 @@ os = declare_dependency(
         'shared_memory.c',
         'subprocess.c',
         dependencies: core),
-    dependencies: [core, dependency('dl'), dependency('threads')])
+    dependencies: [core, dependency('threads')])

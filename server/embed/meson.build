@@ -8,7 +8,7 @@ libretick = shared_library(
     'sender.c',
     'stream.c',
     'writer_process.c',
-    dependencies: [playback, dependency('dl'), dependency('threads')],
+    dependencies: [playback, dependency('threads')],
     # It leaves an exit handler behind, for a game that has run().
     link_args: '-Wl,-z,nodelete',
     soversion: 1,

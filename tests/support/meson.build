@@ -8,5 +8,5 @@ test_support = declare_dependency(
 shared_module('toy', 'toy.c', name_prefix: '', dependencies: public_headers)
 shared_module('sized', 'sized.c', name_prefix: '', dependencies: public_headers)
 
-shared_module('failing-disk', 'failing_disk.c', name_prefix: '', dependencies: dependency('dl'))
+shared_module('failing-disk', 'failing_disk.c', name_prefix: '')
 shared_module('looping', 'looping.c', name_prefix: '', dependencies: public_headers)

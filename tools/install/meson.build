@@ -11,17 +11,22 @@ install_subdir(source_root / 'tools/python', install_dir: data_folder / 'retick'
                exclude_directories: ['retick/__pycache__', 'retick/game/__pycache__',
                                      'retick/gym/__pycache__', 'build', 'retick.egg-info'])
 
-pkgconfig = import('pkgconfig')
-pkgconfig.generate(
-    name: 'retick-game',
-    description: 'For a game module: the interface, and deterministic math',
-    extra_cflags: exact_arithmetic,
-    libraries: ['-L${libdir}', '-lretick-math', '-lm'])
-pkgconfig.generate(
-    name: 'retick',
-    description: 'The same, and libretick, for a game that owns its main loop',
-    requires: 'retick-game',
-    libraries: ['-L${libdir}', '-Wl,-rpath,${libdir}', '-lretick'])
+# The pkg-config files find everything from their own place, so that a prefix can be moved.
+pc_folder = get_option('libdir') / 'pkgconfig'
+way_up = '${pcfiledir}'
+foreach step : pc_folder.split('/')
+    way_up += '/..'
+endforeach
+foreach name : ['retick-game.pc', 'retick.pc']
+    configure_file(input: name + '.in', output: name, install_dir: pc_folder, configuration: {
+        'root': pc_folder.startswith('/') ? get_option('prefix') : way_up,
+        'includedir': '${root}' / get_option('includedir'),
+        'libdir': '${root}' / get_option('libdir'),
+        'pkgdatadir': '${root}' / data_folder / 'retick',
+        'version': meson.project_version(),
+        'exact_arithmetic': ' '.join(exact_arithmetic),
+    })
+endforeach
 
 # Each program prints its own, from the table that drives its parsing and its help.
 foreach name, program : meson.can_run_host_binaries() ? programs : {}

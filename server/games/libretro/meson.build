@@ -12,4 +12,4 @@ games += {'libretro': static_library(
     'libretro-game', 'channels.c', 'core.c', 'frontend.c', 'game.c', 'keyboard.c', 'list.c',
     'memory_map.c', 'options.c', 'ram.c', 'scratch.c', 'watches.c',
     c_args: [libretro_flags, '-DMULTIARCH="@0@"'.format(multiarch)],
-    dependencies: [kit, dependency('dl')])}
+    dependencies: [kit])}

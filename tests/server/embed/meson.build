@@ -1,2 +1,2 @@
 executable('player', 'player.c', link_with: libretick,
-           dependencies: [public_headers, dependency('dl'), libm])
+           dependencies: [public_headers, libm])

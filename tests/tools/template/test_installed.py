@@ -52,9 +52,11 @@ def installation(build, tmp_path_factory):
     prefix = (stage / options["prefix"].lstrip("/")).rename(
         tmp_path_factory.mktemp("moved") / "prefix"
     )
-    return prefix, "-O1" if options[
-        "b_sanitize"
-    ] == "none" else f"-fsanitize={options['b_sanitize']}"
+
+    # A newer meson gives a list.
+    sanitizers = options["b_sanitize"]
+    sanitizers = sanitizers if isinstance(sanitizers, str) else ",".join(sanitizers)
+    return prefix, "-O1" if sanitizers in ("", "none") else f"-fsanitize={sanitizers}"
 
 
 @pytest.fixture
@@ -155,3 +157,19 @@ def test_bash_completes(user, line, offers):
         COMP_WORDS=({line}) COMP_CWORD={line.count(" ")}
         set +e; _retick retick; echo -n "${{COMPREPLY[@]}}" """
     assert user(script) == offers
+
+
+@pytest.mark.parametrize("option", ["--dont-define-prefix", "--define-prefix"])
+def test_pkg_config_finds_the_files_whether_or_not_it_guesses_the_prefix(user, option):
+    for variable, file in [
+        ("includedir", "retick/game.h"),
+        ("libdir", "libretick.so"),
+        ("pkgdatadir", "template/pong.c"),
+    ]:
+        user(f'test -f "$(pkg-config {option} --variable={variable} retick)/{file}"')
+
+
+def test_the_manuals_line_makes_the_python_package_importable(user, root):
+    (line,) = re.findall(r"^ +(export PYTHONPATH=.*)", (root / "docs/python.md").read_text(), re.M)
+    found = user(f"{line}; /usr/bin/python3 -Bc 'import retick; print(retick.__file__)'")
+    assert Path(found.strip()).resolve().is_relative_to(user.prefix)
