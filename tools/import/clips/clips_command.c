@@ -55,7 +55,7 @@ static bool read_library(const struct arguments *arguments, rtk_joint_pose units
         if (!motion_library_add_file(library, arguments->operands[i], units, pool, error))
             return false;
     }
-    return library->take_count > 0 ||
+    return library->motion_count > 0 ||
            fail(error, "%s has a skeleton, but no animation of it", arguments->operands[0]);
 }
 

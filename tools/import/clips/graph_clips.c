@@ -1,4 +1,4 @@
-/* The "clips" of a graph file: which part of which take, and with what attributes. */
+/* The "clips" of a graph file: which part of which motion, and with what attributes. */
 #include "animation/file.h"
 #include "graph_file.h"
 
@@ -62,23 +62,23 @@ static bool read_curve(struct reading *reading, json_t *value, void *result)
     return find_or_add_attribute(reading, named->name, &named->curve.attribute);
 }
 
-/* If none is named: the only take, or else the one that has the clip's name. */
-static const struct take *find_take(struct reading *reading, const char *name, const char *clip)
+/* If none is named: the only motion, or else the one that has the clip's name. */
+static const struct motion *find_motion(struct reading *reading, const char *name, const char *clip)
 {
     const struct motion_library *library = reading->library;
-    rtk_names takes = RTK_NAMES(library->takes, (uint32_t)library->take_count);
+    rtk_names motions = RTK_NAMES(library->motions, (uint32_t)library->motion_count);
     uint32_t index = 0;
-    if (!name && takes.count == 1)
-        return library->takes;
-    if (!rtk_linker_find(&reading->at, takes, "take", name ? name : clip, &index))
+    if (!name && motions.count == 1)
+        return library->motions;
+    if (!rtk_linker_find(&reading->at, motions, "take", name ? name : clip, &index))
         return NULL;
-    return &library->takes[index];
+    return &library->motions[index];
 }
 
-static bool cut_clip(struct reading *reading, const struct take *take, struct cut cut,
+static bool cut_clip(struct reading *reading, const struct motion *motion, struct cut cut,
                      rtk_clip *clip)
 {
-    return take_cut(take, &reading->library->rig, cut, &reading->room, reading->pool, clip) ||
+    return motion_cut(motion, &reading->library->rig, cut, &reading->room, reading->pool, clip) ||
            rtk_linker_refuse(&reading->at,
                              "with \"%s\", keyframes times joints come to more than %d; cut "
                              "shorter clips with --graph",
@@ -88,14 +88,14 @@ static bool cut_clip(struct reading *reading, const struct take *take, struct cu
 bool read_clip(struct reading *reading, json_t *value, void *result)
 {
     rtk_clip *clip = result;
-    const char *take_name = NULL;
+    const char *motion_name = NULL;
     const struct named_curve *named = NULL;
     float from = 0, to = NAN, turn = 0;
     bool in_place = false;
     clip->looping = true;
 
     const struct member members[] = {
-        {"take", read_text, .result = &take_name},
+        {"take", read_text, .result = &motion_name},
         {"from", read_number, .result = &from},
         {"to", read_number, .result = &to},
         {"loop", read_truth, .result = &clip->looping},
@@ -111,28 +111,28 @@ bool read_clip(struct reading *reading, json_t *value, void *result)
         curves[i] = named[i].curve;
     clip->curves = curves;
 
-    const struct take *take = find_take(reading, take_name, clip->name);
-    if (!take)
+    const struct motion *motion = find_motion(reading, motion_name, clip->name);
+    if (!motion)
         return false;
-    float length = (float)take->length;
+    float length = (float)motion->length;
     if (isnan(to) || (to > length && to <= length + ROUNDING))
         to = length;
     return rtk_linker_range(&reading->at, "to", to, 0, length) &&
            rtk_linker_range(&reading->at, "from", from, 0, to) &&
-           cut_clip(reading, take, (struct cut){from, to, turn, in_place}, clip);
+           cut_clip(reading, motion, (struct cut){from, to, turn, in_place}, clip);
 }
 
-bool use_whole_takes(struct reading *reading)
+bool use_whole_motions(struct reading *reading)
 {
     const struct motion_library *library = reading->library;
-    rtk_clip *clips = pool_take(reading->pool, library->take_count, sizeof *clips);
+    rtk_clip *clips = pool_take(reading->pool, library->motion_count, sizeof *clips);
     reading->set->clips = clips;
-    reading->set->clip_count = (uint32_t)library->take_count;
+    reading->set->clip_count = (uint32_t)library->motion_count;
 
-    for (size_t i = 0; i < library->take_count; i++) {
-        const struct take *take = &library->takes[i];
-        clips[i] = (rtk_clip){.name = take->name, .looping = true};
-        if (!cut_clip(reading, take, (struct cut){.to = take->length}, &clips[i]))
+    for (size_t i = 0; i < library->motion_count; i++) {
+        const struct motion *motion = &library->motions[i];
+        clips[i] = (rtk_clip){.name = motion->name, .looping = true};
+        if (!cut_clip(reading, motion, (struct cut){.to = motion->length}, &clips[i]))
             return false;
     }
     return true;

@@ -64,7 +64,7 @@ static bool read_graph(struct reading *reading, json_t *graph)
         return rtk_linker_refuse(&reading->at, "\"start\" must say which state comes first");
     if (!set->start)
         set->start = set->state_count ? set->states[0].name : "";
-    return set->clips || use_whole_takes(reading);
+    return set->clips || use_whole_motions(reading);
 }
 
 static void finish_attributes(struct reading *reading)
@@ -125,7 +125,7 @@ bool make_set(const char *graph_path, struct motion_library *library, struct poo
 {
     *set = (rtk_animation_source){.skeleton = {library->rig.joints, library->rig.count}};
     json_t *graph = graph_path ? load_graph(graph_path, pool, set, error)
-                               : simplest_graph(library->takes[0].name);
+                               : simplest_graph(library->motions[0].name);
     if (!graph)
         return graph_path ? false : fail(error, "out of memory");
 

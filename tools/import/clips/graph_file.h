@@ -4,7 +4,7 @@
 
 #include "reading.h"
 
-/* With no path, the graph plays the first take. The set has passed every check that does not need
+/* With no path, the graph plays the first motion. The set has passed every check that does not need
  * the game. It lives in the pool and the motion library. */
 bool make_set(const char *graph_path, struct motion_library *library, struct pool *pool,
               rtk_animation_source *set, struct error *error);
@@ -15,7 +15,7 @@ value_reader read_tree;
 value_reader read_state;
 value_reader read_transition;
 
-/* A clip for each take, as it is. */
-bool use_whole_takes(struct reading *reading);
+/* A clip for each motion, as it is. */
+bool use_whole_motions(struct reading *reading);
 
 #endif

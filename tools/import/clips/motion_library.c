@@ -11,10 +11,10 @@
 
 #define UNEVEN_SHARE 1e-3f
 
-static const char *name_take(const struct motion_library *library, const char *own_name,
-                             const char *path, struct pool *pool)
+static const char *name_motion(const struct motion_library *library, const char *own_name,
+                               const char *path, struct pool *pool)
 {
-    rtk_names taken = RTK_NAMES(library->takes, (uint32_t)library->take_count);
+    rtk_names taken = RTK_NAMES(library->motions, (uint32_t)library->motion_count);
     if (*own_name && strcmp(own_name, BVH_MOTION) != 0)
         return usable_name(own_name, taken, pool);
 
@@ -26,20 +26,20 @@ static const char *name_take(const struct motion_library *library, const char *o
     return name;
 }
 
-static bool add_takes(struct motion_library *library, const struct aiScene *scene, const char *path,
-                      struct pool *pool, struct error *error)
+static bool add_motions(struct motion_library *library, const struct aiScene *scene,
+                        const char *path, struct pool *pool, struct error *error)
 {
     for (unsigned i = 0; i < scene->mNumAnimations; i++) {
         const struct aiAnimation *animation = scene->mAnimations[i];
         if (animation->mNumChannels == 0)
             continue; /* it only morphs a mesh */
-        if (library->take_count == RTK_MAX_CLIPS)
+        if (library->motion_count == RTK_MAX_CLIPS)
             return fail(error, "there are more than %d animations", RTK_MAX_CLIPS);
 
-        const char *name = name_take(library, animation->mName.data, path, pool);
-        struct take *take = APPEND(library->takes, library->take_count);
-        take->name = name;
-        if (!take_open(take, animation, &library->rig, error))
+        const char *name = name_motion(library, animation->mName.data, path, pool);
+        struct motion *motion = APPEND(library->motions, library->motion_count);
+        motion->name = name;
+        if (!motion_open(motion, animation, &library->rig, error))
             return false;
     }
     return true;
@@ -55,7 +55,7 @@ bool motion_library_add_file(struct motion_library *library, const char *path, r
 
     if (library->scene_count == 1 && !rig_from_scene(&library->rig, scene, units, pool, error))
         return fail_in(error, "%s", path);
-    return add_takes(library, scene, path, pool, error) || fail_in(error, "%s", path);
+    return add_motions(library, scene, path, pool, error) || fail_in(error, "%s", path);
 }
 
 static bool is_uneven(float x, float y, float z)
@@ -67,8 +67,8 @@ static bool is_stretched(const struct motion_library *library, uint32_t joint)
 {
     rtk_vec3 rest = library->rig.world_rest[joint].scale;
     bool stretched = is_uneven(rest.x, rest.y, rest.z);
-    for (size_t i = 0; i < library->take_count; i++) {
-        const struct aiNodeAnim *track = library->takes[i].tracks[joint];
+    for (size_t i = 0; i < library->motion_count; i++) {
+        const struct aiNodeAnim *track = library->motions[i].tracks[joint];
         for (unsigned key = 0; track && key < track->mNumScalingKeys; key++) {
             struct aiVector3D scale = track->mScalingKeys[key].mValue;
             stretched |= is_uneven(scale.x, scale.y, scale.z);
@@ -92,5 +92,5 @@ void motion_library_free(struct motion_library *library)
     for (size_t i = 0; i < library->scene_count; i++)
         aiReleaseImport(library->scenes[i]);
     free(library->scenes);
-    free(library->takes);
+    free(library->motions);
 }

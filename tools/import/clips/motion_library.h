@@ -1,14 +1,14 @@
-/* All that the files of motion hold: one skeleton, and the takes of it. */
+/* All that the files of motion hold: one skeleton, and the motions of it. */
 #ifndef CLIPS_MOTION_LIBRARY_H
 #define CLIPS_MOTION_LIBRARY_H
 
-#include "take.h"
+#include "motion.h"
 
 /* Zeroed is empty. */
 struct motion_library {
     struct rig rig; /* the first file's */
-    struct take *takes;
-    size_t take_count;
+    struct motion *motions;
+    size_t motion_count;
     const void **scenes;
     size_t scene_count;
 };

@@ -1,11 +1,12 @@
-/* A take is an animation as a file has it. Clips are cut from takes. */
-#ifndef IMPORT_CLIPS_TAKE_H
-#define IMPORT_CLIPS_TAKE_H
+/* A motion is an animation as a file has it, which a graph file calls a "take". Clips are cut from
+ * motions. */
+#ifndef IMPORT_CLIPS_MOTION_H
+#define IMPORT_CLIPS_MOTION_H
 
 #include "animation/clip.h"
 #include "rig.h"
 
-struct take {
+struct motion {
     const char *name;
     double length; /* in seconds; 0 for a single pose */
     double ticks_per_second;
@@ -18,13 +19,13 @@ struct cut {
     bool in_place;   /* without the root's steady travel over the ground */
 };
 
-/* Matches the animation's tracks to the rig's joints by name. The take points into it. */
-bool take_open(struct take *take, const struct aiAnimation *animation, const struct rig *rig,
-               struct error *error);
+/* Matches the animation's tracks to the rig's joints by name. The motion points into it. */
+bool motion_open(struct motion *motion, const struct aiAnimation *animation, const struct rig *rig,
+                 struct error *error);
 
 /* Gives the clip its length and keyframes: one wherever a track has a key, and more where those are
  * far apart. `room` is how many more poses of a joint the set can hold, and is reduced. */
-bool take_cut(const struct take *take, const struct rig *rig, struct cut cut, size_t *room,
-              struct pool *pool, rtk_clip *clip);
+bool motion_cut(const struct motion *motion, const struct rig *rig, struct cut cut, size_t *room,
+                struct pool *pool, rtk_clip *clip);
 
 #endif

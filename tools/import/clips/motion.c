@@ -1,4 +1,4 @@
-#include "take.h"
+#include "motion.h"
 
 #include <assimp/cimport.h>
 #include <string.h>
@@ -23,14 +23,14 @@ struct span {
     float share;
 };
 
-bool take_open(struct take *take, const struct aiAnimation *animation, const struct rig *rig,
-               struct error *error)
+bool motion_open(struct motion *motion, const struct aiAnimation *animation, const struct rig *rig,
+                 struct error *error)
 {
     double rate = animation->mTicksPerSecond;
-    take->ticks_per_second = rate > 0 ? rate : USUAL_TICKS_PER_SECOND;
-    take->length = animation->mDuration / take->ticks_per_second;
-    if (!(take->length >= 0 && isfinite(take->length) && isfinite(rate)))
-        return fail(error, "\"%s\" has no usable frame time", take->name);
+    motion->ticks_per_second = rate > 0 ? rate : USUAL_TICKS_PER_SECOND;
+    motion->length = animation->mDuration / motion->ticks_per_second;
+    if (!(motion->length >= 0 && isfinite(motion->length) && isfinite(rate)))
+        return fail(error, "\"%s\" has no usable frame time", motion->name);
 
     bool moves_a_joint = false;
     bool is_still = true;
@@ -39,7 +39,7 @@ bool take_open(struct take *take, const struct aiAnimation *animation, const str
         int matches = 0;
         for (uint32_t joint = 0; joint < rig->count; joint++) {
             if (strcmp(rig->nodes[joint]->mName.data, track->mNodeName.data) == 0) {
-                take->tracks[joint] = track;
+                motion->tracks[joint] = track;
                 matches++;
             }
         }
@@ -52,8 +52,8 @@ bool take_open(struct take *take, const struct aiAnimation *animation, const str
     }
 
     if (is_still)
-        take->length = 0;
-    return moves_a_joint || fail(error, "\"%s\" moves no joint of the skeleton", take->name);
+        motion->length = 0;
+    return moves_a_joint || fail(error, "\"%s\" moves no joint of the skeleton", motion->name);
 }
 
 /* Every kind of key begins with its time. */
@@ -98,11 +98,11 @@ static rtk_quat sample_rotation(const struct aiQuatKey *keys, size_t count, doub
     return rtk_quat_normalize((rtk_quat){turn.x, turn.y, turn.z, turn.w});
 }
 
-static rtk_joint_pose sample_joint(const struct take *take, const struct rig *rig, uint32_t joint,
-                                   double seconds)
+static rtk_joint_pose sample_joint(const struct motion *motion, const struct rig *rig,
+                                   uint32_t joint, double seconds)
 {
-    const struct aiNodeAnim *track = take->tracks[joint];
-    double tick = seconds * take->ticks_per_second;
+    const struct aiNodeAnim *track = motion->tracks[joint];
+    double tick = seconds * motion->ticks_per_second;
     rtk_joint_pose local = rig->local_rest[joint];
 
     if (track && track->mNumPositionKeys)
@@ -130,12 +130,12 @@ static int ascending(const void *a, const void *b)
 }
 
 /* Every track's, in order, and at least one. */
-static struct times key_ticks(const struct take *take, uint32_t joint_count)
+static struct times key_ticks(const struct motion *motion, uint32_t joint_count)
 {
     struct times ticks = {0};
     *APPEND(ticks.items, ticks.count) = 0;
     for (uint32_t i = 0; i < joint_count; i++) {
-        const struct aiNodeAnim *track = take->tracks[i];
+        const struct aiNodeAnim *track = motion->tracks[i];
         if (!track)
             continue;
         add_ticks(&ticks, track->mPositionKeys, sizeof(struct aiVectorKey),
@@ -164,18 +164,18 @@ static bool extend_to(struct times *times, double time, size_t most)
 }
 
 /* In seconds from the start of the cut. */
-static bool choose_times(const struct take *take, uint32_t joint_count, struct cut cut, size_t most,
-                         struct times *times)
+static bool choose_times(const struct motion *motion, uint32_t joint_count, struct cut cut,
+                         size_t most, struct times *times)
 {
     double length = cut.to - cut.from;
     *APPEND(times->items, times->count) = 0;
     if (length < SHORTEST_MOTION)
         return most > 0;
 
-    struct times ticks = key_ticks(take, joint_count);
+    struct times ticks = key_ticks(motion, joint_count);
     bool fits = true;
     for (size_t i = 0; fits && i < ticks.count; i++) {
-        double time = ticks.items[i] / take->ticks_per_second - cut.from;
+        double time = ticks.items[i] / motion->ticks_per_second - cut.from;
         if (time > times->items[times->count - 1] + NARROWEST_GAP && time < length - NARROWEST_GAP)
             fits = extend_to(times, time, most);
     }
@@ -200,11 +200,11 @@ static void place_root(const rtk_clip *clip, uint32_t joint_count, struct cut cu
     }
 }
 
-bool take_cut(const struct take *take, const struct rig *rig, struct cut cut, size_t *room,
-              struct pool *pool, rtk_clip *clip)
+bool motion_cut(const struct motion *motion, const struct rig *rig, struct cut cut, size_t *room,
+                struct pool *pool, rtk_clip *clip)
 {
     struct times chosen = {0};
-    if (!choose_times(take, rig->count, cut, *room / rig->count, &chosen)) {
+    if (!choose_times(motion, rig->count, cut, *room / rig->count, &chosen)) {
         free(chosen.items);
         return false;
     }
@@ -216,7 +216,7 @@ bool take_cut(const struct take *take, const struct rig *rig, struct cut cut, si
         times[key] = (float)chosen.items[key];
         for (uint32_t joint = 0; joint < rig->count; joint++)
             poses[key * rig->count + joint] =
-                sample_joint(take, rig, joint, cut.from + chosen.items[key]);
+                sample_joint(motion, rig, joint, cut.from + chosen.items[key]);
     }
     free(chosen.items);
 
