@@ -4,7 +4,7 @@ support_headers = declare_dependency(include_directories: '.')
 # Games read their files with this too, so it does not use proto/core.
 parse = declare_dependency(
     link_with: static_library('parse', 'parse/cells.c', 'parse/decode.c', 'parse/number.c',
-                              'parse/table.c', dependencies: support_headers),
+                              'parse/other_formats.c', 'parse/table.c', dependencies: support_headers),
     dependencies: support_headers)
 
 text = declare_dependency(

@@ -44,14 +44,15 @@ def pack_glb(document, binary):
 
 
 def glb(*nodes, **scene):
-    """A node is a glTF node, with `faces` (triangles or lines) and nested `children`."""
+    """A node is a glTF node, with `faces` (triangles or lines), nested `children`, and
+    `instances`: for each attribute, a list of vectors. Integers are stored as normalized shorts."""
     document = {"nodes": [], "meshes": [], "accessors": [], "bufferViews": []}
     binary = bytearray()
 
     def add_mesh(faces):
         points = [point for face in faces for point in face]
         data = b"".join(struct.pack("<3f", *point) for point in points)
-        index = len(document["meshes"])
+        index = len(document["accessors"])
         view = {"buffer": 0, "byteOffset": len(binary), "byteLength": len(data)}
         accessor = {"bufferView": index, "componentType": 5126, "count": len(points)}
         primitive = {"attributes": {"POSITION": index}, "mode": 4 if len(faces[0]) == 3 else 1}
@@ -59,10 +60,25 @@ def glb(*nodes, **scene):
         document["accessors"].append({**accessor, "type": "VEC3"})
         document["meshes"].append({"primitives": [primitive]})
         binary.extend(data)
-        return index
+        return len(document["meshes"]) - 1
+
+    def add_vectors(vectors):
+        short = all(isinstance(part, int) for vector in vectors for part in vector)
+        form = f"<{len(vectors[0])}{'h' if short else 'f'}"
+        data = b"".join(struct.pack(form, *vector).ljust(20) for vector in vectors)
+        view = {"buffer": 0, "byteOffset": len(binary), "byteLength": len(data), "byteStride": 20}
+        accessor = {"bufferView": len(document["bufferViews"]), "count": len(vectors)}
+        accessor |= {"type": f"VEC{len(vectors[0])}", "componentType": 5122 if short else 5126}
+        document["bufferViews"].append(view)
+        document["accessors"].append({**accessor, "normalized": short})
+        binary.extend(data)
+        return len(document["accessors"]) - 1
 
     def add_node(node):
         node = dict(node)
+        if "instances" in node:
+            attributes = {name: add_vectors(each) for name, each in node.pop("instances").items()}
+            node["extensions"] = {"EXT_mesh_gpu_instancing": {"attributes": attributes}}
         if "faces" in node:
             node["mesh"] = add_mesh(node.pop("faces"))
         if "children" in node:
@@ -76,14 +92,19 @@ def glb(*nodes, **scene):
     return pack_glb({"asset": {"version": "2.0"}, "scene": 0, **document}, bytes(binary))
 
 
+def unpack_glb(content):
+    """The document, and the binary chunk."""
+    (size,) = struct.unpack_from("<I", content, 12)
+    return json.loads(content[20 : 20 + size]), content[28 + size :]
+
+
 def moved_glb(original, **placement):
     """The same level under a new root node."""
-    (size,) = struct.unpack_from("<I", original, 12)
-    document = json.loads(original[20 : 20 + size])
+    document, binary = unpack_glb(original)
     scene = document["scenes"][0]
     document["nodes"].append({"name": "moved", "children": scene["nodes"], **placement})
     scene["nodes"] = [len(document["nodes"]) - 1]
-    return pack_glb(document, original[28 + size :])
+    return pack_glb(document, binary)
 
 
 def obj(**groups):
@@ -95,6 +116,31 @@ def obj(**groups):
             indices = " ".join(str(index) for index in range(-len(face), 0))
             lines.append(f"{'f' if len(face) == 3 else 'l'} {indices}")
     return "\n".join(lines) + "\n"
+
+
+def fbx(faces, centimeters, up, front):
+    """As text. An axis is a signed number: 1 is +X, and -2 is -Y. To the right is always +X."""
+    settings = {"UnitScaleFactor": centimeters}
+    for name, axis in {"Up": up, "Front": front, "Coord": 1}.items():
+        settings |= {f"{name}Axis": abs(axis) - 1, f"{name}AxisSign": axis // abs(axis)}
+    properties = "\n".join(
+        f'P: "{name}", "{"double" if "Unit" in name else "int"}", "", "",{value}'
+        for name, value in settings.items()
+    )
+    numbers = [number for face in faces for point in face for number in point]
+    corners = [~index if index % 3 == 2 else index for index in range(3 * len(faces))]
+    return f"""; FBX 7.4.0 project file
+FBXHeaderExtension: {{\nFBXHeaderVersion: 1003\nFBXVersion: 7400\n}}
+GlobalSettings: {{\nVersion: 1000\nProperties70: {{\n{properties}\n}}\n}}
+Objects: {{
+Geometry: 1, "Geometry::", "Mesh" {{
+Vertices: *{len(numbers)} {{\na: {",".join(map(str, numbers))}\n}}
+PolygonVertexIndex: *{len(corners)} {{\na: {",".join(map(str, corners))}\n}}
+}}
+Model: 2, "Model::floor", "Mesh" {{\nVersion: 232\n}}
+}}
+Connections: {{\nC: "OO",2,0\nC: "OO",1,2\n}}
+"""
 
 
 def random_park(random):

@@ -1,15 +1,10 @@
 #include "extras.h"
 
-#include <jansson.h>
-#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
 #include "core/memory.h"
 #include "map/map.h"
-#include "scene.h"
-
-#define GLB_HEADER_SIZE 20 /* the file's, and that of its JSON chunk */
 
 /* An extra's value, whichever of the two libraries read it. */
 struct extra {
@@ -38,14 +33,24 @@ static struct extra extra_of_entry(const struct aiMetadataEntry *entry)
     }
 }
 
-static struct extra node_extra(const struct aiNode *node, const char *key)
+static struct extra metadata_extra(const struct aiMetadata *data, const char *key)
 {
-    const struct aiMetadata *data = node->mMetaData;
     for (unsigned i = 0; data && i < data->mNumProperties; i++) {
         if (data->mValues[i].mData && strcasecmp(data->mKeys[i].data, key) == 0)
             return extra_of_entry(&data->mValues[i]);
     }
     return (struct extra){0};
+}
+
+static struct extra node_extra(const struct aiNode *node, const char *key)
+{
+    return metadata_extra(node->mMetaData, key);
+}
+
+double metadata_number(const struct aiMetadata *data, const char *key)
+{
+    struct extra extra = metadata_extra(data, key);
+    return extra.present ? extra.number : NAN;
 }
 
 static struct extra json_extra(const json_t *owner, const char *key)
@@ -151,39 +156,22 @@ static bool take_units(struct extra scale, struct extra up, struct units *units,
     return true;
 }
 
-/* assimp keeps the extras of nodes only. NULL if the file is not glTF. */
-static json_t *read_gltf_json(const char *path)
+/* assimp keeps the extras of nodes only. */
+static bool read_gltf_units(const json_t *document, struct units *units, struct error *error)
 {
-    bool binary = has_extension(path, "glb");
-    FILE *file = binary || has_extension(path, "gltf") ? fopen(path, "rb") : NULL;
-    if (!file)
-        return NULL;
-
-    fseek(file, binary ? GLB_HEADER_SIZE : 0, SEEK_SET);
-    json_t *document = json_loadf(file, JSON_DISABLE_EOF_CHECK | JSON_DECODE_INT_AS_REAL, NULL);
-    fclose(file);
-    return document;
-}
-
-static bool read_gltf_units(const char *path, struct units *units, struct error *error)
-{
-    json_t *document = read_gltf_json(path);
-    int32_t shown = rtk_to_int(json_number_value(json_object_get(document, "scene")));
-    const json_t *owners[] = {json_array_get(json_object_get(document, "scenes"), (size_t)shown),
-                              json_object_get(document, "asset"), document};
+    const json_t *owners[] = {gltf_scene(document), json_object_get(document, "asset"), document};
     bool taken = true;
     for (size_t i = 0; taken && i < COUNT_OF(owners); i++)
         taken =
             take_units(json_extra(owners[i], "scale"), json_extra(owners[i], "up"), units, error);
-    json_decref(document);
     return taken;
 }
 
-bool read_units(const char *path, const struct aiScene *scene, struct units *units,
+bool read_units(const struct gltf *gltf, const struct aiScene *scene, struct units *units,
                 struct error *error)
 {
     const struct aiNode *root = scene->mRootNode;
-    bool taken = read_gltf_units(path, units, error);
+    bool taken = read_gltf_units(gltf->document, units, error);
     for (unsigned i = 0; taken && i <= root->mNumChildren; i++) {
         const struct aiNode *node = i == 0 ? root : root->mChildren[i - 1];
         taken = take_units(node_extra(node, "scale"), node_extra(node, "up"), units, error);

@@ -5,7 +5,7 @@
 #include <assimp/scene.h>
 #include <stdint.h>
 
-#include "core/error.h"
+#include "gltf.h"
 
 enum up_axis {
     UP_UNSAID,
@@ -38,6 +38,9 @@ struct node_extras {
     uint8_t hidden_from; /* collision groups */
 };
 
+/* NaN if there is no such number. The metadata may be NULL. */
+double metadata_number(const struct aiMetadata *data, const char *key);
+
 bool parse_up_axis(const char *text, enum up_axis *up);
 
 /* From the groups that do collide, as in "skater,crowd". */
@@ -49,7 +52,7 @@ bool read_node_extras(const struct aiNode *node, struct node_extras *extras, str
 
 /* Fills in what is still unsaid: from the extras of a glTF file's scene or asset, or else from
  * those of the root node or of a node just under it. */
-bool read_units(const char *path, const struct aiScene *scene, struct units *units,
+bool read_units(const struct gltf *gltf, const struct aiScene *scene, struct units *units,
                 struct error *error);
 
 #endif

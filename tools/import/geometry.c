@@ -25,6 +25,14 @@ static bool is_used(const struct parts *parts, const struct part *part, const st
     return face->mNumIndices == 2;
 }
 
+/* So that a million instances of grass that is only for show take no time. */
+static bool may_be_used(const struct parts *parts, const struct part *part,
+                        const struct aiMesh *mesh)
+{
+    return part_collides(parts, part) || part->extras.play_area == YES ||
+           (mesh->mPrimitiveTypes & aiPrimitiveType_LINE);
+}
+
 static void measure_face(const struct part *part, const struct aiMesh *mesh,
                          const struct aiFace *face, struct bounds *bounds)
 {
@@ -45,6 +53,8 @@ static size_t measure_part(const struct aiScene *scene, const struct parts *part
     size_t faces = 0;
     for (unsigned i = 0; i < part->node->mNumMeshes; i++) {
         const struct aiMesh *mesh = scene->mMeshes[part->node->mMeshes[i]];
+        if (!may_be_used(parts, part, mesh))
+            continue;
         for (unsigned j = 0; j < mesh->mNumFaces; j++) {
             if (is_used(parts, part, &mesh->mFaces[j])) {
                 measure_face(part, mesh, &mesh->mFaces[j], bounds);
@@ -169,8 +179,11 @@ bool add_geometry(const struct aiScene *scene, const struct parts *parts, struct
                                .play_area = {.draft = draft, .mesh = &draft->map.play_area}};
     for (const struct part *part = parts->items; part < parts->items + parts->count; part++) {
         uint32_t edges_before = draft->map.edge_count;
-        for (unsigned i = 0; i < part->node->mNumMeshes; i++)
-            add_mesh(&gather, parts, part, scene->mMeshes[part->node->mMeshes[i]]);
+        for (unsigned i = 0; i < part->node->mNumMeshes; i++) {
+            const struct aiMesh *mesh = scene->mMeshes[part->node->mMeshes[i]];
+            if (may_be_used(parts, part, mesh))
+                add_mesh(&gather, parts, part, mesh);
+        }
         level->rails += draft->map.edge_count > edges_before;
     }
     free(gather.world.slots);

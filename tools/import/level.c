@@ -8,6 +8,7 @@
 #include <strings.h>
 
 #include "core/nearest.h"
+#include "fbx.h"
 #include "geometry.h"
 #include "scene.h"
 
@@ -150,20 +151,21 @@ static void doubt_units(struct level *level)
                   "the level seems to stand on its side; if Z is up, give --up z");
 }
 
-static bool convert(const char *path, const struct aiScene *scene, struct level_options *options,
+static bool convert(struct gltf *gltf, const struct aiScene *scene, struct level_options *options,
                     struct level *level, struct error *error)
 {
-    options->is_obj = has_extension(path, "obj");
+    options->is_obj = has_extension(gltf->path, "obj");
     if (!scene->mRootNode)
         return fail(error, "it has no scene");
-    if (!read_units(path, scene, &options->units, error))
+    if (!read_units(gltf, scene, &options->units, error))
         return false;
+    fbx_set_root(scene, options->units.scale != 0, options->units.up != UP_UNSAID);
     if (options->units.scale == 0)
         options->units.scale = 1;
 
     struct parts parts = {0};
     rtk_draft draft = {0};
-    bool converted = list_parts(scene, options, &parts, error) &&
+    bool converted = list_parts(scene, gltf, options, &parts, error) &&
                      check_selectors(options, &parts, level, error) &&
                      choose_shift(scene, &parts, level, error) &&
                      add_geometry(scene, &parts, level, &draft, error) &&
@@ -182,7 +184,10 @@ bool read_level(const char *path, struct level_options *options, struct level *l
     if (!scene)
         return false;
 
-    bool converted = convert(path, scene, options, level, error);
+    struct gltf gltf;
+    gltf_open(&gltf, path);
+    bool converted = convert(&gltf, scene, options, level, error);
+    gltf_close(&gltf);
     aiReleaseImport(scene);
     if (!converted)
         return fail_in(error, "%s", path);

@@ -34,8 +34,10 @@ static const struct option_spec map_options[] = {
      .help = "Start at this empty node, if the level has no start."},
     {.name = "scale",
      .argument = "FACTOR",
-     .help = "Meters for each unit of the level. By default 1."},
-    {.name = "up", .argument = "AXIS", .help = "The level's up axis: x, y or z. By default y."},
+     .help = "Meters for each unit of the level. By default 1, or what the file says."},
+    {.name = "up",
+     .argument = "AXIS",
+     .help = "The level's up axis: x, y or z. By default y, or what the file says."},
     {0},
 };
 

@@ -2,7 +2,16 @@
 
 #include <fnmatch.h>
 
+#include "instances.h"
+
 #define DEEPEST_NODE 1000
+#define MOST_PARTS 4000000
+
+struct walk {
+    struct gltf *gltf;
+    struct level_options *options;
+    struct parts *parts;
+};
 
 static struct placement placement_of_units(struct units units)
 {
@@ -66,8 +75,31 @@ static void apply_selectors(struct level_options *options, struct part *part)
     }
 }
 
-static bool add_parts(const struct aiNode *node, struct part part, int depth,
-                      struct level_options *options, struct parts *parts, struct error *error)
+/* A part for each instance of the node's mesh, or else just the one. */
+static bool add_instances(struct walk *walk, const json_t *source, struct part part,
+                          struct error *error)
+{
+    struct parts *parts = walk->parts;
+    struct instances instances;
+    bool good = instances_read(&instances, walk->gltf, source, error) &&
+                (parts->count + instances.count <= MOST_PARTS ||
+                 fail(error, "with its instances, the level has over %d parts", MOST_PARTS));
+
+    if (instances.count == 0)
+        *APPEND(parts->items, parts->count) = part;
+    for (size_t i = 0; good && i < instances.count; i++) {
+        struct aiMatrix4x4 transform = instance_transform(&instances, i);
+        *APPEND(parts->items, parts->count) =
+            (struct part){part.node, nest(&part.placement, &transform), part.extras};
+    }
+    instances_free(&instances);
+    return good || fail_in(error, "node '%s'", part.node->mName.data);
+}
+
+/* `source` is what the node was made from in a glTF file, or NULL. assimp keeps the order of its
+ * children, which a scene calls its nodes. */
+static bool add_parts(struct walk *walk, const struct aiNode *node, const json_t *source,
+                      struct part part, int depth, struct error *error)
 {
     if (depth > DEEPEST_NODE)
         return fail(error, "its nodes are nested more than %d deep", DEEPEST_NODE);
@@ -78,25 +110,37 @@ static bool add_parts(const struct aiNode *node, struct part part, int depth,
     part.placement = nest(&part.placement, &node->mTransformation);
 
     /* assimp names the root of an OBJ after the file, and a glob is not meant for that. */
-    bool made_up = depth == 0 && node->mNumMeshes == 0 && options->is_obj;
+    bool made_up = depth == 0 && node->mNumMeshes == 0 && walk->options->is_obj;
     if (!made_up)
-        apply_selectors(options, &part);
-    parts->collision_is_marked |= part.extras.collision == YES;
-    *APPEND(parts->items, parts->count) = part;
+        apply_selectors(walk->options, &part);
+    walk->parts->collision_is_marked |= part.extras.collision == YES;
+    if (!add_instances(walk, source, part, error))
+        return false;
 
+    const json_t *document = walk->gltf->document;
+    const json_t *children =
+        json_object_get(source, source == gltf_scene(document) ? "nodes" : "children");
     for (unsigned i = 0; i < node->mNumChildren; i++) {
-        if (!add_parts(node->mChildren[i], part, depth + 1, options, parts, error))
+        const json_t *child = gltf_item(document, "nodes", json_array_get(children, i));
+        if (!add_parts(walk, node->mChildren[i], child, part, depth + 1, error))
             return false;
     }
     return true;
 }
 
-bool list_parts(const struct aiScene *scene, struct level_options *options, struct parts *parts,
-                struct error *error)
+bool list_parts(const struct aiScene *scene, struct gltf *gltf, struct level_options *options,
+                struct parts *parts, struct error *error)
 {
+    /* A scene of one node has that for its root. For any other, assimp makes one up. */
+    const json_t *source = gltf_scene(gltf->document);
+    const json_t *top = json_object_get(source, "nodes");
+    if (json_array_size(top) == 1)
+        source = gltf_item(gltf->document, "nodes", json_array_get(top, 0));
+
     struct part above = {.placement = placement_of_units(options->units),
                          .extras.category = NO_CATEGORY};
-    return add_parts(scene->mRootNode, above, 0, options, parts, error);
+    return add_parts(&(struct walk){gltf, options, parts}, scene->mRootNode, source, above, 0,
+                     error);
 }
 
 bool part_collides(const struct parts *parts, const struct part *part)

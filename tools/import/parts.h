@@ -33,6 +33,7 @@ struct placement {
     double rows[3][4];
 };
 
+/* A node, or one instance of its mesh. */
 struct part {
     const struct aiNode *node;
     struct placement placement;
@@ -46,8 +47,8 @@ struct parts {
 };
 
 /* The options' units must be complete. Notes which selectors matched. */
-bool list_parts(const struct aiScene *scene, struct level_options *options, struct parts *parts,
-                struct error *error);
+bool list_parts(const struct aiScene *scene, struct gltf *gltf, struct level_options *options,
+                struct parts *parts, struct error *error);
 
 bool part_collides(const struct parts *parts, const struct part *part);
 

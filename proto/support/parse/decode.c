@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "parse/other_formats.h"
+
 enum {
     SAMPLE_SIZE = 256,
     BYTE_ORDER_MARK = 0xFEFF,
@@ -13,17 +15,6 @@ enum {
     FIRST_PAIRED = 0x10000,
     LAST_CODE_POINT = 0x10FFFF,
     MOST_GROWTH = 3, /* the euro sign is one byte in Windows-1252 and three in UTF-8 */
-};
-
-static const struct {
-    const char *magic;
-    const char *problem;
-} OTHER_FORMATS[] = {
-    {"PK\x03\x04", "this is an .xlsx or .ods workbook or a zip archive, not text; save it as CSV"},
-    {"\xD0\xCF\x11\xE0", "this is an .xls workbook, not text; save it as CSV"},
-    {"\x1F\x8B", "this is a gzip archive, not text; unpack it first"},
-    {"\x28\xB5\x2F\xFD", "this is a trace or a zstd archive, not text"},
-    {"version https://git-lfs", "this is a Git LFS pointer; fetch the file with: git lfs pull"},
 };
 
 /* Bytes 0x80 to 0x9F. The rest of Windows-1252 agrees with Unicode. */
@@ -77,11 +68,8 @@ static void detect_encoding(rtk_decoder *decoder)
     if (size > SAMPLE_SIZE)
         size = SAMPLE_SIZE;
 
-    for (size_t i = 0; i < sizeof(OTHER_FORMATS) / sizeof(OTHER_FORMATS[0]); i++) {
-        size_t length = strlen(OTHER_FORMATS[i].magic);
-        if (size >= length && memcmp(decoder->next, OTHER_FORMATS[i].magic, length) == 0)
-            decoder->problem = OTHER_FORMATS[i].problem;
-    }
+    if (!decoder->problem)
+        decoder->problem = rtk_other_format(decoder->next, size);
 
     /* The widest goes first, since the mark of UTF-32 starts with that of UTF-16. */
     for (decoder->unit_size = 4; decoder->unit_size > 1; decoder->unit_size /= 2) {

@@ -7,6 +7,7 @@
 
 #include "parse/cells.h"
 #include "parse/decode.h"
+#include "parse/other_formats.h"
 
 enum {
     ERROR_SIZE = 1024,
@@ -196,7 +197,16 @@ static bool try_header(rtk_table *table, const char *delimiters, const char *col
 bool rtk_table_find_header(rtk_table *table, const char *column)
 {
     char delimiters[] = ",;\t|";
-    while (table->lines_read <= RTK_TABLE_MOST_TITLE_LINES && read_line(table)) {
+    const char *other_format = NULL;
+    for (bool blank = true; table->lines_read <= RTK_TABLE_MOST_TITLE_LINES;) {
+        bool has_line = read_line(table);
+        if (blank && table->length > 0) {
+            other_format = rtk_other_text_format(table->text);
+            blank = false;
+        }
+        if (!has_line)
+            break;
+
         const char *text = table->text + (table->text[0] == '"');
         if (strncmp(text, "sep=", 4) == 0 && text[4]) {
             delimiters[0] = text[4];
@@ -208,6 +218,10 @@ bool rtk_table_find_header(rtk_table *table, const char *column)
 
     table->header.count = 0;
     table->line = 0;
+    if (other_format) {
+        table->error[0] = '\0'; /* such as that its one line is too long */
+        return rtk_table_fail(table, RTK_NO_COLUMN, "%s", other_format);
+    }
     if (table->lines_read == 1)
         return rtk_table_fail(table, RTK_NO_COLUMN, "the file is empty");
     return rtk_table_fail(table, RTK_NO_COLUMN,

@@ -1,4 +1,6 @@
+import io
 import json
+import zipfile
 
 import pytest
 
@@ -145,3 +147,43 @@ def test_until_says_when_it_is_wrong_or_never_holds(retick, toy):
     assert "did you mean speed?" in retick(*record, "ball.sped > 1", code=2).stderr
     assert "add an index" in retick(*record, "ball.position > 1", code=2).stderr
     assert "never came true" in retick(*record, "ball.speed > 99").stderr
+
+
+def zipped(*names):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name in names:
+            archive.writestr(name, "1\n")
+    return content.getvalue()
+
+
+@pytest.mark.parametrize(
+    "content, kind",
+    [
+        ("version 3\nemuVersion 22020\n|0|........|||\n", "a TAS movie of FCEUX"),
+        ("[Input]\r\nLogKey:#Power|#P1 Up|\r\n|.|.|\r\n", "a TAS movie of BizHawk"),
+        (zipped("BizState 1.0", "Header.txt"), "a TAS movie of BizHawk"),
+        (b"SMV\x1a\4\0\0\0", "a TAS movie of Snes9x"),
+        (zipped("[Content_Types].xml"), "workbook"),
+        ('<?xml version="1.0"?>\n<inputs/>\n', "XML"),
+    ],
+    ids=["fm2", "input log", "bk2", "smv", "xlsx", "xml"],
+)
+def test_a_file_of_another_kind_is_refused_as_what_it_is(retick, toy, content, kind):
+    script = retick.write("script", content)
+    assert kind in retick("record", toy(), "-o", "run.rtk", "--inputs", script, code=2).stderr
+
+
+@pytest.mark.parametrize("points", [1, 200_000])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_json_is_refused_as_a_circuit_however_long_its_line(retick, points, encoding):
+    text = '\n{"type": "LineString", "coordinates": [' + "[6, 50], " * points + "[6, 50]]}"
+    retick.write("circuit", text.encode(encoding))
+    result = retick("record", "race", "-o", "run.rtk", "--set", "circuit=circuit", code=1)
+    assert "this is JSON" in result.stderr
+
+
+def test_a_title_that_looks_like_another_format_is_only_a_title(retick, toy):
+    script = retick.write("script", "<lap 3>\nframe,steer\n1,0.5\n")
+    trace = retick.record(toy(), "--frames", 1, "--inputs", script)
+    assert retick.rows(trace, "controls.steer", frames=1)[0]["steer"] == 0.5

@@ -261,3 +261,38 @@ def test_a_skeleton_in_other_units_gets_a_warning(retick_import, rig):
 def test_a_take_too_long_to_hold_is_refused(retick, retick_import):
     endless = retick.write("wave.bvh", WAVE.replace("Time: 0.5", "Time: 1e9"))
     assert "more than 5000000" in retick_import("clips", endless, "-o", "x.rtanim", code=2).stderr
+
+
+def walk(offset, frames):
+    """A joint on the ground above the hips, which a head is 0.8 above. A frame has six numbers of
+    the first, and then the place of the hips."""
+    return f"""HIERARCHY ROOT Reference {{ OFFSET 0 0 0
+        CHANNELS 6 Xposition Yposition Zposition Zrotation Xrotation Yrotation
+        JOINT Hips {{ OFFSET 0 {offset} 0
+        CHANNELS 6 Xposition Yposition Zposition Zrotation Xrotation Yrotation
+        End Site {{ OFFSET 0 0.8 0 }} }} }}
+        MOTION Frames: {len(frames)} Frame Time: 1 {" 0 0 0 ".join(frames)} 0 0 0"""
+
+
+@pytest.mark.parametrize("cut", [{}, {"from": 1}, {"from": 1, "to": 1}])
+@pytest.mark.parametrize("ground, hips, heading", [(1.5, 0, 0), (0, 1.5, 0), (1, 0.5, 90)])
+def test_in_place_takes_out_the_travel_of_whichever_joint_carries_it(
+    retick, retick_import, cut, ground, hips, heading
+):
+    frames = [f"0 0 {ground * time} 0 0 {heading} 0 0.9 {hips * time}" for time in range(3)]
+    states = {"go": {"behaviors": [{"do": "play", "tree": "walk"}]}}
+    graph = {"clips": {"walk": {"in_place": True, **cut}}, "states": states}
+    retick.write("walk.bvh", walk(0.9, frames))
+    retick.write("graph.json", json.dumps(graph))
+    retick_import("clips", "walk.bvh", "--graph", "graph.json", "-o", "set.rtanim")
+
+    found = joints_at(retick, play(retick, frames=50), 50)
+    assert np.allclose([found["Reference"], found["Hips"]], [[0, 0, 0], [0, 0.9, 0]], atol=1e-4)
+
+
+@pytest.mark.parametrize("offset, hips, hint", [(90, 0.9, None), (0, 16.2, "try --scale 0.1")])
+def test_the_hint_on_scale_comes_from_the_posed_skeleton(retick_import, offset, hips, hint):
+    retick_import.write("walk.bvh", walk(offset, [f"0 0 0 0 0 0 0 {hips} 0"] * 2))
+    report = retick_import.json("clips", "walk.bvh", "-o", "set.rtanim")
+    assert report["height"] == pytest.approx(hips + 0.8)
+    assert [hint in warning for warning in report["warnings"]] == ([True] if hint else [])

@@ -1,9 +1,11 @@
 """What retick-import makes of a level, and of a bad one."""
 
+import base64
+import json
 import random
 
 import pytest
-from levels import box, floor, glb, obj
+from levels import box, fbx, floor, glb, obj, pack_glb, turned, unpack_glb
 
 GROUND = floor(-20, -20, 20, 20)
 RAIL = [((0, 1, 0), (0, 1, 2)), ((0, 1, 2), (1, 1, 4))]
@@ -161,3 +163,72 @@ def test_a_damaged_map_is_refused_by_check_and_by_the_game(importer, retick):
     result = retick("record", "skate", "--set", f"map={path}", "-o", "run.rtk", code=None)
     assert result.returncode != 0
     assert "the map is damaged" in result.stdout + result.stderr
+
+
+PLANK = floor(0, 0, 8, 1, 1)
+INSTANCES = {
+    "TRANSLATION": [(0.0, 1.0, 0.0), (-10.0, 2.0, 0.0)],
+    "ROTATION": [(0, 0, 0, 32767), (0, 23170, 0, 23170)],
+    "SCALE": [(1.0, 1.0, 1.0), (2.0, 3.0, 1.0)],
+}
+
+
+@pytest.mark.parametrize("form", ["glb", "embedded", "beside"])
+@pytest.mark.parametrize("alone", [False, True])
+def test_instances_are_scaled_turned_and_moved_within_their_node(importer, form, alone):
+    """The second plank lies from z = 0 to -16, as its X has become -Z. Children are not repeated."""
+    planks = {"faces": PLANK, "instances": INSTANCES, "translation": [0, 10, 0]}
+    planks["children"] = [{"faces": floor(-20, -20, 20, 20, -10)}]
+    level = glb({"children": [{}, planks]}) if alone else glb({"rotation": turned(9)}, planks)
+
+    document, binary = unpack_glb(level)
+    (importer.folder / "the data.bin").write_bytes(binary)
+    embedded = "data:application/octet-stream;base64," + base64.b64encode(binary).decode()
+    document["buffers"][0]["uri"] = embedded if form == "embedded" else "the data.bin"
+    arguments = {} if form == "glb" else {"name": "level.gltf"}
+    result = importer.map(level if form == "glb" else json.dumps(document), **arguments)
+
+    assert result["triangles"] == 6
+    assert surfaces(importer, "7,0.5") == [(12, 1), (0, 1)]
+    assert surfaces(importer, "-9.5,-15") == [(pytest.approx(15), 1), (0, 1)]
+    assert surfaces(importer, "-8.5,-15") == [(0, 1)]
+    if form == "beside":
+        assert "is an input" in importer("map", "level.gltf", "-o", "the data.bin", code=2).stderr
+
+
+@pytest.mark.parametrize(
+    "change, cause",
+    [
+        ({"count": 1}, "2 instances, but a ROTATION for 1"),
+        ({"count": 2**31}, "within its buffer"),
+        ({"byteOffset": 2**31}, "within its buffer"),
+        ({"type": "VEC3"}, "accessor of 4"),
+        ({"bufferView": 99}, "sparse or compressed"),
+    ],
+)
+def test_instances_that_cannot_be_read_are_refused(importer, change, cause):
+    document, binary = unpack_glb(glb({"name": "plank", "faces": PLANK, "instances": INSTANCES}))
+    document["accessors"][1] |= change
+    message = importer.refusal(pack_glb(document, binary))
+    assert "node 'plank'" in message and cause in message
+
+
+@pytest.mark.parametrize(
+    "centimeters, up, front, options",
+    [
+        (1, 3, -2, []),
+        (2.54, 3, -2, []),
+        (100, 2, 3, []),
+        (1, 3, -2, ["--scale", 0.01, "--up", "z"]),
+        (1, 3, -2, ["--scale", 0.01]),
+        (1, 3, -2, ["--up", "z"]),
+    ],
+)
+def test_an_fbx_file_comes_in_meters_with_y_up(importer, centimeters, up, front, options):
+    def stored(x, y, z):
+        return [part * 100 / centimeters for part in ((x, -z, y) if up == 3 else (x, y, z))]
+
+    faces = [[stored(*point) for point in face] for face in floor(0, 5, 30, 20, 2)]
+    importer.map(fbx(faces, centimeters, up, front), *options, name="level.fbx")
+    assert surfaces(importer, "29,19") == [(2, 1)]
+    assert surfaces(importer, "29,4") == []

@@ -28,27 +28,33 @@ static const struct option_spec clips_options[] = {
      .help = "The motion graph, as JSON. By default, the first clip loops."},
     {.name = "scale",
      .argument = "FACTOR",
-     .help = "Meters for each unit of the motion. By default 1."},
-    {.name = "up", .argument = "AXIS", .help = "The motion's up axis: y or z. By default y."},
+     .help = "Meters for each unit of the motion. By default 1, or what an FBX file says."},
+    {.name = "up",
+     .argument = "AXIS",
+     .help = "The motion's up axis: y or z. By default y, or what an FBX file says."},
     {0},
 };
 
-static bool read_units(const struct arguments *arguments, rtk_joint_pose *units,
+static bool read_units(const struct arguments *arguments, struct motion_units *units,
                        struct error *error)
 {
     double scale = 1;
     if (!option_real(arguments, "scale", SMALLEST_SCALE, LARGEST_SCALE, &scale, error))
         return false;
-    *units = (rtk_joint_pose){RTK_NO_ROTATION, RTK_ZERO, rtk_scale(RTK_UNIT_SCALE, (float)scale)};
 
     const char *up = option_text(arguments, "up");
+    *units = (struct motion_units){
+        .transform = {RTK_NO_ROTATION, RTK_ZERO, rtk_scale(RTK_UNIT_SCALE, (float)scale)},
+        .scale_is_stated = option_given(arguments, "scale"),
+        .up_is_stated = up != NULL,
+    };
     if (!up || strcasecmp(up, "y") == 0)
         return true;
-    units->rotation = rtk_quat_between(RTK_AXIS_Z, RTK_AXIS_Y);
+    units->transform.rotation = rtk_quat_between(RTK_AXIS_Z, RTK_AXIS_Y);
     return strcasecmp(up, "z") == 0 || fail(error, "--up is '%s', but must be y or z", up);
 }
 
-static bool read_library(const struct arguments *arguments, rtk_joint_pose units,
+static bool read_library(const struct arguments *arguments, struct motion_units units,
                          struct motion_library *library, struct pool *pool, struct error *error)
 {
     for (size_t i = 0; i < arguments->operand_count; i++) {
@@ -69,13 +75,12 @@ static bool write_set(const struct arguments *arguments, const rtk_animation_sou
     return written;
 }
 
-static void find_warnings(const struct motion_library *library, rtk_joint_pose units,
-                          struct texts *warnings)
+static void find_warnings(const struct motion_library *library, struct texts *warnings)
 {
-    float height = rig_height(&library->rig);
+    float height = motion_library_height(library);
     if (height > 0 && (height < SHORTEST_PERSON || height > TALLEST_PERSON))
         texts_add(warnings, "the skeleton is %.3g m tall; for a person, try --scale %.2g", height,
-                  units.scale.x * USUAL_HEIGHT / height);
+                  library->scale * USUAL_HEIGHT / height);
 
     const char *stretched = motion_library_stretched_joint(library);
     if (stretched)
@@ -134,18 +139,18 @@ static void print_report(struct buffer *out, const char *path, const rtk_animati
 }
 
 static void report(const struct arguments *arguments, const struct motion_library *library,
-                   rtk_joint_pose units, const rtk_animation_source *set)
+                   const rtk_animation_source *set)
 {
     struct texts warnings = {0};
     struct buffer out = {0};
-    find_warnings(library, units, &warnings);
+    find_warnings(library, &warnings);
 
     if (arguments->json) {
-        write_report(&out, set, rig_height(&library->rig), &warnings);
+        write_report(&out, set, motion_library_height(library), &warnings);
     } else {
         for (size_t i = 0; i < warnings.count; i++)
             print_message("%s: warning: %s", arguments->operands[0], warnings.items[i]);
-        print_report(&out, option_text(arguments, "output"), set, rig_height(&library->rig));
+        print_report(&out, option_text(arguments, "output"), set, motion_library_height(library));
     }
     print_result(&out);
     buffer_free(&out);
@@ -156,7 +161,7 @@ static int run_clips(const struct arguments *arguments, struct error *error)
 {
     struct motion_library library = {0};
     struct pool pool = {0};
-    rtk_joint_pose units;
+    struct motion_units units;
     rtk_animation_source set;
 
     bool done = read_units(arguments, &units, error) &&
@@ -164,7 +169,7 @@ static int run_clips(const struct arguments *arguments, struct error *error)
                 make_set(option_text(arguments, "graph"), &library, &pool, &set, error) &&
                 write_set(arguments, &set, error);
     if (done)
-        report(arguments, &library, units, &set);
+        report(arguments, &library, &set);
 
     motion_library_free(&library);
     pool_free(&pool);
@@ -176,7 +181,7 @@ const struct command clips_command = {
     .operands = "MOTION...",
     .min_operands = 1,
     .max_operands = RTK_MAX_CLIPS,
-    .summary = "Pack a skeleton and its clips (BVH or glTF) with a motion graph",
+    .summary = "Pack a skeleton and its clips (BVH, glTF or FBX) with a motion graph",
     .details = "The skeleton is the first file's; the others add animations of the same joints. "
                "The graph is checked here, all but the inputs and behaviors that only the game "
                "knows. The game checks those as it starts, with --set animation=FILE.",

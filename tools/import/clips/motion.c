@@ -3,6 +3,8 @@
 #include <assimp/cimport.h>
 #include <string.h>
 
+#include "collision/shapes.h"
+
 /* What assimp means by a rate of 0. */
 #define USUAL_TICKS_PER_SECOND 25.0
 
@@ -11,6 +13,12 @@
 #define NARROWEST_GAP 1e-4
 #define SHORTEST_MOTION 0.001
 #define LENGTH_OF_A_STILL 1.0f
+
+/* The moments at which a motion is looked at, to judge it as a whole. */
+#define SAMPLES 33
+
+/* Of the body's height. A joint that slides further than this is not just stretching a bone. */
+#define LONGEST_STRETCH 0.1f
 
 struct times {
     double *items;
@@ -183,18 +191,98 @@ static bool choose_times(const struct motion *motion, uint32_t joint_count, stru
     return fits && extend_to(times, length, most);
 }
 
-static void place_root(const rtk_clip *clip, uint32_t joint_count, struct cut cut,
-                       rtk_joint_pose *poses)
+static double time_of_sample(const struct motion *motion, int sample)
 {
-    rtk_vec3 start = rtk_horizontal(poses[0].translation);
-    rtk_vec3 end = rtk_horizontal(poses[(clip->keyframe_count - 1) * joint_count].translation);
-    rtk_quat turn = rtk_quat_heading((float)(cut.turn * RTK_PI / 180));
+    return motion->length * sample / (SAMPLES - 1);
+}
+
+static double height_at(const struct motion *motion, const struct rig *rig, double seconds)
+{
+    rtk_joint_pose world[RTK_MAX_JOINTS];
+    rtk_box box = RTK_EMPTY_BOX;
+    for (uint32_t joint = 0; joint < rig->count; joint++) {
+        int32_t parent = rig->joints[joint].parent;
+        rtk_joint_pose local = sample_joint(motion, rig, joint, seconds);
+        world[joint] = parent < 0 ? local : rtk_joint_compose(world[parent], local);
+        box = rtk_box_include(box, world[joint].translation);
+    }
+    return rtk_box_size(box).y;
+}
+
+/* The median, which neither a jump nor a crouch moves. */
+float motion_height(const struct motion *motion, const struct rig *rig)
+{
+    double heights[SAMPLES];
+    for (int i = 0; i < SAMPLES; i++)
+        heights[i] = height_at(motion, rig, time_of_sample(motion, i));
+    qsort(heights, SAMPLES, sizeof *heights, ascending);
+    return (float)heights[SAMPLES / 2];
+}
+
+/* Joints are listed depth first, so those below one follow it. */
+static bool carries_most_joints(const struct rig *rig, uint32_t joint)
+{
+    uint32_t end = joint + 1;
+    while (end < rig->count && rig->joints[end].parent >= (int32_t)joint)
+        end++;
+    return 2 * (end - joint) > rig->count;
+}
+
+/* Many rigs have a still joint on the ground above the hips, and some move both. */
+static bool carries_travel(const struct motion *motion, const struct rig *rig, uint32_t joint)
+{
+    if (joint == 0 || !carries_most_joints(rig, joint))
+        return joint == 0;
+
+    rtk_box places = RTK_EMPTY_BOX;
+    for (int i = 0; i < SAMPLES; i++)
+        places = rtk_box_include(
+            places, sample_joint(motion, rig, joint, time_of_sample(motion, i)).translation);
+    return rtk_length(rtk_box_size(places)) > LONGEST_STRETCH * motion_height(motion, rig);
+}
+
+static rtk_joint_pose world_pose(const struct rig *rig, const rtk_joint_pose *locals, int32_t joint)
+{
+    int32_t parent = rig->joints[joint].parent;
+    return parent < 0 ? locals[joint]
+                      : rtk_joint_compose(world_pose(rig, locals, parent), locals[joint]);
+}
+
+/* A step in the world, as a change of that joint's translation. */
+static rtk_vec3 in_parent_frame(const struct rig *rig, const rtk_joint_pose *locals, int32_t joint,
+                                rtk_vec3 step)
+{
+    if (rig->joints[joint].parent < 0)
+        return step;
+
+    rtk_joint_pose parent = world_pose(rig, locals, rig->joints[joint].parent);
+    rtk_vec3 turned = rtk_rotate(rtk_quat_inverse(parent.rotation), step);
+    return (rtk_vec3){turned.x / parent.scale.x, turned.y / parent.scale.y,
+                      turned.z / parent.scale.z};
+}
+
+/* The joint then starts and ends over the origin. */
+static void remove_travel(const rtk_clip *clip, const struct rig *rig, int32_t joint,
+                          rtk_joint_pose *poses)
+{
+    const rtk_joint_pose *last = &poses[(clip->keyframe_count - 1) * rig->count];
+    rtk_vec3 start = rtk_horizontal(world_pose(rig, poses, joint).translation);
+    rtk_vec3 end = rtk_horizontal(world_pose(rig, last, joint).translation);
 
     for (uint32_t key = 0; key < clip->keyframe_count; key++) {
+        rtk_joint_pose *locals = &poses[key * rig->count];
+        rtk_vec3 travel = rtk_lerp(start, end, clip->times[key] / clip->length);
+        locals[joint].translation =
+            rtk_sub(locals[joint].translation, in_parent_frame(rig, locals, joint, travel));
+    }
+}
+
+static void turn_root(const rtk_clip *clip, uint32_t joint_count, double degrees,
+                      rtk_joint_pose *poses)
+{
+    rtk_quat turn = rtk_quat_heading((float)(degrees * RTK_PI / 180));
+    for (uint32_t key = 0; key < clip->keyframe_count; key++) {
         rtk_joint_pose *root = &poses[key * joint_count];
-        if (cut.in_place)
-            root->translation =
-                rtk_sub(root->translation, rtk_lerp(start, end, clip->times[key] / clip->length));
         root->translation = rtk_rotate(turn, root->translation);
         root->rotation = rtk_quat_multiply(turn, root->rotation);
     }
@@ -224,7 +312,11 @@ bool motion_cut(const struct motion *motion, const struct rig *rig, struct cut c
     clip->poses = poses;
     clip->keyframe_count = (uint32_t)chosen.count;
     clip->length = chosen.count > 1 ? times[chosen.count - 1] : LENGTH_OF_A_STILL;
-    place_root(clip, rig->count, cut, poses);
+    for (uint32_t joint = 0; cut.in_place && joint < rig->count; joint++) {
+        if (carries_travel(motion, rig, joint))
+            remove_travel(clip, rig, (int32_t)joint, poses);
+    }
+    turn_root(clip, rig->count, cut.turn, poses);
     rtk_keyframes_align(poses, clip->keyframe_count, rig->count);
     return true;
 }

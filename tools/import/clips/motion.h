@@ -16,12 +16,15 @@ struct motion {
 struct cut {
     double from, to; /* in seconds */
     double turn;     /* of the whole body about Y, in degrees */
-    bool in_place;   /* without the root's steady travel over the ground */
+    bool in_place;   /* without the body's steady travel over the ground */
 };
 
 /* Matches the animation's tracks to the rig's joints by name. The motion points into it. */
 bool motion_open(struct motion *motion, const struct aiAnimation *animation, const struct rig *rig,
                  struct error *error);
+
+/* From the lowest joint to the highest, in a typical moment. */
+float motion_height(const struct motion *motion, const struct rig *rig);
 
 /* Gives the clip its length and keyframes: one wherever a track has a key, and more where those are
  * far apart. `room` is how many more poses of a joint the set can hold, and is reduced. */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "names.h"
+#include "tools/import/fbx.h"
 #include "tools/import/scene.h"
 
 /* assimp's name for the one animation of a BVH file. */
@@ -45,17 +46,29 @@ static bool add_motions(struct motion_library *library, const struct aiScene *sc
     return true;
 }
 
-bool motion_library_add_file(struct motion_library *library, const char *path, rtk_joint_pose units,
-                             struct pool *pool, struct error *error)
+bool motion_library_add_file(struct motion_library *library, const char *path,
+                             struct motion_units units, struct pool *pool, struct error *error)
 {
     const struct aiScene *scene = open_scene(path, error);
     if (!scene)
         return false;
     *APPEND(library->scenes, library->scene_count) = scene;
 
-    if (library->scene_count == 1 && !rig_from_scene(&library->rig, scene, units, pool, error))
-        return fail_in(error, "%s", path);
+    if (library->scene_count == 1) {
+        library->scale = units.transform.scale.x *
+                         fbx_set_root(scene, units.scale_is_stated, units.up_is_stated);
+        if (!rig_from_scene(&library->rig, scene, units.transform, pool, error))
+            return fail_in(error, "%s", path);
+    }
     return add_motions(library, scene, path, pool, error) || fail_in(error, "%s", path);
+}
+
+float motion_library_height(const struct motion_library *library)
+{
+    float tallest = 0;
+    for (size_t i = 0; i < library->motion_count; i++)
+        tallest = rtk_maxf(tallest, motion_height(&library->motions[i], &library->rig));
+    return tallest;
 }
 
 static bool is_uneven(float x, float y, float z)

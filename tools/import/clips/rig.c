@@ -161,14 +161,3 @@ rtk_joint_pose rig_restate(const struct rig *rig, uint32_t joint, rtk_joint_pose
     pose.scale = (rtk_vec3){local.scale.x / rest.x, local.scale.y / rest.y, local.scale.z / rest.z};
     return pose;
 }
-
-float rig_height(const struct rig *rig)
-{
-    float lowest = INFINITY;
-    float highest = -INFINITY;
-    for (uint32_t i = 0; i < rig->count; i++) {
-        lowest = rtk_minf(lowest, rig->world_rest[i].translation.y);
-        highest = rtk_maxf(highest, rig->world_rest[i].translation.y);
-    }
-    return highest - lowest;
-}

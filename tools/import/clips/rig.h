@@ -26,7 +26,4 @@ bool rig_from_scene(struct rig *rig, const struct aiScene *scene, rtk_joint_pose
 /* From a joint's pose as the file gives it. */
 rtk_joint_pose rig_restate(const struct rig *rig, uint32_t joint, rtk_joint_pose local);
 
-/* From the lowest joint to the highest, at rest. */
-float rig_height(const struct rig *rig);
-
 #endif
