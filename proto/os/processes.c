@@ -17,6 +17,32 @@
 
 #define QUERY_PERSONALITY 0xffffffff
 
+static bool is_changed(const char *variable, const char *const *changes)
+{
+    for (; changes && *changes; changes++) {
+        size_t length = strcspn(*changes, "=");
+        if (strncmp(variable, *changes, length) == 0 && variable[length] == '=')
+            return true;
+    }
+    return false;
+}
+
+const char **changed_environment(const char *const *changes)
+{
+    const char **variables = NULL;
+    size_t count = 0;
+    for (char **variable = environ; *variable; variable++) {
+        if (!is_changed(*variable, changes))
+            *APPEND(variables, count) = *variable;
+    }
+    for (; changes && *changes; changes++) {
+        if (strchr(*changes, '='))
+            *APPEND(variables, count) = *changes;
+    }
+    *APPEND(variables, count) = NULL;
+    return variables;
+}
+
 static int spawn(const struct program *program, const posix_spawn_file_actions_t *actions,
                  pid_t *id)
 {
@@ -33,7 +59,10 @@ static int spawn(const struct program *program, const posix_spawn_file_actions_t
     int usual = program->fixes_addresses ? personality(QUERY_PERSONALITY) : -1;
     if (usual >= 0)
         personality((unsigned long)usual | ADDR_NO_RANDOMIZE);
-    int result = posix_spawn(id, program->words[0], actions, &attributes, program->words, environ);
+    const char **variables = changed_environment(program->environment);
+    int result = posix_spawn(id, program->words[0], actions, &attributes, program->words,
+                             (char *const *)variables);
+    free(variables);
     if (usual >= 0)
         personality((unsigned long)usual);
 

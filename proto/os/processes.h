@@ -22,8 +22,13 @@ struct program {
     int file_count;
     bool closes_other_files;
 
-    bool fixes_addresses; /* where the system allows it */
+    bool fixes_addresses;           /* where the system allows it */
+    const char *const *environment; /* changes to ours, or NULL */
 };
+
+/* Our environment with changes, up to a NULL: "NAME=VALUE" sets a variable, and "NAME" removes it.
+ * The caller frees the list, which borrows its texts. */
+const char **changed_environment(const char *const *changes);
 
 /* Every signal starts unblocked and at its default. Returns 0 or an errno. */
 int program_start(const struct program *program, pid_t *id);

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "core/memory.h"
+#include "processes.h"
 
 enum {
     POLL_MICROSECONDS = 2000,
@@ -16,32 +17,6 @@ enum {
     LONGEST_COMPLAINT = 500,
     BLOCK_BYTES = 1 << 16,
 };
-
-static bool is_changed(const char *variable, const char *const *changes)
-{
-    for (; changes && *changes; changes++) {
-        size_t length = strcspn(*changes, "=");
-        if (strncmp(variable, *changes, length) == 0 && variable[length] == '=')
-            return true;
-    }
-    return false;
-}
-
-static const char **child_environment(const char *const *changes)
-{
-    const char **variables = NULL;
-    size_t count = 0;
-    for (char **variable = environ; *variable; variable++) {
-        if (!is_changed(*variable, changes))
-            *APPEND(variables, count) = *variable;
-    }
-    for (; changes && *changes; changes++) {
-        if (strchr(*changes, '='))
-            *APPEND(variables, count) = *changes;
-    }
-    *APPEND(variables, count) = NULL;
-    return variables;
-}
 
 /* Returns 0 or an errno. */
 static int spawn(pid_t *id, const struct subprocess *subprocess, int output, int complaints)
@@ -60,7 +35,7 @@ static int spawn(pid_t *id, const struct subprocess *subprocess, int output, int
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, subprocess->stop ? POSIX_SPAWN_SETPGROUP : 0);
 
-    const char **variables = child_environment(subprocess->environment);
+    const char **variables = changed_environment(subprocess->environment);
     int result = posix_spawnp(id, subprocess->words[0], &actions, &attributes,
                               (char *const *)subprocess->words, (char *const *)variables);
     free(variables);

@@ -16,10 +16,8 @@ struct subprocess {
     /* May be NULL. Once it is set, the program and all that it started are ended. */
     const volatile sig_atomic_t *stop;
 
-    const char *input; /* a file for its stdin, or NULL */
-
-    /* Changes to ours, up to a NULL: "NAME=VALUE" sets a variable, and "NAME" removes it. */
-    const char *const *environment;
+    const char *input;              /* a file for its stdin, or NULL */
+    const char *const *environment; /* changes to ours, as for changed_environment(); or NULL */
 };
 
 /* True if it exits with 0. Otherwise the error has the end of its stderr, and `status`, which may

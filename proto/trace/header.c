@@ -64,6 +64,8 @@ void header_pack(struct buffer *out, const struct header *header)
     map_natural(map, "seed", header->seed);
     map_bool(map, "pilot", header->schema.pilot);
     map_bool(map, "lean", header->lean);
+    if (header->embedding)
+        map_text(map, "embedded", header->embedding == EMBEDDED_MODULE ? "module" : "program");
     map_natural(map, "keyframes", header->keyframe_interval);
     map_real(map, "frames_per_second", header->schema.frames_per_second);
 
@@ -172,6 +174,10 @@ bool header_unpack(struct header *header, const msgpack_object *record, struct e
     header->game = member_text(record, "game");
     header->platform = member_text(record, "platform");
     header->lean = member_is_true(record, "lean");
+    if (object_is_text(member(record, "embedded"), "module"))
+        header->embedding = EMBEDDED_MODULE;
+    if (object_is_text(member(record, "embedded"), "program"))
+        header->embedding = EMBEDDED_PROGRAM;
     member_natural(record, "keyframes", &header->keyframe_interval);
     if (!header->game || !header->platform || !member_natural(record, "seed", &header->seed) ||
         !member_natural(record, "build", &header->build) || !unpack_settings(header, record))

@@ -20,6 +20,13 @@ struct recorded_setting {
     uint64_t digest;
 };
 
+/* Whether a program recorded it through embed.h, and where the game's code then lay. */
+enum embedding {
+    NOT_EMBEDDED,
+    EMBEDDED_MODULE,
+    EMBEDDED_PROGRAM,
+};
+
 /* It owns all of this. Zeroed is empty. */
 struct header {
     char *game;
@@ -27,6 +34,7 @@ struct header {
     char *platform;
     uint64_t seed;
     bool lean;
+    enum embedding embedding;
     uint64_t keyframe_interval; /* 0 for none */
     struct recorded_setting *settings;
     size_t setting_count;

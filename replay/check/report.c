@@ -4,57 +4,70 @@
 #include <inttypes.h>
 
 #include "text/escape.h"
+#include "uses.h"
 
 #define NAME_WIDTH 7
 
-static const struct {
-    const char *name;
-    const char *advice;
-} causes[CAUSES] = {
-    [CAUSE_HEAP] =
-        {"heap", "It reads heap memory that it never set, or has freed. valgrind can show where."},
-    [CAUSE_STACK] = {"stack",
-                     "It reads a local variable that it never set. valgrind can show where."},
-    [CAUSE_PROCESS] =
-        {"process",
-         "It takes something from outside. Use host->seed and host->frame, and order by id."},
-    [CAUSE_GLOBAL] = {"global",
-                      "A static, or rand(), outlives destroy(). Move it into the game's state."},
-    [CAUSE_SAVE] = {"save", "save() leaves something out, or writes a pointer."},
-    [CAUSE_FP_MODE] = {"fp_mode",
-                       "Restore the mode before returning, and link nothing with -ffast-math."},
-    [CAUSE_PILOT] =
-        {"pilot",
-         "The pilot changes what step() reads. Give it a copy, and random numbers of its own."},
-};
+/* Begins a line below a finding's first. */
+static void indent(struct buffer *out)
+{
+    buffer_print(out, "\n  %*s  ", NAME_WIDTH, "");
+}
 
-static void print_finding(struct buffer *out, struct report_style style, enum cause cause,
+static void print_beginning(struct buffer *out, const struct finding *finding)
+{
+    if (finding->snapshot_frame || finding->has_save_frame || finding->has_window)
+        indent(out);
+    if (finding->snapshot_frame)
+        buffer_print(out, "the snapshots of the two runs differ as early as frame %" PRIu64,
+                     finding->snapshot_frame);
+    if (finding->has_save_frame)
+        buffer_print(out, "the harmful save is the one after frame %" PRIu64, finding->save_frame);
+    if (finding->has_window)
+        buffer_print(out,
+                     "by its keyframes, the recorded game went astray between frames %" PRIu64
+                     " and %" PRIu64,
+                     finding->window[0], finding->window[1]);
+}
+
+static void print_finding(struct buffer *out, struct report_style style, enum mechanism mechanism,
                           const struct finding *finding)
 {
-    const char *name = causes[cause].name;
+    const char *name = cause_names[mechanisms[mechanism].cause];
     buffer_add_text(out, "  ");
     report_word(out, style, TONE_BAD, name);
-    buffer_print(out, "%*s  at frame %" PRIu64 ", %s\n", NAME_WIDTH - (int)strlen(name), "",
-                 finding->first.frame, finding->condition);
+    print_plain(out, "%*s  at frame %" PRIu64 ", %s", NAME_WIDTH - (int)strlen(name), "",
+                finding->first.frame, finding->condition);
 
     style.expected = "was";
     style.actual = "became";
-    buffer_print(out, "  %*s  ", NAME_WIDTH, "");
+    indent(out);
     report_difference(out, style, &finding->first);
-    buffer_print(out, "\n  %*s  %s\n", NAME_WIDTH, "", causes[cause].advice);
+    print_beginning(out, finding);
+    indent(out);
+    buffer_print(out, "%s\n", mechanisms[mechanism].advice);
 }
 
-static bool is_cleared(const struct finding *finding)
+static bool is_cleared(const struct diagnosis *diagnosis, enum cause cause)
 {
-    return finding->tried && !finding->first.found;
+    bool tried = false, found = false;
+    for (enum mechanism mechanism = 0; mechanism < MECHANISMS; mechanism++) {
+        if (mechanisms[mechanism].cause == cause) {
+            tried |= diagnosis->findings[mechanism].tried;
+            found |= diagnosis->findings[mechanism].first.found;
+        }
+    }
+
+    /* A save() that does no harm is of no use unless it can be loaded. */
+    return tried && !found && (cause != CAUSE_SAVE || diagnosis->findings[BY_SAVE_OMITS].tried);
 }
 
 static void print_cleared(struct buffer *out, const struct diagnosis *diagnosis)
 {
     unsigned count = 0;
     for (enum cause cause = 0; cause < CAUSES; cause++) {
-        if (is_cleared(&diagnosis->findings[cause]))
-            buffer_print(out, "%s%s", count++ ? ", " : "  no sign of: ", causes[cause].name);
+        if (is_cleared(diagnosis, cause))
+            buffer_print(out, "%s%s", count++ ? ", " : "  no sign of: ", cause_names[cause]);
     }
     if (count)
         buffer_add_char(out, '\n');
@@ -72,13 +85,35 @@ void report_diagnosis(struct buffer *out, struct report_style style,
     }
     buffer_add_char(out, '\n');
 
-    for (enum cause cause = 0; cause < CAUSES; cause++) {
-        if (diagnosis->findings[cause].first.found)
-            print_finding(out, style, cause, &diagnosis->findings[cause]);
+    for (enum mechanism mechanism = 0; mechanism < MECHANISMS; mechanism++) {
+        if (diagnosis->findings[mechanism].first.found)
+            print_finding(out, style, mechanism, &diagnosis->findings[mechanism]);
     }
     if (!outcome->message)
         print_cleared(out, diagnosis);
     report_details(out, style, outcome);
+}
+
+static void write_finding(struct json_writer *json, enum mechanism mechanism,
+                          const struct finding *finding)
+{
+    write_object(json, NULL);
+    write_text(json, "cause", cause_names[mechanisms[mechanism].cause]);
+    write_text(json, "mechanism", mechanisms[mechanism].name);
+    write_text(json, "condition", finding->condition);
+    write_difference(json, "first", &finding->first);
+    if (finding->snapshot_frame)
+        write_natural(json, "snapshot_frame", finding->snapshot_frame);
+    if (finding->has_save_frame)
+        write_natural(json, "save_frame", finding->save_frame);
+    if (finding->has_window) {
+        write_array(json, "between");
+        write_natural(json, NULL, finding->window[0]);
+        write_natural(json, NULL, finding->window[1]);
+        write_end(json);
+    }
+    write_text(json, "advice", mechanisms[mechanism].advice);
+    write_end(json);
 }
 
 void write_diagnosis(struct json_writer *json, const struct diagnosis *diagnosis)
@@ -93,23 +128,18 @@ void write_diagnosis(struct json_writer *json, const struct diagnosis *diagnosis
         write_difference(json, "fault", &outcome->fault);
 
     write_array(json, "causes");
-    for (enum cause cause = 0; cause < CAUSES; cause++) {
-        const struct finding *finding = &diagnosis->findings[cause];
-        if (!finding->first.found)
-            continue;
-        write_object(json, NULL);
-        write_text(json, "cause", causes[cause].name);
-        write_text(json, "condition", finding->condition);
-        write_difference(json, "first", &finding->first);
-        write_end(json);
+    for (enum mechanism mechanism = 0; mechanism < MECHANISMS; mechanism++) {
+        if (diagnosis->findings[mechanism].first.found)
+            write_finding(json, mechanism, &diagnosis->findings[mechanism]);
     }
     write_end(json);
 
     write_array(json, "cleared");
     for (enum cause cause = 0; cause < CAUSES && !outcome->message; cause++) {
-        if (is_cleared(&diagnosis->findings[cause]))
-            write_text(json, NULL, causes[cause].name);
+        if (is_cleared(diagnosis, cause))
+            write_text(json, NULL, cause_names[cause]);
     }
     write_end(json);
+    write_uses(json, "uses", diagnosis->uses);
     write_texts(json, "notes", &outcome->notes);
 }

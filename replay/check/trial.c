@@ -1,5 +1,7 @@
 #include "trial.h"
 
+#include "uses.h"
+
 struct run {
     const struct bench *bench;
     const struct trial *trial;
@@ -19,6 +21,7 @@ static bool load(const struct run *run, struct playback *playback, const struct 
     options.launch.module = run->bench->module;
     options.launch.worker = run->bench->probe;
     options.launch.setup = setup;
+    options.launch.environment = run->trial->environments[playback == &run->varied];
     if (setup->reload != RELOAD_NEVER)
         options.launch.timeout *= SETUP_PATIENCE; /* a frame then has a create() in it */
     return playback_load(playback, job->trace, &options, error);
@@ -74,16 +77,29 @@ static void pull_varied_from(struct run *run, uint64_t frame)
     struct source_options range = {
         .first_frame = frame,
         .frame_count = run->trial->last_frame + 1,
+        .snapshot_every = run->trial->snapshot_interval,
         .pause_every = run->trial->restore_interval,
     };
     run->sources[1] = playback_source(&run->varied, range);
+}
+
+static bool snapshots_agree(void *context, uint64_t frame)
+{
+    struct run *run = context;
+    const struct buffer *control = &run->control.session->snapshot;
+    const struct buffer *varied = &run->varied.session->snapshot;
+    if (control->size != varied->size ||
+        (control->size > 0 && memcmp(control->data, varied->data, control->size) != 0))
+        run->result->snapshots_differ_at = frame;
+    return !run->result->snapshots_differ_at;
 }
 
 static bool restore_varied(void *context, uint64_t frame)
 {
     struct run *run = context;
     const struct session *control = run->control.session;
-    if (control->snapshot.size == 0 || frame == run->trial->last_frame)
+    if (control->snapshot.size == 0 || frame == run->trial->last_frame ||
+        frame > run->trial->varied.last_reload)
         return true;
 
     playback_close(&run->varied);
@@ -125,13 +141,13 @@ static bool run_side_by_side(struct run *run, struct error *error)
 {
     struct source_options range = {
         .frame_count = run->trial->last_frame + 1,
-        .snapshot_every = run->trial->restore_interval,
+        .snapshot_every = run->trial->restore_interval + run->trial->snapshot_interval,
     };
     struct lockstep_options options = {
         .rules = &run->bench->job->rules,
         .stop_at_difference = true,
         .faults_must_repeat = true,
-        .between_frames = restore_varied,
+        .between_frames = run->trial->snapshot_interval ? snapshots_agree : restore_varied,
         .context = run,
     };
     struct outcome outcome = {0};
@@ -154,8 +170,16 @@ static void note_control(struct run *run)
     struct trial_result *result = run->result;
     result->has_snapshots = control->description.has_snapshots;
     result->has_pilot = control->description.has_pilot;
+    result->has_loop = control->description.has_loop;
+    result->flags = control->description.flags;
 
-    result->seen = session_observations(control);
+    const struct observations *seen = session_observations(control);
+    result->fp_change = seen->fp_change;
+    result->create_seconds = seen->create_seconds;
+    result->allocating_frame = seen->allocating_frame;
+    if (run->trial->uses)
+        uses_copy(run->trial->uses, seen->uses);
+
     if (end_is_fault(control->end)) {
         result->fault_verdict = end_verdict(control->end);
         result->fault = (struct difference){
@@ -164,6 +188,17 @@ static void note_control(struct run *run)
             .last_frame = control->frame.number,
             .message = copy_text(control->fault.message),
         };
+    }
+}
+
+static void note_varied(struct run *run)
+{
+    const struct observations *seen = session_observations(run->varied.session);
+    run->result->addresses_differ =
+        seen->landmark != session_observations(run->control.session)->landmark;
+    if (seen->ran_past_end) {
+        difference_free(&run->result->first);
+        run->result->inconclusive = true;
     }
 }
 
@@ -178,6 +213,8 @@ bool trial_run(const struct bench *bench, const struct trial *trial, struct tria
                (!open_varied(&run) || run_side_by_side(&run, error));
     if (ran)
         note_control(&run);
+    if (ran && run.varied.session)
+        note_varied(&run);
 
     playback_close(&run.varied);
     playback_close(&run.control);

@@ -16,25 +16,39 @@ struct bench {
 struct trial {
     struct probe_setup control;
     struct probe_setup varied;
+    const char *const *environments[2]; /* changes for each of those, as in a launch; or NULL */
     bool add_pilot;
     uint64_t last_frame;
 
-    /* If not 0: this often, the varied side is replaced by a new process that has loaded the
-     * control's snapshot. */
+    /* If not 0: this often, up to its `last_reload`, the varied side is replaced by a new process
+     * that has loaded the control's snapshot. */
     uint64_t restore_interval;
+
+    /* If not 0: this often, both sides take a snapshot, and the trial ends where those differ. */
+    uint64_t snapshot_interval;
+
+    struct use_list *uses; /* to get the control's list of each kind, or NULL */
 };
 
 /* Zeroed is empty. */
 struct trial_result {
-    struct difference first; /* the control's value is the expected one */
-    bool inconclusive;       /* the earlier session did not live to its end */
+    struct difference first;      /* the control's value is the expected one */
+    uint64_t snapshots_differ_at; /* or 0 */
+    bool addresses_differ;
+
+    /* The earlier session did not live to its end, or run() returned while it ran ahead. */
+    bool inconclusive;
 
     /* About the control. */
-    struct observations seen;
+    struct fp_change fp_change;
+    double create_seconds;
+    uint64_t allocating_frame;
     struct difference fault;
     enum verdict fault_verdict;
     bool has_snapshots;
     bool has_pilot;
+    bool has_loop;
+    uint32_t flags;
 };
 
 /* It stops at the first difference. It fails if the control cannot be created, or the trace read.

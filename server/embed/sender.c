@@ -8,6 +8,8 @@
 #include "stream.h"
 #include "writer_process.h"
 
+#define OWN_PROGRAM "/proc/self/exe"
+
 /* The file that holds the game's code. If that is its module, retick can use the keyframes. */
 static const char *file_of(const rtk_game *game)
 {
@@ -15,7 +17,7 @@ static const char *file_of(const rtk_game *game)
     struct link_map *object = NULL;
     dladdr1(game->run ? (void *)game->run : (void *)game->step, &info, (void **)&object,
             RTLD_DL_LINKMAP);
-    return object && object->l_name[0] ? object->l_name : "/proc/self/exe";
+    return object && object->l_name[0] ? object->l_name : OWN_PROGRAM;
 }
 
 static void describe(struct header *header, const rtk_game *game, const struct settings *settings,
@@ -24,6 +26,8 @@ static void describe(struct header *header, const rtk_game *game, const struct s
     header->game = copy_text(settings->description->name);
     header->platform = copy_text(PLATFORM);
     header->build = build_id_add_file(0, file_of(game));
+    header->embedding =
+        strcmp(file_of(game), OWN_PROGRAM) == 0 ? EMBEDDED_PROGRAM : EMBEDDED_MODULE;
     for (size_t i = 0; i < state->depends.count; i++)
         header->build = build_id_add_text(header->build, state->depends.items[i]);
     settings_record(settings, header);

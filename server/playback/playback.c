@@ -188,15 +188,21 @@ void playback_close(struct playback *playback)
     *playback = (struct playback){0};
 }
 
-bool playback_is_same_build(const struct playback *playback)
+bool playback_is_same_setup(const struct playback *playback)
 {
     const struct header *before = &playback->trace->header;
     const struct header *now = &playback->session->header;
-    bool same = before->build == now->build && before->setting_count == now->setting_count &&
-                schema_equal(&before->schema, &now->schema);
+    bool same =
+        before->setting_count == now->setting_count && schema_equal(&before->schema, &now->schema);
     for (size_t i = 0; same && i < now->setting_count; i++)
         same = recorded_settings_equal(&before->settings[i], &now->settings[i]);
     return same;
+}
+
+bool playback_is_same_build(const struct playback *playback)
+{
+    return playback->trace->header.build == playback->session->header.build &&
+           playback_is_same_setup(playback);
 }
 
 struct source playback_source(struct playback *playback, struct source_options options)

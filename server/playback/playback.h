@@ -52,6 +52,9 @@ bool playback_create(struct playback *playback, struct error *error);
  */
 bool playback_is_same_build(const struct playback *playback);
 
+/* The same but for the build id: the channels and the settings. */
+bool playback_is_same_setup(const struct playback *playback);
+
 /* Its frames, from the one that the session is at. There is no need to close such a source. */
 struct source playback_source(struct playback *playback, struct source_options options);
 

@@ -72,6 +72,7 @@ static bool run_worker(struct process *process, const struct launch *launch,
             },
         .file_count = FIRST_END + END_OUTPUT,
         .closes_other_files = !launch->runner,
+        .environment = launch->environment,
         .fixes_addresses = launch->setup && launch->setup->addresses == ADDRESSES_FIXED,
     };
     if (launch->setup)
@@ -125,7 +126,8 @@ bool process_prepare_clone(struct process *clone, const struct process *original
     }
 
     clone->wire->setup = original->wire->setup;
-    clone->wire->observations = original->wire->observations;
+    memcpy(&clone->wire->observations, &original->wire->observations,
+           offsetof(struct observations, uses)); /* a clone begins its own lists */
     clone->wire->activity = original->wire->activity;
     return true;
 }

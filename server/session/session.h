@@ -69,9 +69,9 @@ static inline bool session_is_alive(const struct session *session)
 }
 
 /* What a worker that is a retick-probe has seen the game do. */
-static inline struct observations session_observations(const struct session *session)
+static inline const struct observations *session_observations(const struct session *session)
 {
-    return session->link.process.wire->observations;
+    return &session->link.process.wire->observations;
 }
 
 /* True if the next frame has come. It never waits. */

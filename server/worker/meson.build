@@ -11,6 +11,6 @@ worker_sources = files(
 
 # What makes a worker retick-probe. Its malloc is called before a sanitizer has set itself up.
 probe_library = static_library(
-    'probe', 'probe/fp_mode.c', 'probe/heap.c', 'probe/inventory.c', 'probe/main.c',
-    'probe/surroundings.c',
+    'probe', 'probe/files.c', 'probe/fp_mode.c', 'probe/heap.c', 'probe/inventory.c', 'probe/libm.c',
+    'probe/listings.c', 'probe/main.c', 'probe/snapshots.c', 'probe/surroundings.c', 'probe/uses.c',
     c_args: ['-fno-sanitize=all', '-fno-builtin'], dependencies: wire)

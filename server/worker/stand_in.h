@@ -10,13 +10,14 @@
 #define STAND_IN RTK_EXPORT
 
 /* The function that a stand-in hides: REAL(time)(NULL) */
-#define REAL(name)                                       \
-    __extension__({                                      \
-        static void *_Atomic found;                      \
-        void *real_function = found;                     \
-        if (!real_function)                              \
-            found = real_function = library_next(#name); \
-        (__typeof__(&(name)))real_function;              \
+#define REAL(name) REAL_OF_TYPE(#name, __typeof__(&(name)))
+#define REAL_OF_TYPE(symbol, type)                        \
+    __extension__({                                       \
+        static void *_Atomic found;                       \
+        void *real_function = found;                      \
+        if (!real_function)                               \
+            found = real_function = library_next(symbol); \
+        (type) real_function;                             \
     })
 
 enum machine_use {

@@ -6,6 +6,8 @@
 
 static const struct option_spec options[] = {
     GAME_OPTION,
+    {.name = "rollback",
+     .help = "Also load earlier snapshots into a game that has run on. RTK_REWINDS implies it."},
     {0},
 };
 
@@ -27,7 +29,7 @@ static int run(const struct arguments *arguments, struct error *error)
     int code = COMMAND_FAILED;
     if (read_suite_of_one(arguments, &suite, error)) {
         struct diagnosis diagnosis;
-        check_suite(&suite, &diagnosis);
+        check_suite(&suite, option_given(arguments, "rollback"), &diagnosis);
         code = print_diagnosis(arguments, &diagnosis);
         diagnosis_free(&diagnosis);
     }

@@ -9,7 +9,7 @@
 #define END_OF_TIME (UINT64_C(1) << 62)
 
 /* The pace of RTK_VIRTUAL_CLOCK, from 2000-01-01 00:00 UTC. Traces rest on it, so it is frozen. */
-static const struct clock_pace game_pace = {946684800, NANOSECONDS, 0, 1000};
+static const struct clock_pace game_pace = {946684800, NANOSECONDS, 0, 1000, 0};
 
 /* Each has entropy of its own in every frame, so that none can move what step() draws. */
 enum caller {
@@ -65,8 +65,10 @@ void virtual_clock_start(const struct clock_pace *pace)
 void virtual_clock_set_frame(uint64_t frame)
 {
     thread.runs_callbacks = true;
-    if (!is_games())
-        virtual.elapsed = frame * virtual.pace->per_frame;
+    if (is_games())
+        return;
+    virtual.elapsed = frame * virtual.pace->per_frame;
+    virtual.entropy = rtk_random_seed(0, frame);
 }
 
 void virtual_clock_start_for_game(void)
@@ -164,7 +166,7 @@ bool virtual_clock_wants_entropy(void)
 
 bool virtual_clock_entropy(const char *function, void *data, size_t size)
 {
-    if (!notice(USES_ENTROPY, function) || !is_games())
+    if (!notice(USES_ENTROPY, function) || !virtual.pace)
         return false;
 
     rtk_random apart;
@@ -174,7 +176,7 @@ bool virtual_clock_entropy(const char *function, void *data, size_t size)
         source = &apart;
     }
     for (size_t done = 0; done < size; done += sizeof(uint64_t)) {
-        uint64_t bits = rtk_random_bits(source);
+        uint64_t bits = rtk_random_bits(source) ^ virtual.pace->entropy_mask;
         memcpy((uint8_t *)data + done, &bits,
                size - done < sizeof bits ? size - done : sizeof bits);
     }

@@ -16,10 +16,11 @@ struct clock_pace {
     uint64_t date;  /* of frame 0, in seconds. It is in the past, so no deadline is waited for */
     uint64_t start; /* of the other clocks. From here on, in nanoseconds */
     uint64_t per_frame;
-    uint64_t per_look; /* so that a game that waits for the clock gets on */
+    uint64_t per_look;     /* so that a game that waits for the clock gets on */
+    uint64_t entropy_mask; /* the bits of entropy that are flipped */
 };
 
-/* For the probe. Sleeps and entropy stay real. Set the frame before each callback. */
+/* For the probe. Sleeps stay real. Set the frame before each callback. */
 void virtual_clock_start(const struct clock_pace *pace);
 void virtual_clock_set_frame(uint64_t frame);
 

@@ -28,6 +28,10 @@ enum {
     ALIGNMENT = 16,
     ORDERS = 36,
 
+    /* After each block lie at least so many bytes that are no block's; the most are filled. */
+    EDGE_BYTES = 32,
+    MOST_EDGE_BYTES = 256,
+
     /* A prime number of steps, so that no address keeps its remainder by a small number. */
     SHIFT = ALIGNMENT * 5592407,
 };
@@ -41,6 +45,7 @@ struct block {
     uint16_t order; /* it has room for 2 to this power */
     uint16_t zone;
     uint32_t place; /* in the inventory, or 0 */
+    uint8_t edge[ALIGNMENT];
 };
 
 struct zone {
@@ -55,6 +60,7 @@ static struct {
     enum zone_name game_zone;
     _Atomic uint64_t allocations;
     uint8_t fill;
+    uint8_t edge_fill;
     bool lists_blocks;
     enum addresses addresses;
 } heap = {.lock = ATOMIC_FLAG_INIT};
@@ -73,6 +79,7 @@ static void unlock(void)
 void heap_set_up(const struct probe_setup *setup)
 {
     heap.fill = setup->heap_fill;
+    heap.edge_fill = setup->edge_fill;
     heap.lists_blocks = setup->lists_blocks;
     heap.addresses = setup->addresses;
 }
@@ -101,7 +108,8 @@ static struct block *carve(enum zone_name name, uint32_t order, size_t alignment
     struct zone *zone = &heap.zones[name];
     bool reversed = name != ZONE_HOST && heap.addresses == ADDRESSES_REVERSED;
     size_t before = zone->used || heap.addresses != ADDRESSES_SHIFTED ? zone->used : SHIFT;
-    size_t after = before + ((size_t)1 << order) + alignment;
+    size_t after =
+        before + sizeof(struct block) + ((size_t)1 << order) + EDGE_BYTES + alignment - ALIGNMENT;
     uintptr_t start = FIRST_ADDRESS + name * ZONE_BYTES, end = start + ZONE_BYTES;
 
     if (after > zone->mapped) {
@@ -113,14 +121,22 @@ static struct block *carve(enum zone_name name, uint32_t order, size_t alignment
     }
 
     zone->used = after;
-    uintptr_t place = reversed ? end - after : start + before;
-    return (struct block *)(place + alignment - place % alignment) - 1;
+    uintptr_t place = (reversed ? end - after : start + before) + sizeof(struct block);
+    return (struct block *)((place + alignment - 1) / alignment * alignment) - 1;
 }
 
 static void fill(const struct block *block, void *memory, size_t size)
 {
     if (block->zone != ZONE_HOST)
         memset(memory, heap.fill, size < MOST_FILLED_BYTES ? size : MOST_FILLED_BYTES);
+}
+
+static void fill_edges(struct block *block)
+{
+    size_t spare = ((size_t)1 << block->order) - block->size + EDGE_BYTES;
+    memset(block->edge, heap.edge_fill, sizeof block->edge);
+    memset((uint8_t *)(block + 1) + block->size, heap.edge_fill,
+           spare < MOST_EDGE_BYTES ? spare : MOST_EDGE_BYTES);
 }
 
 static void *take(size_t size, size_t alignment, bool zeroed)
@@ -156,6 +172,7 @@ static void *take(size_t size, size_t alignment, bool zeroed)
         memset(block + 1, 0, size);
     else if (!zeroed && (used || heap.fill))
         fill(block, block + 1, size);
+    fill_edges(block);
     return block + 1;
 }
 
@@ -206,6 +223,7 @@ static void *resize(void *memory, size_t size)
         if (size > block->size)
             fill(block, (uint8_t *)memory + block->size, size - block->size);
         block->size = size;
+        fill_edges(block);
         lock();
         if (block->place)
             inventory_set(block->place, memory, size, NULL);

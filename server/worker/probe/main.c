@@ -3,9 +3,12 @@
 
 #include "fp_mode.h"
 #include "heap.h"
+#include "host/host_private.h"
 #include "inventory.h"
+#include "probe.h"
 #include "side.h"
 #include "surroundings.h"
+#include "uses.h"
 #include "worker/worker.h"
 
 /* So much of the stack is filled before each callback. */
@@ -13,23 +16,10 @@
 
 _Thread_local bool in_host;
 
-static struct {
-    struct wire *wire;
-    struct probe_setup setup;
-    uint64_t usual_fp_mode;
+struct probe probe;
 
-    rtk_game game;     /* the real callbacks */
-    rtk_host services; /* the real services */
-    rtk_host *host;
-    void *state;
-    bool muted; /* what the game tells the host is dropped */
-
-    uint64_t allocations; /* the game's, before the present callback */
-    unsigned sessions;
-    uint64_t reloads;
-    uint64_t last_reload; /* the frame that it came before */
-    struct buffer snapshot;
-} probe;
+static uint64_t usual_fp_mode;
+static uint64_t allocations; /* the game's, before the present callback */
 
 __attribute__((noinline)) static void fill_stack(void)
 {
@@ -42,7 +32,7 @@ __attribute__((noinline)) static void fill_stack(void)
 __attribute__((always_inline)) static inline void enter_game(void)
 {
     surroundings_set_frame(probe.host ? probe.host->frame : 0);
-    probe.allocations = heap_allocations();
+    allocations = heap_allocations();
     in_host = false;
     fill_stack();
 }
@@ -52,10 +42,10 @@ static void leave_game(enum activity activity)
     in_host = true;
     struct observations *seen = &probe.wire->observations;
     bool in_frame = activity == ACTIVITY_STEP || activity == ACTIVITY_PILOT;
-    if (in_frame && !seen->allocating_frame && heap_allocations() != probe.allocations)
+    if (in_frame && !seen->allocating_frame && heap_allocations() != allocations)
         seen->allocating_frame = probe.host->frame;
 
-    if (fp_mode() == probe.usual_fp_mode)
+    if (fp_mode() == usual_fp_mode)
         return;
 
     if (!seen->fp_change.activity)
@@ -65,7 +55,7 @@ static void leave_game(enum activity activity)
         fp_mode_reset();
 }
 
-/* The services that allocate, or that would show a second create(). */
+/* The services that allocate, or that would show a call of the probe's own. */
 
 static void declare(rtk_host *host, double rate, const rtk_channel *channels, uint32_t count)
 {
@@ -88,7 +78,32 @@ static const void *input(rtk_host *host, uint32_t channel, uint32_t *count)
     in_host = true;
     const void *rows = probe.services.input(host, channel, count);
     in_host = false;
+
+    /* What lasts a frame comes once, however far the game runs ahead. */
+    if (probe.frames_ahead > 1 && rows && count &&
+        !host_state(host_of(host))->schema.channels[channel].held)
+        *count = 0;
     return rows;
+}
+
+static void finish(rtk_host *host)
+{
+    probe.would_end = true;
+    if (!probe.frames_ahead)
+        probe.services.finish(host);
+}
+
+static void fail_game(rtk_host *host, const char *message)
+{
+    probe.would_end = true;
+    if (!probe.frames_ahead)
+        (probe.services.fail)(host, message);
+}
+
+static void yield(rtk_host *host)
+{
+    probe.services.yield(host);
+    fill_stack();
 }
 
 static void publish(rtk_host *host, uint32_t channel, const void *rows, uint32_t count)
@@ -103,7 +118,7 @@ static void publish(rtk_host *host, uint32_t channel, const void *rows, uint32_t
 
 /* The callbacks. The host's pointer to the state may be out of date, so they use the probe's. */
 
-static void *create_state(void)
+void *call_create(void)
 {
     enter_game();
     void *state = probe.game.create(probe.host);
@@ -111,7 +126,7 @@ static void *create_state(void)
     return state;
 }
 
-static void destroy_state(void *state)
+void call_destroy(void *state)
 {
     enter_game();
     if (state)
@@ -122,7 +137,8 @@ static void destroy_state(void *state)
 
 static void *create(rtk_host *host)
 {
-    bool is_earlier = probe.setup.earlier != EARLIER_NONE && probe.sessions++ == 0;
+    static unsigned sessions;
+    bool is_earlier = probe.setup.earlier != EARLIER_NONE && sessions++ == 0;
     if (is_earlier && probe.setup.earlier == EARLIER_OTHER_SEED)
         host->seed++;
     heap_use(is_earlier ? ZONE_MODULE : ZONE_GAME);
@@ -133,9 +149,12 @@ static void *create(rtk_host *host)
     host->depends = depends;
     host->input = input;
     host->publish = publish;
+    host->finish = finish;
+    host->fail = fail_game;
+    host->yield = yield;
 
     double start = real_processor_seconds();
-    probe.state = create_state();
+    probe.state = call_create();
     inventory.state = (uintptr_t)probe.state;
     probe.wire->observations.create_seconds = real_processor_seconds() - start;
     return probe.state;
@@ -144,20 +163,25 @@ static void *create(rtk_host *host)
 static void destroy(void *outdated)
 {
     (void)outdated;
-    destroy_state(probe.state);
+    call_destroy(probe.state);
     probe.host = NULL;
 }
 
-static size_t save(void *outdated, void *buffer, size_t capacity)
+size_t call_save(void *buffer, size_t capacity)
 {
-    (void)outdated;
     enter_game();
     size_t size = probe.game.save(probe.state, buffer, capacity);
     leave_game(ACTIVITY_SAVE);
     return size;
 }
 
-static bool load_into(void *state, const void *buffer, size_t size)
+static size_t save(void *outdated, void *buffer, size_t capacity)
+{
+    (void)outdated;
+    return call_save(buffer, capacity);
+}
+
+bool call_load(void *state, const void *buffer, size_t size)
 {
     enter_game();
     bool loaded = probe.game.load(state, buffer, size);
@@ -168,88 +192,13 @@ static bool load_into(void *state, const void *buffer, size_t size)
 static bool load(void *outdated, const void *buffer, size_t size)
 {
     (void)outdated;
-    return load_into(probe.state, buffer, size);
-}
-
-/* False if the game gives no snapshot here. */
-static bool take_snapshot(struct buffer *snapshot)
-{
-    snapshot->size = 0;
-    buffer_reserve(snapshot, 1);
-    size_t size = save(NULL, snapshot->data, snapshot->capacity);
-    if (size > snapshot->capacity && size <= MAX_SNAPSHOT_BYTES) {
-        buffer_reserve(snapshot, size);
-        size = save(NULL, snapshot->data, snapshot->capacity);
-    }
-    snapshot->size = size <= snapshot->capacity ? size : 0;
-    return snapshot->size > 0;
-}
-
-/* The new game lies elsewhere than the old, so that a pointer in the snapshot dangles. */
-static void *create_again(void)
-{
-    uint64_t frame = probe.host->frame;
-    heap_use(probe.reloads++ % 2 ? ZONE_GAME : ZONE_RELOADED_GAME);
-    probe.host->frame = 0;
-    probe.muted = true;
-    void *state = create_state();
-    probe.muted = false;
-    probe.host->frame = frame;
-    return state;
-}
-
-static void note(enum activity activity)
-{
-    atomic_store_explicit(&probe.wire->activity, activity, memory_order_relaxed);
-}
-
-static bool reload(void)
-{
-    note(ACTIVITY_SAVE);
-    if (!take_snapshot(&probe.snapshot))
-        return true;
-
-    void *old = probe.state;
-    if (probe.setup.reload == RELOAD_IN_TURN) {
-        note(ACTIVITY_DESTROY);
-        destroy_state(old);
-        old = NULL;
-    }
-
-    note(ACTIVITY_CREATE);
-    void *fresh = create_again();
-    note(ACTIVITY_LOAD);
-    bool loaded = fresh && load_into(fresh, probe.snapshot.data, probe.snapshot.size);
-
-    bool decoy = probe.setup.reload == RELOAD_DECOY;
-    probe.state = decoy ? old : fresh;
-    inventory.state = (uintptr_t)probe.state;
-    destroy_state(decoy ? fresh : old);
-    if (!loaded && !decoy)
-        (probe.services.fail)(probe.host, "load() refused what save() had just written");
-    return loaded || decoy;
-}
-
-/* Before the first callback of a frame, the game is as the last frame left it. */
-static bool reload_if_due(enum activity next)
-{
-    uint64_t frame = probe.host->frame;
-    if (probe.setup.reload == RELOAD_NEVER || frame == probe.last_reload ||
-        (frame - 1) % probe.setup.reload_interval != 0)
-        return true;
-
-    probe.last_reload = frame;
-    probe.host->frame = frame - 1;
-    bool reloaded = reload();
-    probe.host->frame = frame;
-    note(next);
-    return reloaded;
+    return call_load(probe.state, buffer, size);
 }
 
 static void pilot(void *outdated, rtk_host *host)
 {
     (void)outdated;
-    if (probe.setup.pilot == PILOT_OFF || !reload_if_due(ACTIVITY_PILOT))
+    if (probe.setup.pilot == PILOT_OFF || !use_snapshots(ACTIVITY_PILOT))
         return;
 
     probe.muted = probe.setup.pilot == PILOT_MUTED;
@@ -259,22 +208,35 @@ static void pilot(void *outdated, rtk_host *host)
     probe.muted = false;
 }
 
+void call_step(void)
+{
+    enter_game();
+    probe.game.step(probe.state, probe.host);
+    leave_game(ACTIVITY_STEP);
+}
+
 static void step(void *outdated, rtk_host *host)
 {
     (void)outdated;
-    if (!reload_if_due(ACTIVITY_STEP))
-        return;
+    (void)host;
+    if (use_snapshots(ACTIVITY_STEP))
+        call_step();
+}
 
-    enter_game();
-    probe.game.step(probe.state, host);
-    leave_game(ACTIVITY_STEP);
+/* It is run() that create() and step() go on with, and it has a stack of its own to fill. */
+static void run(rtk_host *host)
+{
+    fill_stack();
+    probe.game.run(host);
 }
 
 static void before_loading(struct wire *wire)
 {
     probe.wire = wire;
     probe.setup = wire->setup;
-    probe.usual_fp_mode = fp_mode();
+    usual_fp_mode = fp_mode();
+    wire->observations.landmark = (uintptr_t)&probe ^ (uintptr_t)__builtin_frame_address(0) << 1;
+    uses_set_up(wire);
     heap_set_up(&probe.setup);
     surroundings_set_up(&probe.setup);
     heap_use(ZONE_MODULE);
@@ -293,6 +255,7 @@ static void after_loading(rtk_game *game)
     game->save = game->save ? save : NULL;
     game->load = game->load ? load : NULL;
     game->pilot = game->pilot ? pilot : NULL;
+    game->run = game->run ? run : NULL;
 }
 
 int main(int argc, char **argv)

@@ -1,4 +1,4 @@
-/* The clocks and the process id, as the probe lets a game see them. */
+/* The clocks, the process id, the time zone and the cores, as the probe lets a game see them. */
 #ifndef PROBE_SURROUNDINGS_H
 #define PROBE_SURROUNDINGS_H
 
