@@ -168,6 +168,18 @@ static bool copy_record(struct writer *writer, const struct trace *trace, const 
     return write_output(writer, error);
 }
 
+bool writer_copy_files(struct writer *writer, const struct trace *trace, struct error *error)
+{
+    assert(writer->next_frame == 0 && writer->header.setting_count == trace->header.setting_count);
+    const struct places *files = &trace->index.files;
+    struct record record = {0};
+    bool good = true;
+    for (size_t i = 0; good && i < files->count; i++)
+        good = copy_record(writer, trace, &files->items[i], &writer->index.files, &record, error);
+    record_free(&record);
+    return good;
+}
+
 static bool copy_records(struct writer *writer, const struct trace *trace,
                          const struct place *next_chunk, struct error *error)
 {

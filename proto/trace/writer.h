@@ -30,6 +30,9 @@ int writer_descriptor(const struct writer *writer);
 bool writer_add_file(struct writer *writer, size_t setting, const void *data, size_t size,
                      struct error *error);
 
+/* The same for all of them, out of a trace with the same settings. */
+bool writer_copy_files(struct writer *writer, const struct trace *trace, struct error *error);
+
 /* In place of its first frames: copies a trace's records as they are, up to the start of one of its
  * chunks. The two must have the same schema, and neither may be lean. */
 bool writer_copy_history(struct writer *writer, const struct trace *trace,

@@ -22,6 +22,7 @@ struct daemon_options {
 
     uint64_t max_sessions;
     uint64_t max_clients;
+    uint64_t clones; /* that a session keeps of its past: 0, or at least 2 */
     double query_seconds;
     bool stops_with_stdin;
 };

@@ -54,10 +54,12 @@ static uint64_t window(const struct driver *driver, const struct session *sessio
     return alone || (driver->one_by_one && !driver->running) ? 1 : MOST_IN_FLIGHT;
 }
 
-void driver_submit(struct driver *driver, struct live_session *live)
+void driver_submit(struct driver *driver, struct live_session *live, uint64_t limit)
 {
     struct session *session = live->session;
     uint64_t due = last_frame_due(driver, session);
+    if (due > limit)
+        due = limit;
     if (session->submitted > due && frames_in_flight(session) > 0)
         session_withdraw(session);
     if (session->submitted >= due || frames_in_flight(session) > window(driver, session) / 2)

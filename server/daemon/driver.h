@@ -18,8 +18,10 @@ struct driver {
 
 void driver_run(struct driver *driver, struct session *session, double speed);
 
-/* Asks for the frames that are due, and takes back those that are no longer wanted. */
-void driver_submit(struct driver *driver, struct live_session *live);
+/* Asks for the frames that are due, up to the limit, and takes back those that are no longer
+ * wanted.
+ */
+void driver_submit(struct driver *driver, struct live_session *live, uint64_t limit);
 
 /* The seconds until the clock makes another frame due. 0 if it is not the clock that holds it. */
 double driver_delay(const struct driver *driver, const struct session *session);

@@ -13,6 +13,8 @@
 enum {
     DEFAULT_MAX_SESSIONS = 256,
     DEFAULT_MAX_CLIENTS = 1024,
+    DEFAULT_CLONES = 8,
+    MOST_CLONES = 1024,
     LARGEST_LIMIT = 65536,
     QUERY_MEMORY_BYTES = 1 << 30,
 };
@@ -38,6 +40,10 @@ static const struct option_spec options[] = {
      .help = "End a query of the past after this long: 10 by default, 0 for never."},
     {.name = "max-sessions", .argument = "N", .help = "Refuse more sessions; 256 by default."},
     {.name = "max-clients", .argument = "N", .help = "Refuse more clients; 1024 by default."},
+    {.name = "clones",
+     .argument = "N",
+     .help = "For a game without save(), keep this many clones of each session's past to fork "
+             "from: 8 by default, 0 for none."},
     {.name = "stop-with-stdin",
      .help = "Stop when the pipe on standard input closes, as it does when its owner dies."},
     {.name = "runner",
@@ -61,6 +67,7 @@ static bool read_options(const struct arguments *arguments, struct daemon_option
         .modules = modules,
         .max_sessions = DEFAULT_MAX_SESSIONS,
         .max_clients = DEFAULT_MAX_CLIENTS,
+        .clones = DEFAULT_CLONES,
         .query_seconds = DEFAULT_QUERY_SECONDS,
         .stops_with_stdin = option_given(arguments, "stop-with-stdin"),
     };
@@ -69,7 +76,9 @@ static bool read_options(const struct arguments *arguments, struct daemon_option
         option_real(arguments, "query-timeout", 0, LONGEST_TIMEOUT, &wanted->query_seconds,
                     error) &&
         option_natural(arguments, "max-sessions", 1, LARGEST_LIMIT, &wanted->max_sessions, error) &&
-        option_natural(arguments, "max-clients", 1, LARGEST_LIMIT, &wanted->max_clients, error);
+        option_natural(arguments, "max-clients", 1, LARGEST_LIMIT, &wanted->max_clients, error) &&
+        option_natural(arguments, "clones", 0, MOST_CLONES, &wanted->clones, error) &&
+        (wanted->clones != 1 || fail(error, "--clones must be 0, or at least 2"));
 
     const char *module;
     for (size_t place = 0; good && (module = option_next(arguments, "game", &place));)
@@ -135,7 +144,7 @@ static const struct program retickd = {
     .commands = commands,
 };
 
-/* A session takes four descriptors, and the usual soft limit is 1024. */
+/* A session or a clone takes up to five descriptors, and the usual soft limit is 1024. */
 static void allow_many_files(void)
 {
     struct rlimit limit;

@@ -1,6 +1,7 @@
 daemon_sources = files(
     'busy_poll.c',
     'client.c',
+    'clones.c',
     'daemon.c',
     'driver.c',
     'edits.c',

@@ -90,6 +90,24 @@ static void release(struct request *request)
     free(request->work);
 }
 
+/* A lean trace has no rows to begin a new one with, and a clone cannot change its channels. */
+static bool can_use_clones(const struct request *request)
+{
+    const struct start *start = request->work;
+    const struct header *header = &request->simulation->live.session->header;
+    bool changes_pilot = header->schema.pilot ? start->drop_pilot : start->pilot;
+    return !header->lean && !changes_pilot && !start->replay;
+}
+
+static void add_note(struct map result, const struct texts *notes)
+{
+    struct buffer note = {0};
+    for (size_t i = 0; i < notes->count; i++)
+        buffer_print(&note, "%s%s", i ? "; " : "", notes->items[i]);
+    map_text(result, "note", notes->count ? buffer_text(&note) : NULL);
+    buffer_free(&note);
+}
+
 static void adopt(struct request *request)
 {
     struct daemon *daemon = request->daemon;
@@ -107,13 +125,15 @@ static void adopt(struct request *request)
     struct simulation *simulation = simulation_open(daemon, start->id, &start->live, start->path);
     simulation->unrecorded_settings = unrecorded;
     start->path = NULL;
+    if (request->simulation && can_use_clones(request) && !start->lean)
+        clones_inherit(&simulation->clones, &request->simulation->clones, start->frame);
     if (daemon->stopping)
         simulation_begin_closing(simulation);
 
     map_natural(request->result, "session", simulation->id);
     map_natural(request->result, "frame", simulation->live.session->frame.number);
     map_text(request->result, "trace", simulation->path);
-    map_text(request->result, "note", start->note);
+    add_note(request->result, &start->notes);
     simulation_describe_end(simulation, request->result);
     request_answer(request);
 }
@@ -145,6 +165,8 @@ static void fork_task(struct request *request)
     struct start *start = request->work;
     const struct trace *trace = simulation_read(request->simulation, &request->error);
     start->code = RPC_DISK;
+    if (trace && !start->clone && can_use_clones(request))
+        start->clone = clones_fork(&request->simulation->clones, start->frame, &start->refusal);
     if (trace)
         start_from_trace(start, request->daemon, trace, &request->error);
 }
@@ -156,6 +178,27 @@ static void await_history(struct request *request)
         request_start_task(request, fork_task, adopt);
 }
 
+static void clone_present(struct request *request)
+{
+    struct start *start = request->work;
+    const struct session *session = request->simulation->live.session;
+    if (start->frame == LAST_COMPLETE_FRAME)
+        start->frame = session->frame.number - end_is_fault(session->end);
+    if (start->frame != session->frame.number || session->end != END_NONE ||
+        frames_in_flight(session) > 0)
+        return;
+
+    struct error reason;
+    start->clone = simulation_clone(request->simulation, &reason);
+    if (!start->clone)
+        start->refusal = copy_text(reason.message);
+}
+
+static void await_rest(struct request *request)
+{
+    request_start_task_at_rest(request, clone_present, await_history);
+}
+
 static void begin_fork(struct request *request, const msgpack_object *params)
 {
     const struct simulation *parent = request->simulation;
@@ -165,15 +208,17 @@ static void begin_fork(struct request *request, const msgpack_object *params)
         return;
 
     uint64_t last = session->frame.number - end_is_fault(session->end);
-    if (start->frame == LAST_COMPLETE_FRAME)
+    bool is_present = start->frame == LAST_COMPLETE_FRAME || start->frame == last;
+    bool clones_present = is_present && can_use_clones(request);
+    if (start->frame == LAST_COMPLETE_FRAME && !clones_present)
         start->frame = last;
     if (!param(params, "lean"))
         start->lean = session->header.lean;
     for (size_t i = 0; i < parent->unrecorded_settings.count; i++)
         texts_add(&start->assignments, "%s", parent->unrecorded_settings.items[i]);
 
-    request->next = await_history;
-    if (start->frame > last)
+    request->next = clones_present ? await_rest : await_history;
+    if (!is_present && start->frame > last)
         refuse(request, RPC_NO_FRAME,
                "there is no complete frame %" PRIu64 ": the last is %" PRIu64, start->frame, last);
 }

@@ -89,7 +89,7 @@ static void route(struct request *request, const struct rpc_message *message, co
         method->arrive(simulation);
 
     request->simulation = simulation;
-    if (simulation && !TAILQ_EMPTY(&simulation->requests))
+    if (simulation && (simulation->cloning || !TAILQ_EMPTY(&simulation->requests)))
         buffer_add(&request->message, bytes, request->size);
     else
         begin(request, message);
@@ -160,8 +160,7 @@ bool request_proceed(struct request *request)
 {
     if (!request->in_task && request->state == REQUEST_WAITING)
         begin_after_waiting(request);
-    if (!request->in_task && request->state == REQUEST_BEGUN && !request->task &&
-        session_is_lost(request))
+    if (!request->in_task && request->state == REQUEST_BEGUN && session_is_lost(request))
         request_refuse_for_memory(request);
     if (!request->in_task && request->state == REQUEST_BEGUN)
         request->next(request);
@@ -208,7 +207,7 @@ static void on_task_done(void *context)
 {
     struct request *request = context;
     struct daemon *daemon = request->daemon;
-    request->in_task = request->holds_frame = false;
+    request->in_task = request->holds_session = false;
     if (request->simulation)
         simulation_attend(request->simulation);
     daemon_attend(daemon);
@@ -224,12 +223,24 @@ void request_start_task(struct request *request, void (*task)(struct request *re
     task_start(&request->daemon->loop, run_task, on_task_done, request);
 }
 
+void request_start_task_at_rest(struct request *request, void (*task)(struct request *request),
+                                void (*next)(struct request *request))
+{
+    request->wants_rest = !simulation_has_ended(request->simulation) &&
+                          frames_in_flight(request->simulation->live.session) > 0;
+    if (request->wants_rest)
+        return;
+
+    request->holds_session = true;
+    request_start_task(request, task, next);
+}
+
 void request_read_frame(struct request *request, const struct paths *paths,
                         void (*read)(struct request *request))
 {
-    request->holds_frame =
+    request->holds_session =
         paths_weigh(paths, &request->simulation->live.session->frame) > SMALL_BYTES;
-    if (request->holds_frame)
+    if (request->holds_session)
         request_start_task(request, read, NULL);
     else
         read(request);

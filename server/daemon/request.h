@@ -28,7 +28,8 @@ struct request {
 
     enum request_state state;
     bool in_task;
-    bool holds_frame; /* its task reads the session's present frame, so no other may be taken */
+    bool wants_rest;    /* its session is to be asked for no more frames */
+    bool holds_session; /* its task uses the session, so the loop must leave that alone */
     void (*task)(struct request *request);
     void (*next)(struct request *request);
     void *work; /* the method's own, for its release() */
@@ -61,6 +62,10 @@ void request_free_spare(struct daemon *daemon);
 /* Runs the task beside the loop, and then `next` on it, unless the task settles the request. */
 void request_start_task(struct request *request, void (*task)(struct request *request),
                         void (*next)(struct request *request));
+
+/* For a `next`: brings the session to rest, and then starts a task that has it to itself. */
+void request_start_task_at_rest(struct request *request, void (*task)(struct request *request),
+                                void (*next)(struct request *request));
 
 /* Calls `read`, which packs those paths of the session's present frame and settles the request. If
  * they are large it is a task, and the session waits for it. */

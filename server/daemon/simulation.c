@@ -39,13 +39,29 @@ static void on_due(uv_timer_t *pacer)
     simulation_attend(pacer->data);
 }
 
+static bool session_is_lent(const struct simulation *simulation)
+{
+    const struct request *first = TAILQ_FIRST(&simulation->requests);
+    return simulation->cloning || (first && first->holds_session);
+}
+
+static void on_doorbell(uv_poll_t *doorbell, int status, int events);
+
+static void update_listening(struct simulation *simulation)
+{
+    const struct link *link = &simulation->live.session->link;
+    bool wanted = !simulation->closing && !session_is_lent(simulation) && !link->hung_up &&
+                  link->fate == FATE_ALIVE;
+    if (!wanted)
+        uv_poll_stop(&simulation->doorbell);
+    else if (!uv_is_active((uv_handle_t *)&simulation->doorbell))
+        uv_poll_start(&simulation->doorbell, UV_READABLE, on_doorbell);
+}
+
 static void look_at_worker(struct simulation *simulation)
 {
-    struct link *link = &simulation->live.session->link;
-    if (!simulation->closing)
-        link_attend(link);
-    if (simulation->closing || link->hung_up || link->fate != FATE_ALIVE)
-        uv_poll_stop(&simulation->doorbell);
+    if (!simulation->closing && !session_is_lent(simulation))
+        link_attend(&simulation->live.session->link);
     simulation_attend(simulation);
 }
 
@@ -93,6 +109,9 @@ struct simulation *simulation_open(struct daemon *daemon, uint64_t id, struct li
     struct session *session = simulation->live.session;
     simulation->trial_inputs = inputs_open(&session->header.schema);
     simulation->journal = journal_open(&daemon->loop, &simulation->live, attend, simulation);
+    bool needs_clones = !session->description.has_snapshots && !session->header.lean;
+    clones_init(&simulation->clones, needs_clones ? daemon->options.clones : 0,
+                session->frame.number);
     TAILQ_INIT(&simulation->requests);
     TAILQ_INSERT_TAIL(&daemon->simulations, simulation, link);
     daemon->session_count++;
@@ -103,7 +122,7 @@ struct simulation *simulation_open(struct daemon *daemon, uint64_t id, struct li
     uv_idle_init(&daemon->loop, &simulation->waker);
     simulation->doorbell.data = simulation->waker.data = simulation;
     simulation->pacer.data = simulation->ticker.data = simulation;
-    uv_poll_start(&simulation->doorbell, UV_READABLE, on_doorbell);
+    update_listening(simulation);
 
     if (session->end != END_NONE)
         journal_end(simulation->journal);
@@ -116,6 +135,7 @@ static void dismiss_worker(void *context)
     struct error ignored; /* the trace is complete, and nobody is left to tell */
     if (!simulation->out_of_memory)
         session_quit(simulation->live.session, &ignored);
+    clones_free(&simulation->clones);
     inputs_close(simulation->trial_inputs);
     live_session_close(&simulation->live);
     simulation_forget_reader(simulation);
@@ -185,12 +205,6 @@ static bool serve_request(struct simulation *simulation)
     return true;
 }
 
-static bool frame_is_held(const struct simulation *simulation)
-{
-    const struct request *first = TAILQ_FIRST(&simulation->requests);
-    return first && first->holds_frame;
-}
-
 /* Whether a step has few frames to go, or goes one by one, so that each wait counts. */
 static bool is_in_lockstep(const struct simulation *simulation)
 {
@@ -198,6 +212,15 @@ static bool is_in_lockstep(const struct simulation *simulation)
     uint64_t frame = simulation->live.session->frame.number;
     return !driver->running && driver->goal > frame &&
            (driver->one_by_one || driver->goal - frame <= FEW_FRAMES);
+}
+
+/* The last frame that may be asked for. Only a session at rest can be cloned. */
+static uint64_t frame_limit(const struct simulation *simulation)
+{
+    const struct request *first = TAILQ_FIRST(&simulation->requests);
+    if (first && first->wants_rest)
+        return simulation->live.session->frame.number;
+    return simulation->clones.own ? simulation->clones.due : MAX_FRAME;
 }
 
 static void ask_for_frames(struct simulation *simulation)
@@ -208,7 +231,7 @@ static void ask_for_frames(struct simulation *simulation)
     if (starts_round)
         link_hurry(&session->link, hurried);
 
-    driver_submit(&simulation->driver, &simulation->live);
+    driver_submit(&simulation->driver, &simulation->live, frame_limit(simulation));
     if (starts_round && hurried)
         spin_start(&simulation->spin);
 }
@@ -233,7 +256,7 @@ static void receive_frame(void *context)
 static bool can_take_frame(const struct simulation *simulation)
 {
     return !simulation_has_ended(simulation) && !journal_is_full(simulation->journal) &&
-           !frame_is_held(simulation);
+           !session_is_lent(simulation);
 }
 
 /* True if anything has changed. */
@@ -272,23 +295,57 @@ static void await_frame(struct simulation *simulation)
     }
 }
 
+static void offer_clone(void *context)
+{
+    struct simulation *simulation = context;
+    if (memory_has_room(simulation->daemon->session_count + 1))
+        clones_offer(&simulation->clones, simulation->live.session);
+    else
+        simulation->clones.due *= 2;
+}
+
+static void on_cloned(void *context)
+{
+    struct simulation *simulation = context;
+    simulation->cloning = false;
+    simulation_attend(simulation);
+}
+
+static void clone_if_due(struct simulation *simulation)
+{
+    const struct session *session = simulation->live.session;
+    if (!simulation->clones.own || session_is_lent(simulation) ||
+        session->frame.number < simulation->clones.due || simulation_has_ended(simulation))
+        return;
+
+    simulation->cloning = true;
+    task_start(&simulation->daemon->loop, offer_clone, on_cloned, simulation);
+}
+
 /* False if its turn was over first. */
 static bool take_turn(struct simulation *simulation)
 {
     double end_of_turn = clock_seconds() + daemon_turn(simulation->daemon);
-    for (;;) {
+    while (!simulation->cloning) {
         bool served = serve_request(simulation);
+        clone_if_due(simulation);
         bool advanced = take_frame(simulation);
         if (!advanced && (!served || TAILQ_EMPTY(&simulation->requests)))
             return true;
         if (clock_seconds() > end_of_turn)
             return false;
     }
+    return true;
 }
 
 void simulation_attend(struct simulation *simulation)
 {
-    if (!take_turn(simulation)) {
+    bool done = take_turn(simulation);
+    update_listening(simulation);
+    if (simulation->cloning)
+        return;
+
+    if (!done) {
         simulation_wake(simulation);
     } else if (!simulation_has_ended(simulation)) {
         await_frame(simulation);
@@ -395,6 +452,16 @@ const struct trace *simulation_read(struct simulation *simulation, struct error 
     else
         error_locate(error, "%s", simulation->path);
     return simulation->reader;
+}
+
+struct session *simulation_clone(struct simulation *simulation, struct error *error)
+{
+    assert(session_is_lent(simulation));
+    struct session *session = simulation->live.session;
+    if (session->end == END_NONE && frames_in_flight(session) == 0)
+        return session_clone(session, error);
+    error_set(error, VERDICT_ERROR, "the session has ended");
+    return NULL;
 }
 
 void simulation_forget_reader(struct simulation *simulation)

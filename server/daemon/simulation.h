@@ -5,6 +5,7 @@
 #ifndef DAEMON_SIMULATION_H
 #define DAEMON_SIMULATION_H
 
+#include "clones.h"
 #include "daemon.h"
 #include "driver.h"
 #include "journal.h"
@@ -23,6 +24,8 @@ struct simulation {
     struct inputs *trial_inputs;
     struct journal *journal;
     struct driver driver;
+    struct clones clones;
+    bool cloning;     /* a task is adding to those, and has the session to itself */
     struct spin spin; /* for a frame that a step is waiting for */
     struct request_list requests;
     struct subscriptions subscriptions;
@@ -82,6 +85,10 @@ char *simulation_locate_trace(const struct simulation *simulation);
 
 /* For the task of the first request: the trace, with all that has been written. Or NULL. */
 const struct trace *simulation_read(struct simulation *simulation, struct error *error);
+
+/* For a task that holds the session: a clone at its present frame. Or NULL, with a reason to show.
+ */
+struct session *simulation_clone(struct simulation *simulation, struct error *error);
 
 /* Closes what that has opened. */
 void simulation_forget_reader(struct simulation *simulation);

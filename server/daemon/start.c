@@ -41,10 +41,15 @@ static bool resume(struct start *start, const struct live_session_options *optio
                    const struct trace *trace, struct error *error)
 {
     struct outcome outcome = {0};
-    struct origin origin = {trace, start->frame, start->replay, NULL};
+    struct origin origin = {trace, start->frame, start->replay, .clone = start->clone};
+    start->clone = NULL;
     bool resumed = live_session_resume(&start->live, options, &origin, &outcome);
     if (!resumed)
         explain_outcome(&outcome, error);
+    if (start->refusal)
+        texts_add(&start->notes, "%s, so the fork was replayed", start->refusal);
+    for (size_t i = 0; i < outcome.notes.count; i++)
+        texts_add(&start->notes, "%s", outcome.notes.items[i]);
     outcome_free(&outcome);
     return resumed;
 }
@@ -156,7 +161,7 @@ bool start_from_file(struct start *start, const struct daemon *daemon, struct er
     bool started =
         (trace && start_from_trace(start, daemon, trace, error)) || fail_in(error, "%s", path);
     if (started && trace->being_written)
-        start->note = format_text("%s %s", path, trace->flaw.message);
+        texts_add(&start->notes, "%s %s", path, trace->flaw.message);
     trace_close(trace);
     free(path);
     return started;
@@ -179,7 +184,9 @@ void start_free(struct start *start)
 {
     live_session_close(&start->live);
     texts_free(&start->assignments);
-    free(start->note);
+    session_close(start->clone);
+    free(start->refusal);
+    texts_free(&start->notes);
     free(start->path);
     free(start->game);
     free(start->origin);

@@ -25,10 +25,12 @@ struct start {
     char *origin;
     uint64_t frame;
     bool replay;
+    struct session *clone; /* to start from, or NULL */
+    char *refusal;         /* why the game could not be cloned, or NULL */
 
     /* What comes of it. The trace has its name, and every frame so far. */
     struct live_session live;
-    char *note;         /* for the client, or NULL */
+    struct texts notes; /* for the client */
     enum rpc_code code; /* on failure */
 };
 

@@ -34,6 +34,10 @@ struct origin {
     uint64_t frame;
     bool replay;               /* from frame 0, even if there is a keyframe */
     const struct rules *rules; /* or NULL. Only its renames are of use here */
+
+    /* Or NULL. A clone of the session that recorded the trace, at the frame or before it, to start
+     * from in place of a keyframe. It is taken over, whatever happens. Not for a lean trace. */
+    struct session *clone;
 };
 
 /* The new trace begins with the old one's frames, and never with a false history: it starts from a

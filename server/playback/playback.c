@@ -179,6 +179,18 @@ bool playback_open(struct playback *playback, const struct trace *trace,
     return playback_load(playback, trace, options, error) && playback_create(playback, error);
 }
 
+bool playback_adopt(struct playback *playback, const struct trace *trace,
+                    const struct playback_options *options, struct session *clone,
+                    struct error *error)
+{
+    *playback = (struct playback){
+        .trace = trace, .rules = options->rules, .session = clone, .options = *options};
+    playback->inputs = recorded_inputs_open(trace, &clone->header.schema, playback->rules, error);
+    playback->feed =
+        (struct feed){recorded_inputs_feed, playback->inputs, false, trace->last_frame};
+    return playback->inputs != NULL;
+}
+
 void playback_close(struct playback *playback)
 {
     recorded_inputs_close(playback->inputs);

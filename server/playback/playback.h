@@ -48,6 +48,12 @@ bool playback_load(struct playback *playback, const struct trace *trace,
                    const struct playback_options *options, struct error *error);
 bool playback_create(struct playback *playback, struct error *error);
 
+/* In place of playback_open(): takes over a session that is a clone of the trace's own, at any
+ * frame. It has no `settings`. */
+bool playback_adopt(struct playback *playback, const struct trace *trace,
+                    const struct playback_options *options, struct session *clone,
+                    struct error *error);
+
 /* Whether the build and its settings are just those of the trace, so that its keyframes are good.
  */
 bool playback_is_same_build(const struct playback *playback);

@@ -14,7 +14,7 @@ bool recorder_open(struct recorder *recorder, const struct destination *destinat
         .writer = writer_open(destination->path, destination->replace, header, error),
     };
 
-    for (size_t i = 0; recorder->writer && i < header->setting_count; i++) {
+    for (size_t i = 0; recorder->writer && settings && i < header->setting_count; i++) {
         int place = description_find(settings->description, header->settings[i].name);
         const struct buffer *file = &settings->values[place].file;
         if (header->settings[i].embedded &&

@@ -22,7 +22,8 @@ struct recorder {
 };
 
 /* Completes the header for this destination, and writes it with the files that it embeds. The trace
- * keeps a hidden name until recorder_go_live() or writer_publish(). */
+ * keeps a hidden name until recorder_go_live() or writer_publish(). With no settings, the files are
+ * the caller's to add. */
 bool recorder_open(struct recorder *recorder, const struct destination *destination,
                    struct header *header, const struct settings *settings, struct error *error);
 

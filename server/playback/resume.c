@@ -1,6 +1,7 @@
 /* live_session_resume(): gets a new session to a frame of an old trace. */
 #include "live_session.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 #include "trace/format.h"
@@ -41,27 +42,27 @@ static bool open_recorder(struct attempt *attempt, struct error *error)
                          &attempt->playback.session->header, &attempt->playback.settings, error);
 }
 
-/* Copies the frames up to a keyframe, with the keyframes among them, and leaves its frame and
- * state. */
-static bool copy_history(struct attempt *attempt, const struct place *last, struct cursor *cursor,
+/* Copies the frames up to the last, with the keyframes among them, and leaves that frame, and its
+ * state if it has a keyframe. */
+static bool copy_history(struct attempt *attempt, uint64_t last, struct cursor *cursor,
                          struct frame *frame, struct buffer *state, struct error *error)
 {
     const struct trace *trace = attempt->origin->trace;
-    const struct place *keyframe = trace->index.keyframes.items;
+    const struct places *keyframes = &trace->index.keyframes;
     bool keep_keyframes = attempt->playback.session->header.keyframe_interval != 0;
 
     /* Whole chunks need no decoding, unless a lean trace is to be made of them. */
     const struct place *chunk = attempt->options->destination.lean || trace->header.lean
                                     ? trace->index.chunks.items
-                                    : places_find(&trace->index.chunks, last->number);
+                                    : places_find(&trace->index.chunks, last);
     if (!writer_copy_history(attempt->recorder.writer, trace, chunk, error))
         return false;
-    while (keyframe->number < chunk->number)
-        keyframe++;
 
-    for (uint64_t number = chunk->number; number <= last->number; number++) {
+    for (uint64_t number = chunk->number; number <= last; number++) {
         state->size = 0;
-        if (keyframe->number == number && !trace_read_keyframe(trace, keyframe++, state, error))
+        const struct place *keyframe = places_find(keyframes, number);
+        if (keyframe && keyframe->number == number &&
+            !trace_read_keyframe(trace, keyframe, state, error))
             return false;
         if (!cursor_frame(cursor, number, frame, error) ||
             !recorder_add(&attempt->recorder, frame, keep_keyframes ? state : &(struct buffer){0},
@@ -79,11 +80,59 @@ static bool restore(struct attempt *attempt, const struct place *keyframe)
     struct error ignored; /* the replay from frame 0 will meet it again, if it matters */
 
     bool restored = open_recorder(attempt, &ignored) &&
-                    copy_history(attempt, keyframe, cursor, &frame, &state, &ignored) &&
+                    copy_history(attempt, keyframe->number, cursor, &frame, &state, &ignored) &&
                     session_restore(attempt->playback.session, &frame, &state);
     buffer_free(&state);
     cursor_close(cursor);
     return restored;
+}
+
+/* Replays from where the session is to the frame. True if that matches the trace. */
+static bool catch_up(struct attempt *attempt)
+{
+    uint64_t present = attempt->playback.session->frame.number;
+    assert(present <= attempt->origin->frame);
+    if (present == attempt->origin->frame)
+        return true;
+
+    struct outcome outcome = {0};
+    struct source_options range = {
+        .first_frame = present + 1,
+        .frame_count = attempt->origin->frame + 1,
+        .recorder = &attempt->recorder,
+    };
+    playback_verify(&attempt->playback, range, until_difference, &outcome);
+    bool matched = outcome.verdict == VERDICT_MATCH;
+    outcome_free(&outcome);
+    return matched;
+}
+
+/* A clone's history is the trace's own, so only what is replayed after it needs comparing. */
+static bool try_clone(struct attempt *attempt, struct outcome *outcome)
+{
+    const struct origin *origin = attempt->origin;
+    struct session *clone = origin->clone;
+    if (!clone)
+        return false;
+    assert(!origin->trace->header.lean && !origin->replay && !changes_pilot(attempt));
+
+    struct cursor *cursor = cursor_open(origin->trace);
+    struct buffer state = {0};
+    struct frame frame;
+    struct error ignored; /* the next try will meet it again, if it matters */
+    bool there = playback_adopt(&attempt->playback, origin->trace, &attempt->playback_options,
+                                clone, &ignored) &&
+                 recorder_open(&attempt->recorder, &attempt->options->destination, &clone->header,
+                               NULL, &ignored) &&
+                 writer_copy_files(attempt->recorder.writer, origin->trace, &ignored) &&
+                 copy_history(attempt, clone->frame.number, cursor, &frame, &state, &ignored) &&
+                 catch_up(attempt);
+    buffer_free(&state);
+    cursor_close(cursor);
+
+    if (there)
+        outcome_pass(outcome);
+    return there;
 }
 
 /* Returns why the keyframe is of no use, or NULL if the session has got to the frame from it. */
@@ -95,16 +144,8 @@ static const char *go_from_keyframe(struct attempt *attempt, const struct place 
     if (!restore(attempt, keyframe))
         return "its keyframe did not load";
 
-    struct outcome outcome = {0};
-    struct source_options range = {
-        .first_frame = keyframe->number + 1,
-        .frame_count = attempt->origin->frame + 1,
-        .recorder = &attempt->recorder,
-    };
-    playback_verify(&attempt->playback, range, until_difference, &outcome);
-    bool matched = outcome.verdict == VERDICT_MATCH;
-    outcome_free(&outcome);
-    return matched ? NULL : "the game went another way from its keyframe (see retick check)";
+    return catch_up(attempt) ? NULL
+                             : "the game went another way from its keyframe (see retick check)";
 }
 
 /* The keyframe lies before the frame, so that there is always something to compare. */
@@ -222,9 +263,11 @@ bool live_session_resume(struct live_session *live, const struct live_session_op
     *live = (struct live_session){0};
     outcome_describe(outcome, trace);
 
+    assert(!origin->clone || origin->frame <= trace_last_complete_frame(trace));
     struct error error;
     bool judged = origin->frame <= trace_last_complete_frame(trace)
-                      ? try_keyframe(&attempt, outcome) || replay_history(&attempt, outcome, &error)
+                      ? try_clone(&attempt, outcome) || try_keyframe(&attempt, outcome) ||
+                            replay_history(&attempt, outcome, &error)
                       : fail(&error, "there is no complete frame %" PRIu64 ": the last is %" PRIu64,
                              origin->frame, trace_last_complete_frame(trace));
     if (!judged || !check_assignments(&attempt, &error))

@@ -1,9 +1,11 @@
 """fork and open: a new session that goes on from a frame, and never from a false history."""
 
 import random
+from functools import partial
 from pathlib import Path
 
 import pytest
+from daemons import wait_until
 
 INPUTS = {
     "toy": lambda chance: {
@@ -90,12 +92,14 @@ def test_a_fork_keeps_local_settings_and_needs_no_file_that_the_trace_holds(
     assert "too quiet" in peer.refusal("failed", "create", game="toy")
 
 
-def test_a_game_that_does_not_repeat_itself_cannot_be_forked(start_daemon, toy):
+def test_a_game_that_does_not_repeat_itself_cannot_be_forked_by_replay(start_daemon, toy):
     daemon = start_daemon("--game", toy(on_step="if (frame == 5) game->balls[0].score = getpid();"))
     peer = daemon.connect()
     session = peer.create()
     peer("step", session=session, frames=9)
-    assert "ball[0].score differs at frame 5" in peer.refusal("diverged", "fork", session=session)
+    for params in ({"replay": True}, {"frame": 8}):
+        message = peer.refusal("diverged", "fork", session=session, **params)
+        assert "ball[0].score differs at frame 5" in message
     assert [path.name for path in daemon.folder.iterdir()] == ["toy-1.rtk"]
 
 
@@ -140,3 +144,101 @@ def test_pilot_false_turns_the_pilot_off(peer, retick, toy, method):
     assert peer.value(child, "ball[0].position[0]") == position + 20 * 0.5
     assert "pilot.controls" not in peer("schema", session=child)["channels"]
     retick.verify(peer("close", session=child)["trace"], "--game", toy())
+
+
+# It has no save(), and each step that any process makes adds a byte to a file.
+UNSAVED = (".save = save,", ""), (".load = load,", "")
+COUNTED = 'int file = open("steps", O_WRONLY | O_APPEND | O_CREAT, 0600); write(file, "", 1); close(file);'
+
+
+@pytest.fixture
+def unsaved(toy):
+    return toy(*UNSAVED, flags=["-include", "fcntl.h"], on_step=COUNTED)
+
+
+def steps_of(folder, action):
+    before = (folder / "steps").stat().st_size
+    result = action()
+    return result, (folder / "steps").stat().st_size - before
+
+
+@pytest.mark.parametrize("pilot", [False, True])
+def test_a_late_fork_of_a_game_without_save_equals_its_parent_and_replays_nothing(
+    start_daemon, unsaved, retick, tmp_path, pilot
+):
+    peer = start_daemon("--game", unsaved).connect()
+    retick.write("level", "abc")
+    parent = peer.create(pilot=pilot, set={"level": "level"})
+    peer("step", session=parent, frames=5000, inputs={"steer": 0.25})
+    (tmp_path / "level").unlink()
+
+    child, steps = steps_of(tmp_path, lambda: peer("fork", session=parent))
+    assert (child["frame"], steps) == (5000, 0) and "note" not in child
+
+    traces = []
+    for session in (parent, child["session"]):
+        peer("step", session=session, frames=700, inputs={"command": [{"amount": 3}]})
+        traces.append(peer("close", session=session)["trace"])
+    retick("diff", *traces)
+    retick.verify(traces[1], "--game", unsaved)
+
+
+def test_going_back_starts_from_one_of_a_bounded_set_of_clones(
+    start_daemon, unsaved, retick, tmp_path
+):
+    daemon = start_daemon("--game", unsaved, "--clones", 5)
+    peer = daemon.connect()
+    session = peer.create(pilot=True)
+    peer("step", session=session, frames=20_000)
+    assert len(daemon.workers()) == 1 + 5
+
+    # Each session is closed once it has been forked, as when rewinding.
+    for frame in (19_000, 14_000, 9000):
+        expected = peer("get", session=session, frame=frame)
+        child, steps = steps_of(tmp_path, partial(peer, "fork", session=session, frame=frame))
+        peer("close", session=session)
+        session = child["session"]
+        assert steps <= 8000 and peer("get", session=session) == expected
+
+    retick.verify(peer("close", session=session)["trace"], "--game", unsaved)
+    wait_until(lambda: not daemon.workers())
+
+
+def test_a_fork_never_starts_from_a_clone_of_another_branch(start_daemon, unsaved, tmp_path):
+    peer = start_daemon("--game", unsaved).connect()
+    parent = peer.create()
+    peer("step", session=parent, frames=3000)
+    child = peer("fork", session=parent, frame=900)["session"]
+    peer("step", session=child, frames=400, inputs={"steer": 1})
+
+    again, steps = steps_of(tmp_path, lambda: peer("fork", session=child, frame=1200))
+    assert peer.value(again["session"], "ball[0].position[0]") == 300 and steps < 900
+
+
+def test_a_running_session_is_forked_where_it_is_and_runs_on(start_daemon, unsaved, retick):
+    peer = start_daemon("--game", unsaved).connect()
+    parent = peer.create(pilot=True)
+    peer("run", session=parent, speed=0)
+    for _ in range(3):
+        child = peer("fork", session=parent)
+        peer.await_frame(parent, child["frame"] + 1)
+        assert peer("get", session=child["session"]) == peer(
+            "get", session=parent, frame=child["frame"]
+        )
+    peer("close", session=parent)
+    retick.verify(peer("close", session=child["session"])["trace"], "--game", unsaved)
+
+
+@pytest.mark.parametrize("frame", [None, 900])
+def test_a_game_with_threads_is_replayed_and_the_fork_says_so(start_daemon, toy, frame):
+    game = toy(
+        *UNSAVED,
+        flags=["-include", "pthread.h"],
+        on_create="pthread_t thread; pthread_create(&thread, 0, (void *)pause, 0);",
+    )
+    peer = start_daemon("--game", game).connect()
+    parent = peer.create(pilot=True)
+    peer("step", session=parent, frames=1000)
+    child = peer("fork", session=parent, frame=frame)
+    assert "thread" in child["note"] and "replayed" in child["note"]
+    assert peer("get", session=child["session"]) == peer("get", session=parent, frame=frame)
