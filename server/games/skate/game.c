@@ -19,6 +19,7 @@ typedef struct progress {
 typedef struct skate {
     skate_level level;
     skate_animator animator;
+    skate_planner *planner;
     progress now;
 } skate;
 
@@ -42,6 +43,7 @@ static void destroy(void *state)
     skate *game = state;
     skate_animator_close(&game->animator);
     skate_level_close(&game->level);
+    free(game->planner);
     free(game);
 }
 
@@ -97,7 +99,9 @@ static void *create(rtk_host *host)
         destroy(game);
         return NULL;
     }
-    if (!declare_channels(game, host) || !skate_publish_scenery(host, &game->level.map)) {
+    game->planner = skate_planner_new(&game->level);
+    if (!game->planner || !declare_channels(game, host) ||
+        !skate_publish_scenery(host, &game->level.map)) {
         destroy(game);
         return run_out_of_memory(host);
     }
@@ -125,7 +129,7 @@ static void step(void *state, rtk_host *host)
 static void pilot(void *state, rtk_host *host)
 {
     skate *game = state;
-    skate_pilot_drive(&game->now.pilot, &game->level, &game->now.world, host);
+    skate_pilot_drive(&game->now.pilot, game->planner, &game->level, &game->now.world, host);
 }
 
 static size_t save(void *state, void *buffer, size_t capacity)

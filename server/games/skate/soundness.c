@@ -70,17 +70,31 @@ bool skate_world_is_sound(const skate_world *world, const skate_level *level)
 
 static bool tour_is_sound(const skate_tour *tour)
 {
-    return ARE_FLAGS(&tour->has_room, &tour->yielding, &tour->blocked) &&
+    return ARE_FLAGS(&tour->has_room, &tour->yielding, &tour->blocked, &tour->in_stunt) &&
            tour->goal.kind < SKATE_GOAL_KINDS;
+}
+
+static bool rehearsal_is_sound(const skate_rehearsal *rehearsal, const skate_level *level)
+{
+    for (int i = 0; i < SKATE_FORESEEN; i++) {
+        if (rehearsal->foreseen[i].state >= SKATE_STATES)
+            return false;
+    }
+    return ARE_FLAGS(&rehearsal->overruled) && input_is_sound(&rehearsal->proposal) &&
+           tour_is_sound(&rehearsal->future_tour) &&
+           skate_world_is_sound(&rehearsal->future, level);
+}
+
+static bool navigator_is_sound(const skate_navigator *navigator)
+{
+    const skate_path *path = &navigator->path;
+    return ARE_FLAGS(&navigator->shut_in) && path->count <= SKATE_MOST_WAYPOINTS &&
+           path->next <= path->count;
 }
 
 bool skate_pilot_is_sound(const skate_pilot *pilot, const skate_level *level)
 {
-    for (int i = 0; i < SKATE_FORESEEN; i++) {
-        if (pilot->foreseen[i].state >= SKATE_STATES)
-            return false;
-    }
-    return ARE_FLAGS(&pilot->overruled) && input_is_sound(&pilot->proposal) &&
-           tour_is_sound(&pilot->tour) && tour_is_sound(&pilot->future_tour) &&
-           skate_world_is_sound(&pilot->future, level);
+    return tour_is_sound(&pilot->tour) &&
+           (skate_is_first_revision(&level->rules) ? rehearsal_is_sound(&pilot->rehearsal, level)
+                                                   : navigator_is_sound(&pilot->navigator));
 }

@@ -1,5 +1,5 @@
-/* All that changes in a session, but for the pose and the pilot. A copy can be stepped on its own,
- * which is how the pilot sees ahead. */
+/* All that changes in a session, but for the pose and the pilot. A copy can be stepped on its own.
+ */
 #ifndef SKATE_WORLD_H
 #define SKATE_WORLD_H
 

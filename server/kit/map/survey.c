@@ -79,12 +79,13 @@ static bool has_room(const rtk_mesh *world, rtk_vec3 soles)
     return rtk_mesh_is_clear(world, (rtk_capsule){axis, BODY_RADIUS});
 }
 
-/* Neighbors along X get neighboring slots, so that a small map touches little of the table. */
 static uint32_t first_slot(rtk_vec3 position)
 {
-    uint32_t row = (uint32_t)rtk_to_int(floorf(position.z / RTK_SPOT_SPACING)) * 1021u +
-                   (uint32_t)rtk_to_int(position.y) * 104729u;
-    return (row + (uint32_t)rtk_to_int(floorf(position.x / RTK_SPOT_SPACING)) * 5u) % SLOTS;
+    const uint64_t golden = UINT64_C(0x9e3779b97f4a7c15);
+    uint64_t hash = (uint32_t)rtk_to_int(floorf(position.x / RTK_SPOT_SPACING));
+    hash = hash * golden + (uint32_t)rtk_to_int(floorf(position.z / RTK_SPOT_SPACING));
+    hash = hash * golden + (uint32_t)rtk_to_int(position.y);
+    return (uint32_t)(((hash ^ hash >> 32) * golden) >> 32) % SLOTS;
 }
 
 static uint32_t spot_on(rtk_survey *survey, const rtk_mesh *near, const rtk_hit *ground)

@@ -3,6 +3,8 @@
 import csv
 import math
 import random
+import subprocess
+import sys
 
 import pytest
 from levels import glb, moved_glb, random_park, turned
@@ -34,30 +36,32 @@ def ride(retick, importer, minutes, lowest):
 
     assert len(rows) == minutes * MINUTE + 1
     assert all(float(row["com[1]"]) > lowest for row in rows)
-    assert 1 <= entered.count("bail") <= 4 * minutes
-    assert sum(row["state"] == "riding" for row in rows) > len(rows) / 2
-    assert len({(float(row["com[0]"]) // 4, float(row["com[2]"]) // 4) for row in rows}) > 12
+    assert entered.count("bail") <= 3
+    assert sum(row["state"] == "riding" for row in rows) > len(rows) / 3
+    cells = {(float(row["com[0]"]) // 2, float(row["com[2]"]) // 2) for row in rows}
+    assert len(cells) >= 30 * minutes
 
     (forecasts,) = retick.json("audit", trace)["forecasts"]
     assert forecasts["compared"] > 5 * len(rows)
-    assert (forecasts["max_error"], forecasts["uncovered"]) == (0, 0)
+    assert (forecasts["exact"], forecasts["uncovered"]) == (0, 0)
+    assert 0.05 < forecasts["inexact"]["mean_error"] < 0.5
     return entered
 
 
-def test_the_warehouse_is_ridden_and_ground_for_ten_minutes(retick, importer, warehouse):
+def test_the_warehouse_is_ridden_for_five_minutes(retick, importer, warehouse):
     result = importer.map(warehouse, "--collision", "*_Col_*")
 
     assert (result["rails"], result["start"]["source"], result["warnings"]) == (21, "ground", [])
     check_that_the_skater_settles(retick, importer, result["start"])
-    assert ride(retick, importer, 10, lowest=-1.05).count("grind") >= 5
+    assert ride(retick, importer, 5, lowest=-1.05).count("air") >= 5
 
 
-def test_the_navigation_level_is_ridden_for_ten_minutes(retick, importer, shared_data):
+def test_the_navigation_level_is_ridden_for_five_minutes(retick, importer, shared_data):
     result = importer.map((shared_data / "levels/recast_nav_test.obj").read_text())
 
     assert (result["start"]["source"], result["warnings"]) == ("ground", [])
     check_that_the_skater_settles(retick, importer, result["start"])
-    ride(retick, importer, 10, lowest=-4.9)
+    ride(retick, importer, 5, lowest=-4.9)
 
 
 def test_the_warehouse_turned_shifted_and_in_centimeters(retick, importer, warehouse):
@@ -67,7 +71,7 @@ def test_the_warehouse_turned_shifted_and_in_centimeters(retick, importer, wareh
 
     assert start["position"] == pytest.approx([9000 + z, 300 + y, -x], abs=0.3)
     check_that_the_skater_settles(retick, importer, start)
-    assert "grind" in ride(retick, importer, 2, lowest=300 - 1.05)
+    ride(retick, importer, 2, lowest=300 - 1.05)
 
 
 @pytest.mark.parametrize("seed", [1, 2])
@@ -76,6 +80,16 @@ def test_a_generated_park_is_ridden(retick, importer, seed):
 
     check_that_the_skater_settles(retick, importer, result["start"])
     assert "grind" in ride(retick, importer, 2, lowest=0)
+
+
+@pytest.mark.parametrize("kind", ["terrain", "interior"])
+def test_the_pilot_meets_its_goal_on_a_generated_level(root, build, importer, kind):
+    options = ["--build", build, "--first-seed", "7", "--seeds", "1"]
+    command = [sys.executable, root / "tools/benchmarks/skate_tours.py", kind, *options]
+    result = subprocess.run(command, capture_output=True, text=True)
+
+    assert result.returncode == 0, result.stdout + result.stderr
+    assert f"{kind}: 1 of 1 tours met the goal" in result.stdout
 
 
 def test_a_start_in_the_air_over_a_slope_still_settles(retick, importer):

@@ -9,7 +9,8 @@
 #define CRUISE_DISCOUNT 0.4f /* m for each failure */
 #define STOPPING_ROOM 1.0f
 #define SHORTEST_RAMP_RUN 5.0f
-#define FIRST_ARC 0.8f /* rad to either side; it widens with each failure */
+#define RAMP_SPEED 7.5f /* m/s */
+#define FIRST_ARC 0.8f  /* rad to either side; it widens with each failure */
 #define ARC_GROWTH 0.3f
 
 #define RAIL_SEARCH 20.0f /* m */
@@ -66,7 +67,7 @@ static skate_goal find_rail(const rtk_map *map, rtk_vec3 position, rtk_random *r
         !is_reachable(map, ground.point, rtk_add_scaled(ground.point, approach, CLEAR_RUN_UP)) ||
         !is_reachable(map, position, ground.point))
         return nothing;
-    return (skate_goal){SKATE_REACH_RUN_UP, ground.point, rail};
+    return (skate_goal){SKATE_REACH_RUN_UP, ground.point, .rail = rail, .edge = edge};
 }
 
 skate_goal skate_find_goal(const rtk_map *map, rtk_vec3 position, float heading, uint32_t failures,
@@ -80,12 +81,12 @@ skate_goal skate_find_goal(const rtk_map *map, rtk_vec3 position, float heading,
     rtk_vec3 direction = rtk_heading_forward(heading + rtk_random_between(random, -arc, arc));
     skate_run run = skate_probe(map, position, direction, LONGEST_RUN);
     if (run.end == SKATE_RUN_RAMP && run.length >= SHORTEST_RAMP_RUN)
-        return (skate_goal){SKATE_HIT_RAMP, run.last, RTK_ZERO};
+        return (skate_goal){SKATE_HIT_RAMP, run.last, .speed = RAMP_SPEED};
 
     float wanted = rtk_maxf(WANTED_CRUISE - CRUISE_DISCOUNT * (float)failures, SHORTEST_CRUISE);
     rtk_vec3 target = rtk_add_scaled(run.last, direction, -STOPPING_ROOM);
     bool will_do = !picky || run.end == SKATE_RUN_CLEAR;
     if (will_do && run.length >= wanted && rtk_map_in_play_area(map, target))
-        return (skate_goal){SKATE_CRUISE, target, RTK_ZERO};
+        return (skate_goal){.kind = SKATE_CRUISE, .target = target};
     return nothing;
 }

@@ -18,7 +18,9 @@ enum skate_goal_kind {
 typedef struct skate_goal {
     uint8_t kind;
     rtk_vec3 target;
-    rtk_vec3 rail; /* the point of it to come down on; the run-up starts at `target` */
+    rtk_vec3 rail;    /* the point of it to come down on; the run-up starts at `target` */
+    rtk_segment edge; /* that it is on, the way that it will be ground */
+    float speed;      /* onto a ramp */
 } skate_goal;
 
 /* Tries one idea, drawn at random, and may find it no good. The more `failures` there have been,

@@ -2,11 +2,7 @@
 
 #include <string.h>
 
-#include "channels.h"
-
-#define HORIZON 60 /* frames */
-#define ROW_SPACING 10
-#define BOX_MARGIN 0.01f /* m */
+#include "pilot/forecast.h"
 
 void skate_pilot_begin(skate_pilot *pilot, uint64_t seed)
 {
@@ -14,102 +10,19 @@ void skate_pilot_begin(skate_pilot *pilot, uint64_t seed)
     skate_tour_begin(&pilot->tour, seed);
 }
 
-static bool same_bits(float a, float b)
+void skate_pilot_drive(skate_pilot *pilot, skate_planner *planner, const skate_level *level,
+                       const skate_world *world, rtk_host *host)
 {
-    return a == b && signbit(a) == signbit(b);
-}
+    if (skate_is_first_revision(&level->rules)) {
+        skate_rehearse(&pilot->rehearsal, &pilot->tour, level, world, host);
+        return;
+    }
 
-static bool same_input(const skate_input *a, const skate_input *b)
-{
-    bool same = same_bits(a->controls.push, b->controls.push) &&
-                same_bits(a->controls.steer, b->controls.steer) &&
-                same_bits(a->controls.brake, b->controls.brake) &&
-                a->controls.ollie == b->controls.ollie && a->command_count == b->command_count;
-    for (uint32_t i = 0; same && i < a->command_count; i++)
-        same = a->commands[i].action == b->commands[i].action &&
-               a->commands[i].destination == b->commands[i].destination;
-    return same;
-}
+    skate_view view = {level, planner, world->frame, &world->physical};
+    skate_input input = skate_tour_decide(&pilot->tour, &pilot->navigator, &view);
+    skate_propose_input(host, &input);
 
-static void foresee_one_more(skate_pilot *pilot, const skate_level *level)
-{
-    skate_world *future = &pilot->future;
-    skate_input input =
-        skate_tour_decide(&pilot->future_tour, level, future->frame, &future->physical);
-    skate_decisions unread;
-    skate_world_step(future, level, &input, &unread);
-    pilot->foreseen[future->frame % SKATE_FORESEEN] =
-        (skate_glimpse){future->physical.com, future->physical.state};
-}
-
-static const skate_glimpse *foreseen(skate_pilot *pilot, const skate_level *level, uint32_t ahead)
-{
-    uint32_t seen = pilot->proposal_frame - 1;
-    while (pilot->future.frame - seen <= ahead)
-        foresee_one_more(pilot, level);
-    return &pilot->foreseen[(pilot->proposal_frame + ahead) % SKATE_FORESEEN];
-}
-
-/* How far ahead the present flight ends, or SKATE_FORESEEN if there is none. */
-static uint32_t find_landing(skate_pilot *pilot, const skate_level *level, const skate_world *world)
-{
-    if (world->physical.state != SKATE_AIR && foreseen(pilot, level, 0)->state != SKATE_AIR)
-        return SKATE_FORESEEN;
-
-    uint32_t ahead = 0;
-    while (ahead < SKATE_FORESEEN && foreseen(pilot, level, ahead)->state == SKATE_AIR)
-        ahead++;
-    return ahead;
-}
-
-static skate_forecast_row row_about(skate_pilot *pilot, const skate_level *level, uint32_t ahead,
-                                    uint32_t landing)
-{
-    const skate_glimpse *then = foreseen(pilot, level, ahead);
-    return (skate_forecast_row){
-        .ahead = (uint16_t)ahead,
-        .state = then->state,
-        .landing = ahead == landing,
-        .exact = true,
-        .com = then->com,
-        .box = rtk_box_grow((rtk_box){then->com, then->com}, BOX_MARGIN),
-    };
-}
-
-static void publish_forecasts(skate_pilot *pilot, const skate_level *level, uint32_t horizon,
-                              uint32_t landing, rtk_host *host)
-{
     skate_forecast_row rows[SKATE_MOST_FORECASTS];
-    uint32_t count = 0;
-    bool landing_due = landing < SKATE_FORESEEN;
-    for (uint32_t ahead = ROW_SPACING; ahead <= horizon; ahead += ROW_SPACING) {
-        if (landing_due && landing < ahead)
-            rows[count++] = row_about(pilot, level, landing, landing);
-        landing_due = landing_due && landing > ahead;
-        rows[count++] = row_about(pilot, level, ahead, landing);
-    }
-    if (landing_due)
-        rows[count++] = row_about(pilot, level, landing, landing);
+    uint32_t count = skate_forecast(&pilot->tour, &pilot->navigator, level, world, rows);
     host->publish(host, SKATE_FORECAST, rows, count);
-}
-
-void skate_pilot_drive(skate_pilot *pilot, const skate_level *level, const skate_world *world,
-                       rtk_host *host)
-{
-    bool proposed = world->frame > 0 && pilot->proposal_frame == world->frame;
-    bool overruled = proposed && !same_input(&world->input, &pilot->proposal);
-    if (!proposed || overruled) {
-        pilot->future = *world;
-        pilot->future_tour = pilot->tour;
-    }
-
-    /* While someone else keeps driving, a long look ahead would be wasted in every frame. */
-    bool sidelined = overruled && pilot->overruled;
-    pilot->overruled = overruled;
-    pilot->proposal = skate_tour_decide(&pilot->tour, level, world->frame, &world->physical);
-    pilot->proposal_frame = world->frame + 1;
-    skate_propose_input(host, &pilot->proposal);
-
-    publish_forecasts(pilot, level, sidelined ? ROW_SPACING : HORIZON,
-                      find_landing(pilot, level, world), host);
 }

@@ -5,12 +5,12 @@
 #include "motion/rider.h"
 #include "physics/body.h"
 #include "pilot/probe.h"
+#include "pilot/stunt.h"
 
 #define TOUR_STREAM 2
 #define SECONDS(count) ((count)*SKATE_FRAME_RATE)
 
 #define CRUISE_SPEED 5.0f /* m/s */
-#define RAMP_SPEED 7.5f
 #define RAIL_SPEED 4.5f
 #define CORNER_SPEED 1.5f
 #define STALLED 0.1f
@@ -33,6 +33,15 @@
 #define TRAP_RADIUS 5.0f /* m */
 #define TRAP_TIME SECONDS(20)
 
+#define STUNT_REST SECONDS(4)
+#define SHAKEN SECONDS(90) /* without a stunt, after an accident */
+#define BAIL_REST SECONDS(240)
+#define NOTICE SECONDS(2)  /* of a jump or a teleport, which is longer than a forecast */
+#define HANDOVER 2         /* waypoints before the path's end, where a stunt begins */
+#define LONGEST_OLLIE 4.5f /* m */
+#define SLOWEST_PLAY 2.5f  /* m/s */
+#define FASTEST_WAYPOINT 6 /* frames */
+
 static uint32_t draw_wait(skate_tour *tour, uint32_t least)
 {
     return least + rtk_random_below(&tour->random, least);
@@ -46,25 +55,10 @@ void skate_tour_begin(skate_tour *tour, uint64_t seed)
     tour->until_bail = draw_wait(tour, SECONDS(15));
 }
 
-static skate_input command(enum skate_action action)
-{
-    return (skate_input){.commands = {{.action = action}}, .command_count = 1};
-}
-
 static void drop_goal(skate_tour *tour)
 {
     tour->goal.kind = SKATE_NO_GOAL;
     tour->failures = 0;
-}
-
-static rtk_vec3 ground_under(const skate_publication *seen)
-{
-    return rtk_raise(seen->root.position, -SKATE_DECK_HEIGHT);
-}
-
-static float bearing_to(const skate_publication *seen, rtk_vec3 point)
-{
-    return rtk_wrap_anglef(rtk_heading_of(rtk_sub(point, seen->root.position)) - seen->heading);
 }
 
 static skate_controls drive(const skate_publication *seen, float bearing, float speed)
@@ -94,17 +88,17 @@ static skate_controls hit_rail(skate_tour *tour, const skate_publication *seen)
     float left = rtk_dot(to_rail, line);
     rtk_vec3 aim = rtk_add_scaled(goal->rail, line, rtk_minf(PURSUIT - left, 0));
     if (tour->ollie_left > 0)
-        return drive(seen, bearing_to(seen, goal->rail), seen->speed);
+        return drive(seen, skate_bearing_to(seen, goal->rail), seen->speed);
 
-    float height = goal->rail.y - ground_under(seen).y;
+    float height = goal->rail.y - skate_ground_under(seen).y;
     if (left <= seen->speed * ollie_time(height)) {
-        bool lined_up = fabsf(bearing_to(seen, goal->rail)) * left < WORST_LINE;
+        bool lined_up = fabsf(skate_bearing_to(seen, goal->rail)) * left < WORST_LINE;
         if (lined_up)
             tour->ollie_left = SKATE_FULL_WIND_UP + 1;
         else
             drop_goal(tour);
     }
-    return drive(seen, bearing_to(seen, aim), RAIL_SPEED);
+    return drive(seen, skate_bearing_to(seen, aim), RAIL_SPEED);
 }
 
 /* A wall past `distance` is no concern. */
@@ -115,7 +109,8 @@ static void look_ahead(skate_tour *tour, const rtk_map *map, const skate_publica
         return;
 
     float reach = LOOK_MARGIN + seen->speed * (REACTION_TIME + seen->speed / (2 * SURE_BRAKE));
-    skate_run run = skate_probe(map, ground_under(seen), rtk_heading_forward(seen->heading), reach);
+    skate_run run =
+        skate_probe(map, skate_ground_under(seen), rtk_heading_forward(seen->heading), reach);
     tour->blocked =
         run.end == SKATE_RUN_HAZARD || (run.end == SKATE_RUN_WALL && run.length < distance);
     tour->until_look = LOOK_INTERVAL;
@@ -135,13 +130,13 @@ static skate_controls go_to_target(skate_tour *tour, const rtk_map *map,
 {
     skate_goal *goal = &tour->goal;
     float distance = rtk_length(rtk_horizontal(rtk_sub(goal->target, seen->root.position)));
-    float bearing = bearing_to(seen, goal->target);
+    float bearing = skate_bearing_to(seen, goal->target);
     bool on_course = fabsf(bearing) < SHARP_CORNER / 4;
     look_ahead(tour, map, seen, distance);
 
     float speed = rtk_minf(CRUISE_SPEED, CORNER_SPEED + distance / 2);
     if (goal->kind == SKATE_HIT_RAMP)
-        speed = RAMP_SPEED;
+        speed = goal->speed;
     else if (on_course)
         play(tour, distance, seen->speed);
 
@@ -181,7 +176,7 @@ static skate_controls ride(skate_tour *tour, const rtk_map *map, const skate_pub
     if (tour->goal.kind != SKATE_NO_GOAL && tour->patience-- == 0)
         drop_goal(tour);
     if (tour->goal.kind == SKATE_NO_GOAL) {
-        tour->goal = skate_find_goal(map, ground_under(seen), seen->heading, tour->failures++,
+        tour->goal = skate_find_goal(map, skate_ground_under(seen), seen->heading, tour->failures++,
                                      &tour->random);
         tour->patience = PATIENCE;
         tour->until_look = 0;
@@ -222,36 +217,186 @@ static bool is_trapped(skate_tour *tour, const skate_publication *seen)
     return trapped;
 }
 
-skate_input skate_tour_decide(skate_tour *tour, const skate_level *level, uint32_t frame,
-                              const skate_publication *seen)
+static bool is_down(skate_tour *tour, const skate_publication *seen, uint32_t bail_rest)
 {
-    if (seen->state == SKATE_BAIL || seen->state == SKATE_TELEPORT) {
-        drop_goal(tour);
-        tour->ollie_left = 0;
-        tour->until_bail = seen->state_age == 0 ? draw_wait(tour, SECONDS(30)) : tour->until_bail;
-        return (skate_input){0};
-    }
-    if (is_trapped(tour, seen))
-        return command(SKATE_DO_TELEPORT);
-    if (seen->state == SKATE_ON_FOOT)
-        return seen->running_out ? (skate_input){0} : command(SKATE_DO_STEP_ON);
+    if (seen->state != SKATE_BAIL && seen->state != SKATE_TELEPORT)
+        return false;
 
-    tour->until_ollie -= tour->until_ollie > 0;
-    tour->until_bail -= tour->until_bail > 0;
-    bool had_room = tour->has_room;
-    tour->has_room = false;
-    if (tour->until_bail == 0 && had_room)
-        return command(SKATE_DO_BAIL);
+    drop_goal(tour);
+    tour->ollie_left = 0;
+    tour->until_bail = seen->state_age == 0 ? draw_wait(tour, bail_rest) : tour->until_bail;
+    return true;
+}
 
-    skate_input input = {0};
-    if (seen->state == SKATE_RIDING)
-        input.controls = give_way(tour, ride(tour, &level->map, seen), &level->crowd, frame, seen);
-    else if (seen->state == SKATE_AIR)
-        input.controls = straighten(seen);
+static skate_input with_ollie(skate_tour *tour, const skate_publication *seen, skate_input input)
+{
     if (seen->state != SKATE_RIDING && tour->goal.kind == SKATE_HIT_RAIL)
         drop_goal(tour);
 
     input.controls.ollie = tour->ollie_left > 0;
     tour->ollie_left -= tour->ollie_left > 0;
     return input;
+}
+
+skate_input skate_roam(skate_tour *tour, const skate_level *level, uint32_t frame,
+                       const skate_publication *seen)
+{
+    if (is_down(tour, seen, SECONDS(30)))
+        return (skate_input){0};
+    if (is_trapped(tour, seen))
+        return skate_command_to(SKATE_DO_TELEPORT);
+    if (seen->state == SKATE_ON_FOOT)
+        return seen->running_out ? (skate_input){0} : skate_command_to(SKATE_DO_STEP_ON);
+
+    tour->until_ollie -= tour->until_ollie > 0;
+    tour->until_bail -= tour->until_bail > 0;
+    bool had_room = tour->has_room;
+    tour->has_room = false;
+    if (tour->until_bail == 0 && had_room)
+        return skate_command_to(SKATE_DO_BAIL);
+
+    skate_input input = {0};
+    if (seen->state == SKATE_RIDING)
+        input.controls = give_way(tour, ride(tour, &level->map, seen), &level->crowd, frame, seen);
+    else if (seen->state == SKATE_AIR)
+        input.controls = straighten(seen);
+    return with_ollie(tour, seen, input);
+}
+
+static void end_stunt(skate_tour *tour, uint32_t rest)
+{
+    drop_goal(tour);
+    tour->in_stunt = false;
+    tour->coast = 0;
+    tour->until_stunt = rtk_random_below(&tour->random, rest) + rest;
+}
+
+/* It is over once the goal is met or given up, and the board is back on level ground. */
+static skate_controls do_stunt(skate_tour *tour, const skate_view *view)
+{
+    const skate_publication *seen = view->seen;
+    bool steep = rtk_quat_up(seen->root.rotation).y < STEEP_UP_Y;
+    bool has_goal = tour->goal.kind != SKATE_NO_GOAL;
+    if (seen->state == SKATE_ON_FOOT || tour->patience-- == 0 ||
+        (!has_goal && !steep && !tour->coast)) {
+        end_stunt(tour, STUNT_REST);
+        return (skate_controls){0};
+    }
+    if (steep || !has_goal) {
+        tour->coast -= tour->coast > 0;
+        drop_goal(tour);
+        return (skate_controls){0};
+    }
+
+    tour->until_ollie = NOTICE;
+    skate_controls controls = tour->goal.kind == SKATE_HIT_RAIL
+                                  ? hit_rail(tour, seen)
+                                  : go_to_target(tour, &view->level->map, seen);
+    return give_way(tour, controls, &view->level->crowd, view->frame, seen);
+}
+
+/* A stunt is planned from the end of the path, like any other stretch, and waits until then. */
+static void plan(skate_tour *tour, skate_navigator *navigator, const skate_view *view)
+{
+    const skate_path *path = &navigator->path;
+    bool may_stunt = tour->until_stunt == 0 && skate_path_left(path) > HANDOVER &&
+                     path->points[path->count - 1].going != SKATE_ON_FOOT_ONLY;
+    if (may_stunt)
+        tour->goal =
+            skate_find_stunt(view, skate_end_of_path(navigator, view->seen), &tour->random);
+    if (tour->goal.kind == SKATE_NO_GOAL)
+        skate_extend_path(navigator, view);
+}
+
+static void begin_stunt(skate_tour *tour, skate_navigator *navigator)
+{
+    skate_drop_path(navigator);
+    tour->in_stunt = true;
+    tour->patience = 2 * PATIENCE;
+    tour->until_look = 0;
+}
+
+/* Each is tried when its time comes, and put off if there is no room. Returns whether to bail. */
+static bool play_on_path(skate_tour *tour, const skate_navigator *navigator, const skate_view *view)
+{
+    tour->until_bail -= tour->until_bail > 0;
+    if (tour->until_ollie-- > 0)
+        return false;
+
+    tour->until_ollie = NOTICE;
+    if (view->seen->state != SKATE_RIDING || view->seen->speed < SLOWEST_PLAY ||
+        !skate_has_open_road(navigator, view, LONGEST_OLLIE))
+        return false;
+    if (tour->until_bail == 0)
+        return true;
+
+    tour->ollie_left = 1 + rtk_random_below(&tour->random, SKATE_FULL_WIND_UP / 2);
+    tour->until_ollie = draw_wait(tour, SECONDS(4));
+    return false;
+}
+
+static skate_input travel(skate_tour *tour, skate_navigator *navigator, const skate_view *view)
+{
+    skate_keep_track(navigator, view->seen);
+    uint32_t left = skate_path_left(&navigator->path);
+    if (left == 0)
+        drop_goal(tour);
+    if (tour->goal.kind == SKATE_NO_GOAL && skate_is_time_to_plan(navigator))
+        plan(tour, navigator, view);
+
+    skate_input input = skate_follow_path(navigator, view);
+    if (tour->goal.kind != SKATE_NO_GOAL && left <= HANDOVER && view->seen->state == SKATE_RIDING &&
+        input.command_count == 0)
+        begin_stunt(tour, navigator);
+    else if (play_on_path(tour, navigator, view))
+        return skate_command_to(SKATE_DO_BAIL);
+    return input;
+}
+
+/* The last resort, where there is no walking out. */
+static bool is_time_to_leave(skate_tour *tour, skate_navigator *navigator,
+                             const skate_publication *seen)
+{
+    if ((is_trapped(tour, seen) || navigator->shut_in) && tour->until_leaving == 0)
+        tour->until_leaving = NOTICE;
+    navigator->shut_in = false;
+    return tour->until_leaving > 0 && --tour->until_leaving == 0;
+}
+
+skate_input skate_tour_decide(skate_tour *tour, skate_navigator *navigator, const skate_view *view)
+{
+    const skate_publication *seen = view->seen;
+    tour->until_stunt -= tour->until_stunt > 0;
+    if (seen->state == SKATE_BAIL && seen->state_age == 0)
+        end_stunt(tour, tour->in_stunt ? SHAKEN : STUNT_REST);
+    if (seen->state == SKATE_TELEPORT) {
+        tour->in_stunt = false;
+        tour->until_leaving = 0;
+        skate_drop_path(navigator);
+    }
+    if (is_down(tour, seen, BAIL_REST))
+        return (skate_input){0};
+    if (is_time_to_leave(tour, navigator, seen))
+        return skate_command_to(SKATE_DO_TELEPORT);
+
+    skate_input input = {0};
+    if (seen->state == SKATE_AIR)
+        input.controls = straighten(seen);
+    else if (seen->state != SKATE_GRIND && tour->in_stunt)
+        input.controls = do_stunt(tour, view);
+    else if (seen->state != SKATE_GRIND)
+        input = travel(tour, navigator, view);
+    return with_ollie(tour, seen, input);
+}
+
+bool skate_keeps_to_path(const skate_tour *tour, const skate_navigator *navigator, uint32_t frames)
+{
+    uint32_t left = skate_path_left(&navigator->path);
+    return left > 0 &&
+           (tour->goal.kind == SKATE_NO_GOAL || left > HANDOVER + frames / FASTEST_WAYPOINT);
+}
+
+bool skate_may_jump(const skate_tour *tour, uint32_t frames)
+{
+    return tour->ollie_left > 0 || tour->until_ollie < frames;
 }

@@ -2,10 +2,8 @@
 #ifndef SKATE_PILOT_TOUR_H
 #define SKATE_PILOT_TOUR_H
 
-#include "input.h"
-#include "level.h"
 #include "pilot/goal.h"
-#include "publication.h"
+#include "pilot/navigator.h"
 
 /* Plain data. Times are in frames. */
 typedef struct skate_tour {
@@ -18,6 +16,9 @@ typedef struct skate_tour {
     uint32_t until_ollie;
     uint32_t until_bail;
     uint32_t until_look;
+    uint32_t until_stunt;
+    uint32_t until_leaving; /* by a teleport to the start; 0 if it means to stay */
+    bool in_stunt;
     bool has_room; /* for a stunt */
     bool yielding;
     bool blocked; /* when it last looked ahead */
@@ -28,8 +29,15 @@ typedef struct skate_tour {
 
 void skate_tour_begin(skate_tour *tour, uint64_t seed);
 
-/* Depends on its arguments alone, so a copy of the mind decides the same. */
-skate_input skate_tour_decide(skate_tour *tour, const skate_level *level, uint32_t frame,
-                              const skate_publication *seen);
+/* Follows the navigator's paths, with ollies on the way and stunts between them. */
+skate_input skate_tour_decide(skate_tour *tour, skate_navigator *navigator, const skate_view *view);
+
+/* What it knows of its own next frames. */
+bool skate_keeps_to_path(const skate_tour *tour, const skate_navigator *navigator, uint32_t frames);
+bool skate_may_jump(const skate_tour *tour, uint32_t frames);
+
+/* The first revision has no navigator, and goes from goal to goal in straight lines. */
+skate_input skate_roam(skate_tour *tour, const skate_level *level, uint32_t frame,
+                       const skate_publication *seen);
 
 #endif
