@@ -4,7 +4,7 @@
 #define BISECT_BISECT_H
 
 #include "builds.h"
-#include "patch.h"
+#include "changeset.h"
 #include "replay/report/report.h"
 #include "replay/suite/suite.h"
 

@@ -11,14 +11,14 @@
 
 struct trial {
     char *commit;
-    enum effect effect;
+    enum response response;
 };
 
 struct hunk_search {
     struct judge *judge;
     const struct accusation *accusation;
     const struct suite_entry *entry;
-    struct patch patch;
+    struct changeset changeset;
     char *wanted; /* the first difference that the whole commit makes */
 
     bool afresh; /* no build goes on from the one before */
@@ -46,7 +46,7 @@ static char *first_difference(const struct hunk_search *search, const struct mod
     return buffer_text(&text);
 }
 
-static enum effect run_build(struct hunk_search *search, const char *commit, bool afresh)
+static enum response run_build(struct hunk_search *search, const char *commit, bool afresh)
 {
     struct judge *judge = search->judge;
     struct build build;
@@ -54,92 +54,93 @@ static enum effect run_build(struct hunk_search *search, const char *commit, boo
     bool good = builder_try(&judge->builder, commit, afresh, &build, search->error) &&
                 load_build(judge, &build, &tested, search->error);
 
-    enum effect effect = EFFECT_UNUSABLE;
+    enum response response = RESPONSE_UNUSABLE;
     if (good && !tested.standing) {
         char *difference = first_difference(search, &tested.modules);
-        effect = strcmp(difference, search->wanted) == 0 ? EFFECT_SAME : EFFECT_OTHER;
+        response = strcmp(difference, search->wanted) == 0 ? RESPONSE_SAME : RESPONSE_OTHER;
         free(difference);
     }
     tested_free(&tested);
     build_free(&build);
     search->failed = !may_go_on(judge, search->error) || !good;
-    return search->failed ? EFFECT_STOP : effect;
+    return search->failed ? RESPONSE_STOP : response;
 }
 
-static enum effect try_choice(struct hunk_search *search, const bool *chosen, bool afresh)
+static enum response try_choice(struct hunk_search *search, const bool *chosen, bool afresh)
 {
-    char *commit = patch_commit(&search->patch, chosen, search->error);
+    char *commit = changeset_commit(&search->changeset, chosen, search->error);
     search->failed = !commit;
-    enum effect effect = commit ? run_build(search, commit, afresh) : EFFECT_STOP;
+    enum response response = commit ? run_build(search, commit, afresh) : RESPONSE_STOP;
     free(commit);
-    return effect;
+    return response;
 }
 
-static void tell_trial(const struct hunk_search *search, const bool *chosen, enum effect effect)
+static void tell_trial(const struct hunk_search *search, const bool *chosen, enum response response)
 {
     static const char *const words[] = {"make the difference", "do not make it", "do not build"};
     size_t count = 0;
-    for (size_t i = 0; i < search->patch.count; i++)
+    for (size_t i = 0; i < search->changeset.count; i++)
         count += chosen[i];
-    char *line = format_text("%zu of %zu hunks %s", count, search->patch.count, words[effect]);
+    char *line =
+        format_text("%zu of %zu hunks %s", count, search->changeset.count, words[response]);
     search->judge->request->tell(line);
     free(line);
 }
 
 /* The same files always make the same commit, by which an earlier answer is found. */
-static enum effect ask(void *context, const bool *chosen)
+static enum response ask(void *context, const bool *chosen)
 {
     struct hunk_search *search = context;
-    char *commit = patch_commit(&search->patch, chosen, search->error);
+    char *commit = changeset_commit(&search->changeset, chosen, search->error);
     search->failed = !commit;
     for (size_t i = 0; commit && i < search->trial_count; i++) {
         if (strcmp(search->trials[i].commit, commit) == 0) {
             free(commit);
-            return search->trials[i].effect;
+            return search->trials[i].response;
         }
     }
     if (!commit || search->trial_count == MOST_TRIALS) {
         free(commit);
-        return EFFECT_STOP;
+        return RESPONSE_STOP;
     }
 
-    enum effect effect = run_build(search, commit, search->afresh);
-    *APPEND(search->trials, search->trial_count) = (struct trial){commit, effect};
-    if (effect != EFFECT_STOP)
-        tell_trial(search, chosen, effect);
-    return effect;
+    enum response response = run_build(search, commit, search->afresh);
+    *APPEND(search->trials, search->trial_count) = (struct trial){commit, response};
+    if (response != RESPONSE_STOP)
+        tell_trial(search, chosen, response);
+    return response;
 }
 
 static char *quote(void *context, size_t place)
 {
     struct hunk_search *search = context;
     struct hunk_text hunk;
-    search->failed = !patch_describe(&search->patch, place, &hunk, search->error);
+    search->failed = !changeset_describe(&search->changeset, place, &hunk, search->error);
     char *text = search->failed ? NULL : format_text("%s\n%s", hunk.file, hunk.text);
     hunk_text_free(&hunk);
     return text;
 }
 
-static bool *flags_for(const struct patch *patch, bool value)
+static bool *flags_for(const struct changeset *changeset, bool value)
 {
-    bool *flags = allocate(patch->count, sizeof *flags);
-    memset(flags, value, patch->count);
+    bool *flags = allocate(changeset->count, sizeof *flags);
+    memset(flags, value, changeset->count);
     return flags;
 }
 
-/* Returns the flags for the patch as it then is. */
-static bool *narrow_patch(struct hunk_search *search)
+/* Returns the flags for the changeset as it then is. */
+static bool *narrow_changeset(struct hunk_search *search)
 {
     struct narrowing narrowing = {
-        .count = search->patch.count, .ask = ask, .quote = quote, .context = search};
-    narrowing.chosen = flags_for(&search->patch, true);
+        .count = search->changeset.count, .ask = ask, .quote = quote, .context = search};
+    narrowing.chosen = flags_for(&search->changeset, true);
     narrow_hunks(&narrowing);
 
     /* Git makes one hunk of edits on neighboring lines. */
-    patch_refine(&search->patch, narrowing.chosen);
+    changeset_refine(&search->changeset, narrowing.chosen);
     free(narrowing.chosen);
-    narrowing.count = search->patch.count;
-    narrowing.chosen = flags_for(&search->patch, true);
+    narrowing.count = search->changeset.count;
+    narrowing.chosen = flags_for(&search->changeset, true);
     narrow_hunks(&narrowing);
     return narrowing.chosen;
 }
@@ -147,10 +148,10 @@ static bool *narrow_patch(struct hunk_search *search)
 /* A command may fail when it runs twice, as `mkdir build` does, or overlook a changed file. */
 static bool builds_incrementally(struct hunk_search *search)
 {
-    bool *none = flags_for(&search->patch, false);
-    bool *all = flags_for(&search->patch, true);
-    bool works = try_choice(search, none, true) == EFFECT_OTHER &&
-                 try_choice(search, all, false) == EFFECT_SAME;
+    bool *none = flags_for(&search->changeset, false);
+    bool *all = flags_for(&search->changeset, true);
+    bool works = try_choice(search, none, true) == RESPONSE_OTHER &&
+                 try_choice(search, all, false) == RESPONSE_SAME;
     free(all);
     free(none);
     return works;
@@ -161,29 +162,29 @@ static bool keep_hunks(struct hunk_search *search, const bool *chosen, struct cu
     if (search->trial_count == MOST_TRIALS)
         texts_add(&culprit->outcome.notes, "fewer hunks may do: the search ends after %d builds",
                   MOST_TRIALS);
-    for (size_t i = 0; i < search->patch.count; i++) {
+    for (size_t i = 0; i < search->changeset.count; i++) {
         if (chosen[i] &&
-            !patch_describe(&search->patch, i, APPEND(culprit->hunks, culprit->hunk_count),
-                            search->error))
+            !changeset_describe(&search->changeset, i, APPEND(culprit->hunks, culprit->hunk_count),
+                                search->error))
             return false;
     }
     return true;
 }
 
 /* False if it failed, or if the builds that went on from each other proved not to be trusted. */
-static bool search_patch(struct hunk_search *search, struct culprit *culprit)
+static bool search_changeset(struct hunk_search *search, struct culprit *culprit)
 {
     const struct commit *commits = search->judge->commits.items;
-    search->failed = !patch_read(&search->patch, &search->judge->builder,
-                                 commits[search->accusation->neighbor].name,
-                                 commits[search->accusation->after].name, search->error);
-    size_t count = search->patch.count;
+    search->failed = !changeset_read(&search->changeset, &search->judge->builder,
+                                     commits[search->accusation->neighbor].name,
+                                     commits[search->accusation->after].name, search->error);
+    size_t count = search->changeset.count;
     if (search->failed || (!search->afresh && count > 1 && !builds_incrementally(search)))
         return false;
 
-    bool *chosen = narrow_patch(search);
+    bool *chosen = narrow_changeset(search);
     bool found = !search->failed && (search->afresh || search->trial_count == 0 ||
-                                     try_choice(search, chosen, true) == EFFECT_SAME);
+                                     try_choice(search, chosen, true) == RESPONSE_SAME);
     search->failed = search->failed || (found && !keep_hunks(search, chosen, culprit));
     culprit->hunks_in_all = count > culprit->hunk_count ? count : culprit->hunk_count;
     free(chosen);
@@ -197,7 +198,7 @@ static void forget_trials(struct hunk_search *search)
     free(search->trials);
     search->trials = NULL;
     search->trial_count = 0;
-    patch_free(&search->patch);
+    changeset_free(&search->changeset);
 }
 
 bool find_hunks(struct judge *judge, const struct accusation *accusation,
@@ -205,12 +206,12 @@ bool find_hunks(struct judge *judge, const struct accusation *accusation,
 {
     struct hunk_search search = {judge, accusation, entry, .error = error};
     search.wanted = first_difference(&search, &judge->tested[accusation->after].modules);
-    if (!search_patch(&search, culprit) && !search.failed) {
+    if (!search_changeset(&search, culprit) && !search.failed) {
         judge->request->tell("the command does not rebuild what has changed, so each build starts "
                              "from a fresh checkout");
         forget_trials(&search);
         search.afresh = true;
-        search_patch(&search, culprit);
+        search_changeset(&search, culprit);
     }
 
     forget_trials(&search);

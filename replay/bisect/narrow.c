@@ -17,7 +17,7 @@ static size_t count_flags(const bool *flags, size_t count)
 }
 
 /* Tries the choice without the marked hunks, and takes that if the effect is the same. */
-static enum effect try_without(struct narrowing *narrowing, const bool *marked)
+static enum response try_without(struct narrowing *narrowing, const bool *marked)
 {
     size_t count = narrowing->count;
     bool *rest = allocate(count, sizeof *rest);
@@ -25,14 +25,14 @@ static enum effect try_without(struct narrowing *narrowing, const bool *marked)
         rest[i] = narrowing->chosen[i] && !marked[i];
 
     bool is_new = count_flags(rest, count) > 0 && memcmp(rest, narrowing->chosen, count) != 0;
-    enum effect effect = narrowing->stopped ? EFFECT_STOP
-                         : is_new           ? narrowing->ask(narrowing->context, rest)
-                                            : EFFECT_OTHER;
-    narrowing->stopped = effect == EFFECT_STOP;
-    if (effect == EFFECT_SAME)
+    enum response response = narrowing->stopped ? RESPONSE_STOP
+                             : is_new           ? narrowing->ask(narrowing->context, rest)
+                                                : RESPONSE_OTHER;
+    narrowing->stopped = response == RESPONSE_STOP;
+    if (response == RESPONSE_SAME)
         memcpy(narrowing->chosen, rest, count);
     free(rest);
-    return effect;
+    return response;
 }
 
 /* Of the chosen hunks, tries `size` from the `start`th on alone, or all but those. */
@@ -41,7 +41,7 @@ static bool try_run(struct narrowing *narrowing, size_t start, size_t size, bool
     bool *marked = allocate(narrowing->count, sizeof *marked);
     for (size_t i = 0, rank = 0; i < narrowing->count; rank += narrowing->chosen[i++])
         marked[i] = (rank >= start && rank < start + size) != alone;
-    bool taken = try_without(narrowing, marked) == EFFECT_SAME;
+    bool taken = try_without(narrowing, marked) == RESPONSE_SAME;
     free(marked);
     return taken;
 }
@@ -103,7 +103,7 @@ static void find_knot(struct narrowing *narrowing, struct knot *knot, bool *mark
     size_t count = 0;
     for (size_t i = 0; i < narrowing->count; i++) {
         marked[i] = true;
-        if (try_without(narrowing, marked) == EFFECT_UNUSABLE) {
+        if (try_without(narrowing, marked) == RESPONSE_UNUSABLE) {
             char *quote = narrowing->quote(narrowing->context, i);
             narrowing->stopped = !quote;
             *APPEND(knot->hunks, count) = i;
@@ -123,7 +123,7 @@ static bool drop_by_word(struct narrowing *narrowing, const struct knot *knot, b
         for (char *word; !dropped && !narrowing->stopped && (word = next_word(&at)); free(word)) {
             for (size_t j = 0; j < knot->quotes.count; j++)
                 marked[knot->hunks[j]] = has_word(knot->quotes.items[j], word);
-            dropped = try_without(narrowing, marked) == EFFECT_SAME;
+            dropped = try_without(narrowing, marked) == RESPONSE_SAME;
         }
     }
     return dropped;
@@ -136,7 +136,7 @@ static void drop_pair(struct narrowing *narrowing, const struct knot *knot, bool
         for (size_t j = 0; j < i; j++) {
             memset(marked, false, narrowing->count);
             marked[knot->hunks[i]] = marked[knot->hunks[j]] = true;
-            if (try_without(narrowing, marked) == EFFECT_SAME)
+            if (try_without(narrowing, marked) == RESPONSE_SAME)
                 return;
         }
     }

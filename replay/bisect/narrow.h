@@ -6,11 +6,11 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum effect {
-    EFFECT_SAME,
-    EFFECT_OTHER,    /* no difference, or another one */
-    EFFECT_UNUSABLE, /* it does not build, or does not load */
-    EFFECT_STOP,     /* the search must end with what it has */
+enum response {
+    RESPONSE_SAME,
+    RESPONSE_OTHER,    /* no difference, or another one */
+    RESPONSE_UNUSABLE, /* it does not build, or does not load */
+    RESPONSE_STOP,     /* the search must end with what it has */
 };
 
 struct narrowing {
@@ -18,7 +18,7 @@ struct narrowing {
     size_t count;
 
     /* The same choice may be asked about more than once. */
-    enum effect (*ask)(void *context, const bool *chosen);
+    enum response (*ask)(void *context, const bool *chosen);
 
     /* A hunk's changed lines, for the caller to free, or NULL to stop. */
     char *(*quote)(void *context, size_t hunk);

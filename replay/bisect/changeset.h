@@ -1,6 +1,6 @@
 /* The difference between two commits, as hunks of which any few can be made into a commit. */
-#ifndef BISECT_PATCH_H
-#define BISECT_PATCH_H
+#ifndef BISECT_CHANGESET_H
+#define BISECT_CHANGESET_H
 
 #include "builds.h"
 
@@ -19,7 +19,7 @@ struct hunk {
 };
 
 /* Zeroed is empty. The hunks are in the order of their files and lines. */
-struct patch {
+struct changeset {
     const struct builder *builder;
     const char *base;
     struct changed_file *files;
@@ -28,16 +28,16 @@ struct patch {
     size_t count;
 };
 
-/* It borrows the builder and the base. Free the patch in any case. */
-bool patch_read(struct patch *patch, const struct builder *builder, const char *base,
-                const char *changed, struct error *error);
-void patch_free(struct patch *patch);
+/* It borrows the builder and the base. Free the changeset in any case. */
+bool changeset_read(struct changeset *changeset, const struct builder *builder, const char *base,
+                    const char *changed, struct error *error);
+void changeset_free(struct changeset *changeset);
 
 /* The base with those hunks, for each of which there is a flag. The caller frees its name. */
-char *patch_commit(struct patch *patch, const bool *chosen, struct error *error);
+char *changeset_commit(struct changeset *changeset, const bool *chosen, struct error *error);
 
 /* Drops all hunks but those, and splits each that replaces line for line into its lines. */
-void patch_refine(struct patch *patch, const bool *chosen);
+void changeset_refine(struct changeset *changeset, const bool *chosen);
 
 /* A hunk as people read it. It owns all of this. */
 struct hunk_text {
@@ -49,7 +49,8 @@ struct hunk_text {
 };
 
 /* Free the text in any case. */
-bool patch_describe(struct patch *patch, size_t place, struct hunk_text *text, struct error *error);
+bool changeset_describe(struct changeset *changeset, size_t place, struct hunk_text *text,
+                        struct error *error);
 void hunk_text_free(struct hunk_text *text);
 
 #endif

@@ -1,4 +1,4 @@
-#include "patch.h"
+#include "changeset.h"
 
 #include <assert.h>
 #include <sys/stat.h>
@@ -55,15 +55,15 @@ static struct line_range read_range(char **at)
     return range;
 }
 
-static bool read_lines(struct patch *patch, struct changed_file *file, struct error *error)
+static bool read_lines(struct changeset *changeset, struct changed_file *file, struct error *error)
 {
     char *diff =
         GIT(error, "diff", "--unified=0", "--inter-hunk-context=0", "--no-color", "--no-ext-diff",
             "--no-textconv", "--histogram", file->old.blob, file->new.blob, "--");
     for (char *at = diff; at && (at = strstr(at, "\n@@ -"));) {
-        struct hunk *hunk = APPEND(patch->hunks, patch->count);
+        struct hunk *hunk = APPEND(changeset->hunks, changeset->count);
         at++;
-        hunk->file = (size_t)(file - patch->files);
+        hunk->file = (size_t)(file - changeset->files);
         hunk->old = read_range(&at);
         hunk->new = read_range(&at);
         file->has_lines = true;
@@ -80,9 +80,9 @@ static char *next_word(char **at, const char *ends)
 }
 
 /* ":MODE MODE BLOB BLOB STATUS", a NUL, and one path or for a rename two, each with a NUL. */
-static bool read_file(struct patch *patch, char **at, struct error *error)
+static bool read_file(struct changeset *changeset, char **at, struct error *error)
 {
-    struct changed_file *file = APPEND(patch->files, patch->file_count);
+    struct changed_file *file = APPEND(changeset->files, changeset->file_count);
     file->old.mode = strtoul(*at + 1, at, 8);
     file->new.mode = strtoul(*at, at, 8);
     ++*at;
@@ -93,24 +93,24 @@ static bool read_file(struct patch *patch, char **at, struct error *error)
     file->old.path = next_word(at, "");
     file->new.path = is_renamed ? next_word(at, "") : copy_text(file->old.path);
 
-    if (S_ISREG(file->old.mode) && S_ISREG(file->new.mode) && !read_lines(patch, file, error))
+    if (S_ISREG(file->old.mode) && S_ISREG(file->new.mode) && !read_lines(changeset, file, error))
         return false;
     if (is_renamed || !file->has_lines || file->old.mode != file->new.mode)
-        *APPEND(patch->hunks, patch->count) =
-            (struct hunk){patch->file_count - 1, .is_whole = true};
+        *APPEND(changeset->hunks, changeset->count) =
+            (struct hunk){changeset->file_count - 1, .is_whole = true};
     return true;
 }
 
-bool patch_read(struct patch *patch, const struct builder *builder, const char *base,
-                const char *changed, struct error *error)
+bool changeset_read(struct changeset *changeset, const struct builder *builder, const char *base,
+                    const char *changed, struct error *error)
 {
-    *patch = (struct patch){.builder = builder, .base = base};
+    *changeset = (struct changeset){.builder = builder, .base = base};
     size_t size = 0;
     char *list = GIT_WITH((struct git_call){.size = &size}, error, "diff-tree", "-r", "-z", "--raw",
                           "--find-renames", base, changed, "--");
     bool good = list != NULL;
     for (char *at = list; good && at < list + size;)
-        good = read_file(patch, &at, error);
+        good = read_file(changeset, &at, error);
     free(list);
     return good;
 }
@@ -123,15 +123,15 @@ static void version_free(struct version *version)
     free(version->starts);
 }
 
-void patch_free(struct patch *patch)
+void changeset_free(struct changeset *changeset)
 {
-    for (size_t i = 0; i < patch->file_count; i++) {
-        version_free(&patch->files[i].old);
-        version_free(&patch->files[i].new);
+    for (size_t i = 0; i < changeset->file_count; i++) {
+        version_free(&changeset->files[i].old);
+        version_free(&changeset->files[i].new);
     }
-    free(patch->files);
-    free(patch->hunks);
-    *patch = (struct patch){0};
+    free(changeset->files);
+    free(changeset->hunks);
+    *changeset = (struct changeset){0};
 }
 
 static void add_lines(struct buffer *out, const struct version *version, size_t from, size_t to)
@@ -142,17 +142,18 @@ static void add_lines(struct buffer *out, const struct version *version, size_t 
 }
 
 /* Stores the file with the chosen ones of its hunks, and returns the blob's name. */
-static char *mix_lines(struct patch *patch, size_t first, size_t end, const bool *chosen,
+static char *mix_lines(struct changeset *changeset, size_t first, size_t end, const bool *chosen,
                        struct error *error)
 {
-    struct changed_file *file = &patch->files[patch->hunks[first].file];
+    struct changed_file *file = &changeset->files[changeset->hunks[first].file];
     if (!read_content(&file->old, error) || !read_content(&file->new, error))
         return NULL;
 
     struct buffer content = {0};
     size_t done = 0;
-    for (const struct hunk *hunk = patch->hunks + first; hunk < patch->hunks + end; hunk++) {
-        if (chosen[hunk - patch->hunks] && !hunk->is_whole) {
+    for (const struct hunk *hunk = changeset->hunks + first; hunk < changeset->hunks + end;
+         hunk++) {
+        if (chosen[hunk - changeset->hunks] && !hunk->is_whole) {
             add_lines(&content, &file->old, done, hunk->old.start);
             add_lines(&content, &file->new, hunk->new.start, hunk->new.start + hunk->new.count);
             done = hunk->old.start + hunk->old.count;
@@ -160,7 +161,7 @@ static char *mix_lines(struct patch *patch, size_t first, size_t end, const bool
     }
     add_lines(&content, &file->old, done, line_count(&file->old));
 
-    char *path = builder_scratch(patch->builder, "blob");
+    char *path = builder_scratch(changeset->builder, "blob");
     char *blob = replace_file(path, content.data, content.size, error)
                      ? GIT(error, "hash-object", "-w", "--no-filters", "--", path)
                      : NULL;
@@ -178,17 +179,17 @@ static void add_entry(struct buffer *entries, unsigned long mode, const char *bl
 }
 
 /* The hunks from `first` to before `end` are those of one file. */
-static bool change_file(struct patch *patch, size_t first, size_t end, const bool *chosen,
+static bool change_file(struct changeset *changeset, size_t first, size_t end, const bool *chosen,
                         struct buffer *entries, struct error *error)
 {
-    const struct changed_file *file = &patch->files[patch->hunks[first].file];
+    const struct changed_file *file = &changeset->files[changeset->hunks[first].file];
     if (!memchr(chosen + first, true, end - first))
         return true;
 
-    bool takes_whole = patch->hunks[end - 1].is_whole && chosen[end - 1];
+    bool takes_whole = changeset->hunks[end - 1].is_whole && chosen[end - 1];
     const struct version *version = takes_whole ? &file->new : &file->old;
-    char *blob =
-        file->has_lines ? mix_lines(patch, first, end, chosen, error) : copy_text(version->blob);
+    char *blob = file->has_lines ? mix_lines(changeset, first, end, chosen, error)
+                                 : copy_text(version->blob);
     if (blob) {
         add_entry(entries, 0, blob, file->old.path);
         add_entry(entries, version->mode, blob, version->path);
@@ -196,35 +197,35 @@ static bool change_file(struct patch *patch, size_t first, size_t end, const boo
     return git_done(blob);
 }
 
-char *patch_commit(struct patch *patch, const bool *chosen, struct error *error)
+char *changeset_commit(struct changeset *changeset, const bool *chosen, struct error *error)
 {
     struct buffer entries = {0};
     bool good = true;
-    for (size_t first = 0, end = 0; good && first < patch->count; first = end) {
-        while (end < patch->count && patch->hunks[end].file == patch->hunks[first].file)
+    for (size_t first = 0, end = 0; good && first < changeset->count; first = end) {
+        while (end < changeset->count && changeset->hunks[end].file == changeset->hunks[first].file)
             end++;
-        good = change_file(patch, first, end, chosen, &entries, error);
+        good = change_file(changeset, first, end, chosen, &entries, error);
     }
 
-    char *index = builder_scratch(patch->builder, "index");
-    char *input = builder_scratch(patch->builder, "entries");
+    char *index = builder_scratch(changeset->builder, "index");
+    char *input = builder_scratch(changeset->builder, "entries");
     struct git_call call = {.index = index, .input = input};
     good = good && replace_file(input, entries.data, entries.size, error) &&
-           git_done(GIT_WITH(call, error, "read-tree", patch->base)) &&
+           git_done(GIT_WITH(call, error, "read-tree", changeset->base)) &&
            git_done(GIT_WITH(call, error, "update-index", "-z", "--index-info"));
-    char *commit = good ? git_commit_index(index, patch->base, "Some hunks", error) : NULL;
+    char *commit = good ? git_commit_index(index, changeset->base, "Some hunks", error) : NULL;
     free(input);
     free(index);
     buffer_free(&entries);
     return commit;
 }
 
-void patch_refine(struct patch *patch, const bool *chosen)
+void changeset_refine(struct changeset *changeset, const bool *chosen)
 {
     struct hunk *hunks = NULL;
     size_t count = 0;
-    for (size_t i = 0; i < patch->count; i++) {
-        const struct hunk *hunk = &patch->hunks[i];
+    for (size_t i = 0; i < changeset->count; i++) {
+        const struct hunk *hunk = &changeset->hunks[i];
         bool splits = !hunk->is_whole && hunk->old.count == hunk->new.count;
         if (chosen[i] && !splits)
             *APPEND(hunks, count) = *hunk;
@@ -233,9 +234,9 @@ void patch_refine(struct patch *patch, const bool *chosen)
                                                   .new = {hunk->new.start + line, 1}};
         }
     }
-    free(patch->hunks);
-    patch->hunks = hunks;
-    patch->count = count;
+    free(changeset->hunks);
+    changeset->hunks = hunks;
+    changeset->count = count;
 }
 
 static void quote_lines(struct buffer *out, char sign, const struct version *version,
@@ -276,10 +277,11 @@ static size_t first_line(struct line_range range)
     return range.start + (range.count > 0);
 }
 
-bool patch_describe(struct patch *patch, size_t place, struct hunk_text *text, struct error *error)
+bool changeset_describe(struct changeset *changeset, size_t place, struct hunk_text *text,
+                        struct error *error)
 {
-    struct hunk hunk = patch->hunks[place];
-    struct changed_file *file = &patch->files[hunk.file];
+    struct hunk hunk = changeset->hunks[place];
+    struct changed_file *file = &changeset->files[hunk.file];
     *text = (struct hunk_text){0};
     if (!read_content(&file->old, error) || !read_content(&file->new, error))
         return false;
