@@ -7,6 +7,7 @@ core = declare_dependency(
         'core/buffer.c',
         'core/declaration.c',
         'core/error.c',
+        'core/field_properties.c',
         'core/float_text.c',
         'core/key.c',
         'core/memory.c',

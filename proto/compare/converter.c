@@ -13,7 +13,9 @@ static bool labels_agree(const struct field *a, const struct field *b)
 
 static bool is_read_alike(const struct field *source, const struct field *field)
 {
-    return source && source->type == field->type && source->width == field->width &&
+    bool rescaled =
+        source && source->scale != 0 && field->scale != 0 && source->scale != field->scale;
+    return source && !rescaled && source->type == field->type && source->width == field->width &&
            source->count == field->count && labels_agree(source, field);
 }
 

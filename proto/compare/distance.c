@@ -18,13 +18,22 @@ static bool is_in_degrees(const struct field *field)
 bool field_is_rotation(const struct field *field)
 {
     return field->role == RTK_ROTATION &&
-           (field->count == QUATERNION || type_is_float(field->type) || is_in_degrees(field));
+           (field->count == QUATERNION || type_is_float(field->type) || field->scale != 0 ||
+            is_in_degrees(field));
 }
 
 static double number_at(const struct cell *cell, uint32_t index)
 {
     struct value value = cell_value(cell, index);
     return value_is_number(&value) ? (double)value_number(&value) : NAN;
+}
+
+static double difference_at(const struct cell *a, const struct cell *b, uint32_t index)
+{
+    struct value left = cell_value_beside(a, b, index), right = cell_value_beside(b, a, index);
+    if (!value_is_number(&left) || !value_is_number(&right))
+        return NAN;
+    return (double)value_number(&left) - (double)value_number(&right);
 }
 
 static double quaternion_length(const struct cell *cell)
@@ -51,7 +60,7 @@ bool cell_lengths_agree(const struct cell *a, const struct cell *b)
 double cell_angle(const struct cell *a, const struct cell *b)
 {
     if (a->field->count != QUATERNION) {
-        double turn = number_at(a, 0) - number_at(b, 0);
+        double turn = difference_at(a, b, 0);
         return fabs(remainder(is_in_degrees(a->field) ? turn : turn * DEGREES_PER_RADIAN, 360));
     }
 
@@ -73,7 +82,7 @@ double cell_distance(const struct cell *a, const struct cell *b)
 {
     double distance = 0;
     for (uint32_t i = 0; i < a->field->count; i++)
-        distance = hypot(distance, number_at(a, i) - number_at(b, i));
+        distance = hypot(distance, difference_at(a, b, i));
     return distance;
 }
 

@@ -17,6 +17,14 @@ static inline struct value cell_value(const struct cell *cell, uint32_t index)
     return value_get(cell->channel, cell->rows, cell->row, cell->field, index);
 }
 
+/* The same, in the unit of the cell that it is compared with, if only that one has a scale. */
+static inline struct value cell_value_beside(const struct cell *cell, const struct cell *other,
+                                             uint32_t index)
+{
+    struct value value = cell_value(cell, index);
+    return other->field->scale != 0 ? value_as_stored_in(other->field, value) : value;
+}
+
 /* Whether a field is a quaternion, or an angle in a known unit: degrees if its unit says so, and
  * otherwise radians. */
 bool field_is_rotation(const struct field *field);

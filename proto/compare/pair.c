@@ -88,8 +88,8 @@ static void note_value(struct pair *pair, uint64_t frame, const struct cell *rec
                        const struct cell *actual, uint32_t index)
 {
     struct channel_outcome *tally = &pair->tally;
-    struct value before = cell_value(recorded, index);
-    struct value now = cell_value(actual, index);
+    struct value before = cell_value_beside(recorded, actual, index);
+    struct value now = cell_value_beside(actual, recorded, index);
     const struct field *field = recorded->field;
 
     if (!tally->first.found) {
@@ -114,8 +114,8 @@ static void note_value(struct pair *pair, uint64_t frame, const struct cell *rec
 static bool value_differs(const struct pair *pair, const struct cell *recorded,
                           const struct cell *actual, uint32_t index)
 {
-    struct value before = cell_value(recorded, index);
-    struct value now = cell_value(actual, index);
+    struct value before = cell_value_beside(recorded, actual, index);
+    struct value now = cell_value_beside(actual, recorded, index);
     struct spot spot = {recorded->rows, recorded->row, recorded->field, index};
     if (values_agree(recorded->field, &before, actual->field, &now) ||
         !selection_has_value(&pair->selection, spot))

@@ -7,6 +7,10 @@
 #include "schema.h"
 #include "types.h"
 
+/* Within these, no integer overflows or vanishes in its unit. */
+#define SMALLEST_SCALE 1e-100
+#define LARGEST_SCALE 1e100
+
 static bool check_name(const char *what, uint32_t place, const char *name, struct error *error)
 {
     if (!name)
@@ -64,6 +68,21 @@ const char *shape_wanted(const rtk_field *field)
     }
 }
 
+static bool check_scale(const rtk_field *field, struct error *error)
+{
+    if (field->scale == 0)
+        return true;
+    if (!(field->scale >= SMALLEST_SCALE && field->scale <= LARGEST_SCALE))
+        return fail(error, "has a scale that is not between 1e-100 and 1e100");
+    if (!type_is_integer(field->type))
+        return fail(error, "has a scale, but is no integer");
+
+    uint32_t role = field->role;
+    if (role == RTK_KEY || role == RTK_PARENT || role == RTK_AHEAD || role == RTK_EXACT)
+        return fail(error, "has the role %s, so it cannot have a scale", role_name(role));
+    return !field->labels || !field->labels[0] || fail(error, "has both labels and a scale");
+}
+
 static bool check_field(const rtk_channel *channel, const rtk_field *field, struct error *error)
 {
     uint32_t width = type_width(field->type);
@@ -87,7 +106,7 @@ static bool check_field(const rtk_channel *channel, const rtk_field *field, stru
         return fail(error, "has a min above its max");
     if (field->unit && strlen(field->unit) > MAX_NAME_LENGTH)
         return fail(error, "has a unit of more than %d bytes", MAX_NAME_LENGTH);
-    return check_labels(field, error);
+    return check_scale(field, error) && check_labels(field, error);
 }
 
 static bool check_fields(const rtk_channel *channel, struct error *error)

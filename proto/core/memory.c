@@ -45,6 +45,11 @@ void *make_room(void *items, size_t count, size_t size)
     return items;
 }
 
+bool same_text(const char *a, const char *b)
+{
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
 char *copy_text(const char *text)
 {
     return text ? copy_span(text, strlen(text)) : NULL;

@@ -29,6 +29,9 @@ NEVER_NULL void *reallocate(void *items, size_t count, size_t size);
     ((items) = make_room(items, count, sizeof(__typeof__(*(items)))), &(items)[(count)++])
 NEVER_NULL void *make_room(void *items, size_t count, size_t size);
 
+/* Either may be NULL. */
+bool same_text(const char *a, const char *b);
+
 /* NULL stays NULL. */
 char *copy_text(const char *text);
 NEVER_NULL char *copy_span(const char *text, size_t length);

@@ -2,6 +2,7 @@
 
 #include "buffer.h"
 #include "declaration.h"
+#include "field_properties.h"
 #include "nearest.h"
 #include "override.h"
 #include "types.h"
@@ -34,6 +35,17 @@ int64_t labels_find(const struct texts *labels, const char *label, size_t length
     return -1;
 }
 
+double field_in_unit(const struct field *field, double steps)
+{
+    if (field->scale == 0)
+        return steps;
+
+    /* 7 / 100.0 is 0.07, and 7 * 0.01 is not. */
+    double per_unit = 1 / field->scale;
+    bool divides = per_unit < 0x1p53 && per_unit == (double)(int64_t)per_unit;
+    return divides ? steps / per_unit : steps * field->scale;
+}
+
 char *field_labels_text(const struct field *field)
 {
     if (field->labels.count == 0)
@@ -51,7 +63,7 @@ static struct field *add_field(struct channel *channel, const struct field *mode
     struct field *field = APPEND(channel->fields, channel->field_count);
     *field = *model;
     field->name = copy_text(model->name);
-    field->unit = copy_text(model->unit);
+    field_properties_keep(field);
     field->labels = (struct texts){0};
     for (size_t i = 0; i < model->labels.count; i++)
         texts_add(&field->labels, "%s", model->labels.items[i]);
@@ -69,12 +81,12 @@ static void add_declared_field(struct channel *channel, const rtk_field *declare
         .name = (char *)declared->name,
         .type = (enum rtk_type)declared->type,
         .role = declared->role,
-        .unit = declared->unit && declared->unit[0] ? (char *)declared->unit : NULL,
         .min = declared->min,
         .max = declared->max,
         .count = width ? declared->size / width : 1,
         .width = width ? width : declared->size,
     };
+    field_properties_adopt(&model, declared);
     if (declared->type == RTK_BYTES)
         model.width = sizeof(struct blob_slot);
     labels_split(&add_field(channel, &model)->labels, declared->labels);
@@ -196,7 +208,7 @@ void schema_free(struct schema *schema)
         struct channel *channel = &schema->channels[i];
         for (uint32_t j = 0; j < channel->field_count; j++) {
             free(channel->fields[j].name);
-            free(channel->fields[j].unit);
+            field_properties_free(&channel->fields[j]);
             texts_free(&channel->fields[j].labels);
         }
         free(channel->fields);
@@ -207,15 +219,10 @@ void schema_free(struct schema *schema)
     *schema = (struct schema){0};
 }
 
-static bool same_text(const char *a, const char *b)
-{
-    return a && b ? strcmp(a, b) == 0 : a == b;
-}
-
 static bool same_field(const struct field *a, const struct field *b)
 {
     bool same = same_text(a->name, b->name) && a->type == b->type && a->role == b->role &&
-                same_text(a->unit, b->unit) && a->min == b->min && a->max == b->max &&
+                field_properties_equal(a, b) && a->min == b->min && a->max == b->max &&
                 a->count == b->count && a->width == b->width && a->labels.count == b->labels.count;
     for (size_t i = 0; same && i < a->labels.count; i++)
         same = same_text(a->labels.items[i], b->labels.items[i]);

@@ -21,7 +21,8 @@ struct field {
     uint32_t role; /* an rtk_role, or 0 */
     char *unit;    /* or NULL */
     struct texts labels;
-    double min, max;
+    double min, max; /* as stored, and not in the unit */
+    double scale;    /* or 0 */
 
     uint32_t count;  /* values; a text or bytes is one */
     uint32_t width;  /* of one value, in the packed row */
@@ -111,6 +112,9 @@ static inline uint32_t field_size(const struct field *field)
 {
     return field->count * field->width;
 }
+
+/* What a number that is stored in the field stands for, by its scale if it has one. */
+double field_in_unit(const struct field *field, double steps);
 
 /* The labels as a game declares them: "riding|air|bail", or NULL. The caller frees it. */
 char *field_labels_text(const struct field *field);

@@ -15,6 +15,33 @@ struct value value_of_text(const char *text)
     return (struct value){.kind = VALUE_TEXT, .data = text, .size = strlen(text)};
 }
 
+static bool is_whole(const struct value *value)
+{
+    return value->kind == VALUE_SIGNED || value->kind == VALUE_UNSIGNED;
+}
+
+static struct value without_scale(const struct value *value)
+{
+    if (value->fixed.scale == 0)
+        return *value;
+    return (struct value){.kind = value->fixed.is_signed ? VALUE_SIGNED : VALUE_UNSIGNED,
+                          .natural = value->fixed.bits};
+}
+
+static struct value with_scale(const struct field *field, const struct value *whole)
+{
+    return (struct value){.kind = VALUE_F64,
+                          .real = field_in_unit(field, (double)value_number(whole)),
+                          .fixed = {field->scale, whole->natural, whole->kind == VALUE_SIGNED}};
+}
+
+struct value value_as_stored_in(const struct field *field, struct value value)
+{
+    if (field->scale != 0)
+        return is_whole(&value) ? with_scale(field, &value) : value;
+    return type_is_integer(field->type) ? without_scale(&value) : value;
+}
+
 static struct value get_integer(const struct field *field, const uint8_t *at)
 {
     struct value value = {.natural = load_integer(field->type, at)};
@@ -23,6 +50,8 @@ static struct value get_integer(const struct field *field, const uint8_t *at)
     else
         value.kind = type_is_signed(field->type) ? VALUE_SIGNED : VALUE_UNSIGNED;
 
+    if (field->scale != 0)
+        return with_scale(field, &value);
     if (value.natural < field->labels.count && field->labels.items[value.natural][0])
         value.label = field->labels.items[value.natural];
     return value;
@@ -121,6 +150,30 @@ static bool put_number(uint8_t *at, const struct field *field, long double numbe
     return put_integer(at, field, number) && !(number == 0 && signbit(number));
 }
 
+/* For a number in the unit of a field that has a scale. It may be out of the field's range. */
+static long double nearest_step(const struct field *field, const struct value *value)
+{
+    if (value->fixed.scale == field->scale) {
+        struct value whole = without_scale(value);
+        return value_number(&whole);
+    }
+
+    long double steps = value_number(value) / field->scale;
+    long double size = steps < 0 ? -steps : steps;
+    if (!(size < 0x1p63L))
+        return steps; /* it has no fraction */
+    int64_t rounded = (int64_t)(size < 0x1p62L ? size + 0.5L : size);
+    return steps < 0 ? -rounded : rounded;
+}
+
+static bool put_fixed(uint8_t *at, const struct field *field, const struct value *value)
+{
+    if (!value_is_number(value) || !put_integer(at, field, nearest_step(field, value)))
+        return false;
+    struct value kept = get_integer(field, at);
+    return value_equal(&kept, value);
+}
+
 bool value_put(struct table *table, uint8_t *row, const struct field *field, uint32_t index,
                struct value value)
 {
@@ -139,6 +192,9 @@ bool value_put(struct table *table, uint8_t *row, const struct field *field, uin
             memcpy(at, value.data, value.size);
         return fits;
     }
+    value = value_as_stored_in(field, value);
+    if (field->scale != 0)
+        return put_fixed(at, field, &value);
     if (value.label && field->labels.count > 0) {
         int64_t number = labels_find(&field->labels, value.label, strlen(value.label));
         if (number >= 0)
@@ -209,7 +265,7 @@ static bool admit_float(const struct field *field, struct value *value, struct e
     return true;
 }
 
-static bool admit_integer(const struct field *field, const struct value *value, struct error *error)
+static bool admit_integer(const struct field *field, struct value *value, struct error *error)
 {
     long double min = lowest_integer(field->type);
     long double max = highest_integer(field->type);
@@ -222,15 +278,22 @@ static bool admit_integer(const struct field *field, const struct value *value, 
     }
 
     uint8_t bits[sizeof(uint64_t)];
-    long double number = value_number(value);
-    if (number >= min && number <= max && put_integer(bits, field, number))
+    long double number = field->scale != 0 ? nearest_step(field, value) : value_number(value);
+    if (number >= min && number <= max && put_integer(bits, field, number)) {
+        if (field->scale != 0)
+            *value = get_integer(field, bits);
         return true;
+    }
     if (field->labels.count > 0)
         return refuse_label(field, value, error);
 
     refuse(field, value, error);
     if (field->type == RTK_BOOL)
         error_append(error, "true or false");
+    else if (field->scale != 0)
+        error_append(error, "between %s and %s",
+                     float_text(field_in_unit(field, (double)min), false).text,
+                     float_text(field_in_unit(field, (double)max), false).text);
     else
         error_append(error, "a whole number between %.0Lf and %.0Lf", min, max);
     return false;
@@ -269,6 +332,11 @@ bool value_equal(const struct value *a, const struct value *b)
         return a->size == b->size && memcmp(a->data, b->data, a->size) == 0;
     if (!value_is_number(a) || !value_is_number(b))
         return a->kind == b->kind;
+
+    struct value a_stored = without_scale(a), b_stored = without_scale(b);
+    bool rescaled = a->fixed.scale != 0 && b->fixed.scale != 0 && a->fixed.scale != b->fixed.scale;
+    if (!rescaled && is_whole(&a_stored) && is_whole(&b_stored))
+        return value_number(&a_stored) == value_number(&b_stored);
 
     long double left = value_number(a);
     long double right = value_number(b);

@@ -28,6 +28,14 @@ struct value {
         };
     };
     const char *label; /* the name of an integer, or NULL */
+
+    /* A fixed-point number is a VALUE_F64 in its unit. Since that may be rounded, it also has what
+     * is stored, to be compared and copied by. */
+    struct {
+        double scale; /* or 0 */
+        uint64_t bits;
+        bool is_signed;
+    } fixed;
 };
 
 struct value value_of_text(const char *text);
@@ -35,6 +43,10 @@ struct value value_of_text(const char *text);
 /* The value at `index` in a field of a row. */
 struct value value_get(const struct channel *channel, const struct rows *rows, uint32_t row,
                        const struct field *field, uint32_t index);
+
+/* A field that gains or loses a scale still stores the same integers. This gives a whole number
+ * that was stored in another field the meaning that it has in this one. Others stay as they are. */
+struct value value_as_stored_in(const struct field *field, struct value value);
 
 /* One part of a row's key, or its place where the channel has no key. */
 struct value value_of_key(const struct channel *channel, const struct rows *rows, uint32_t row,
@@ -45,7 +57,8 @@ struct value value_of_key(const struct channel *channel, const struct rows *rows
 bool value_put(struct table *table, uint8_t *row, const struct field *field, uint32_t index,
                struct value value);
 
-/* For what a user gives: turns a label into its number and a double into a float as needed, and
+/* For what a user gives: turns a label into its number and a double into a float as needed, takes
+ * a number in the field's unit to its nearest step, and
  * refuses what the field does not take. `value` can then be put. */
 bool value_admit(const struct field *field, struct value *value, struct error *error);
 

@@ -14,6 +14,10 @@ static const char *const runtimes[] = {
 static int add_library(struct dl_phdr_info *library, size_t size, void *paths)
 {
     (void)size;
+    /* iconv loads these as it needs them, for whichever file a game happens to read. */
+    if (strstr(library->dlpi_name, "/gconv/"))
+        return 0;
+
     const char *slash = strrchr(library->dlpi_name, '/');
     if (!slash)
         return 0;

@@ -140,36 +140,6 @@ void pack_path_history(struct list *list, const struct path *path, const struct 
         add_dated_row(list, path, (struct row){path->channel, rows, place}, frame);
 }
 
-static void pack_field_schema(struct map map, const struct field *field)
-{
-    map_text(map, "name", field->name);
-    map_text(map, "type", type_name(field->type));
-    map_natural(map, "count", field->count);
-    map_text(map, "role", role_name(field->role));
-    map_text(map, "unit", field->unit);
-    if (field->min != 0 || field->max != 0) {
-        map_real(map, "min", field->min);
-        map_real(map, "max", field->max);
-    }
-
-    if (field->labels.count > 0)
-        map_array(map, "labels", field->labels.count);
-    for (size_t i = 0; i < field->labels.count; i++)
-        pack_text(map.out, field->labels.items[i]);
-}
-
-void pack_channel(struct map map, const struct channel *channel)
-{
-    map_bool(map, "input", channel->kind == CHANNEL_INPUT);
-    map_bool(map, "held", channel->held);
-    map_natural(map, "max_rows", channel->max_rows);
-    map_text(map, "forecasts", channel->forecasts);
-
-    map_array(map, "fields", channel->field_count);
-    for (uint32_t i = 0; i < channel->field_count; i++)
-        pack_field_schema(map_begin(map.out), &channel->fields[i]);
-}
-
 static struct value span_value(enum value_kind kind, const char *data, size_t size)
 {
     return (struct value){.kind = kind, .data = size ? data : "", .size = size};

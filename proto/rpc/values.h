@@ -1,4 +1,4 @@
-/* Values, rows and schemas as they cross the socket. */
+/* Values and rows as they cross the socket. */
 #ifndef RPC_VALUES_H
 #define RPC_VALUES_H
 
@@ -24,9 +24,6 @@ void pack_path(struct buffer *out, const struct path *path, const struct rows *r
 /* Adds a map for each row that the path is about, with the frame, the key and the path's fields. */
 void pack_path_history(struct list *list, const struct path *path, const struct rows *rows,
                        uint64_t frame);
-
-/* What the schema says about a channel, as members of the map. */
-void pack_channel(struct map map, const struct channel *channel);
 
 /* It borrows from the object. Nil is VALUE_NONE. False for an array, a map or an extension. */
 bool object_value(const msgpack_object *object, struct value *value);

@@ -76,6 +76,8 @@ static const char *value_type(const struct field *field)
     /* A value without a label is a number, so this column has no one type. */
     if (field->labels.count > 0)
         return "";
+    if (field->scale != 0)
+        return "REAL";
 
     switch (field->type) {
     case RTK_F32:

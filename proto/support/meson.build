@@ -9,6 +9,7 @@ parse = declare_dependency(
 
 text = declare_dependency(
     link_with: static_library('text', 'text/escape.c', 'text/json_writer.c', 'text/message.c',
+                              'text/schema_writer.c',
                               dependencies: [core, parse]),
     dependencies: [core, parse])
 

@@ -3,42 +3,12 @@
 #include <inttypes.h>
 
 #include "core/declaration.h"
+#include "core/field_properties.h"
 #include "core/types.h"
 #include "format.h"
 #include "pack/pack.h"
 #include "pack/unpack.h"
-
-static void pack_field(struct buffer *out, const struct field *field)
-{
-    struct map map = map_begin(out);
-    map_text(map, "name", field->name);
-    map_text(map, "type", type_name(field->type));
-    map_natural(map, "length", field->type == RTK_TEXT ? field->width : field->count);
-    map_text(map, "role", role_name(field->role));
-    map_text(map, "unit", field->unit);
-
-    char *labels = field_labels_text(field);
-    map_text(map, "labels", labels);
-    free(labels);
-
-    if (field->min != 0 || field->max != 0) {
-        map_real(map, "min", field->min);
-        map_real(map, "max", field->max);
-    }
-}
-
-static void pack_channel(struct buffer *out, const struct channel *channel)
-{
-    struct map map = map_begin(out);
-    map_text(map, "name", channel->name);
-    map_bool(map, "input", channel->kind == CHANNEL_INPUT);
-    map_bool(map, "held", channel->held);
-    map_natural(map, "max_rows", channel->max_rows);
-    map_text(map, "forecasts", channel->forecasts);
-    map_array(map, "fields", channel->field_count);
-    for (uint32_t i = 0; i < channel->field_count; i++)
-        pack_field(out, &channel->fields[i]);
-}
+#include "text/schema_writer.h"
 
 static void pack_setting(struct buffer *out, const struct recorded_setting *setting)
 {
@@ -75,7 +45,7 @@ void header_pack(struct buffer *out, const struct header *header)
 
     map_array(map, "channels", header->schema.declared_count);
     for (uint32_t i = 0; i < header->schema.declared_count; i++)
-        pack_channel(out, &header->schema.channels[i]);
+        pack_channel(out, &header->schema.channels[i], SCHEMA_STORED);
 }
 
 /* The items of an array, or none if it has more than the limit. */
@@ -97,10 +67,16 @@ static void unpack_field(struct declaration *declaration, const msgpack_object *
     const char *role = kept_text(declaration, map, "role");
     rtk_field field = {.type = type ? type_named(type) : 0, .role = role ? role_named(role) : 0};
     field.name = kept_text(declaration, map, "name");
-    field.unit = kept_text(declaration, map, "unit");
     field.labels = kept_text(declaration, map, "labels");
     member_real(map, "min", &field.min);
     member_real(map, "max", &field.max);
+    for (const struct field_property *property = field_properties; property->key; property++) {
+        if (property->is_text)
+            DECLARED_PROPERTY(const char *, &field, property) =
+                kept_text(declaration, map, property->key);
+        else
+            member_real(map, property->key, &DECLARED_PROPERTY(double, &field, property));
+    }
 
     uint64_t length = 0;
     member_natural(map, "length", &length);
@@ -124,7 +100,8 @@ static void unpack_channel(struct declaration *declaration, const msgpack_object
         unpack_field(declaration, &fields.ptr[i]);
 }
 
-static bool unpack_schema(struct schema *schema, const msgpack_object *record, struct error *error)
+bool schema_unpack(struct schema *schema, const msgpack_object *record, bool pilot,
+                   struct error *error)
 {
     struct declaration declaration = {0};
     msgpack_object_array channels = items_of(record, "channels", MAX_CHANNELS);
@@ -134,9 +111,9 @@ static bool unpack_schema(struct schema *schema, const msgpack_object *record, s
     double frames_per_second = 0;
     member_real(record, "frames_per_second", &frames_per_second);
     bool built = schema_build(schema, frames_per_second, declaration.channels, declaration.count,
-                              member_is_true(record, "pilot"), error);
+                              pilot, error);
     declaration_free(&declaration);
-    return built || fail_as(error, VERDICT_DAMAGED, "its header is damaged: %s", error->message);
+    return built;
 }
 
 static bool unpack_settings(struct header *header, const msgpack_object *record)
@@ -182,7 +159,8 @@ bool header_unpack(struct header *header, const msgpack_object *record, struct e
     if (!header->game || !header->platform || !member_natural(record, "seed", &header->seed) ||
         !member_natural(record, "build", &header->build) || !unpack_settings(header, record))
         return fail_as(error, VERDICT_DAMAGED, "its header is damaged: a part is missing");
-    return unpack_schema(&header->schema, record, error);
+    return schema_unpack(&header->schema, record, member_is_true(record, "pilot"), error) ||
+           fail_as(error, VERDICT_DAMAGED, "its header is damaged: %s", error->message);
 }
 
 void header_copy(struct header *copy, const struct header *header)

@@ -46,6 +46,10 @@ void header_pack(struct buffer *out, const struct header *header);
 /* Free the header whether this succeeds or not. */
 bool header_unpack(struct header *header, const msgpack_object *record, struct error *error);
 
+/* From a map with a header's "frames_per_second" and "channels". It checks them. */
+bool schema_unpack(struct schema *schema, const msgpack_object *record, bool pilot,
+                   struct error *error);
+
 void header_copy(struct header *copy, const struct header *header);
 void header_free(struct header *header);
 

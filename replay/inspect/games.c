@@ -4,6 +4,7 @@
 #include "core/types.h"
 #include "session/installation.h"
 #include "text/escape.h"
+#include "text/schema_writer.h"
 
 bool game_facts_learn(struct game_facts *facts, const char *game, struct launch launch,
                       const struct texts *assignments, struct error *error)
@@ -68,7 +69,9 @@ static void report_field(struct buffer *out, const struct field *field)
         buffer_print(out, "[%u]", field->count);
     if (field->unit)
         print_plain(out, " in %s", field->unit);
-    print_range(out, field->min, field->max);
+    if (field->scale != 0)
+        buffer_print(out, ", in steps of %s", float_text(field->scale, false).text);
+    print_range(out, field_in_unit(field, field->min), field_in_unit(field, field->max));
     if (field->role)
         buffer_print(out, " (%s)", role_name(field->role));
     buffer_add_char(out, '\n');

@@ -5,6 +5,7 @@
 
 #include "core/float_text.h"
 #include "text/escape.h"
+#include "text/schema_writer.h"
 #include "trace/cursor.h"
 #include "trace/format.h"
 

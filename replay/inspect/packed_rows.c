@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "text/json_writer.h"
+#include "text/schema_writer.h"
 #include "trace/cursor.h"
 
 #define FLUSH_BYTES (64 * 1024)

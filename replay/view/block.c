@@ -2,6 +2,8 @@
 
 #include <assert.h>
 
+#include "text/schema_writer.h"
+
 struct slot {
     struct channel channel; /* a shallow copy that is not held, so a series keeps all it is given */
     size_t twin;

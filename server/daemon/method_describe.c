@@ -1,6 +1,7 @@
 /* hello, sessions and schema. */
 #include "methods.h"
 #include "simulation.h"
+#include "text/schema_writer.h"
 
 static void begin_hello(struct request *request, const msgpack_object *params)
 {
@@ -61,8 +62,10 @@ static void begin_schema(struct request *request, const msgpack_object *params)
     map_real(request->result, "frames_per_second", schema->frames_per_second);
 
     struct map channels = map_map(request->result, "channels");
-    for (uint32_t i = 0; i < schema->count; i++)
-        pack_channel(map_map(channels, schema->channels[i].name), &schema->channels[i]);
+    for (uint32_t i = 0; i < schema->count; i++) {
+        map_key(channels, schema->channels[i].name);
+        pack_channel(channels.out, &schema->channels[i], SCHEMA_SHOWN);
+    }
     request_answer(request);
 }
 

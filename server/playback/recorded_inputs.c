@@ -124,7 +124,7 @@ static bool check_value(struct recorded_inputs *inputs, const struct source *sou
                         const struct field *field, struct value value, struct error *error)
 {
     /* Zero is what a held input reads as until it is set, whatever its range. */
-    struct value admitted = value;
+    struct value admitted = value_as_stored_in(field, value);
     bool unset = value_is_number(&value) && !value.label && value_number(&value) == 0;
     if (!unset && !value_admit(field, &admitted, error))
         return false;

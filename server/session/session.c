@@ -4,7 +4,9 @@
 
 #include "build_id.h"
 #include "os/processes.h"
+#include "pack/unpack.h"
 #include "replies.h"
+#include "trace/format.h"
 
 /* How far ahead of the game its inputs are sent. */
 enum {
@@ -94,6 +96,22 @@ static void send_settings(struct session *session, const struct settings *settin
     buffer_free(&payload);
 }
 
+static bool read_schema(struct schema *schema, const struct buffer *payload, bool pilot,
+                        struct error *error)
+{
+    size_t length;
+    msgpack_object map;
+    msgpack_zone *zone = msgpack_zone_new(MSGPACK_ZONE_CHUNK_SIZE);
+    struct unpack_limits limits = {MAX_RECORD_BYTES, MAX_RECORD_ITEMS};
+    bool unpacked =
+        zone && unpack_measure(payload->data, payload->size, limits, &length) == MEASURE_WHOLE &&
+        unpack_measured(payload->data, length, zone, &map);
+    bool read = unpacked ? schema_unpack(schema, &map, pilot, error)
+                         : fail(error, "the game's schema is garbled, or too large for a trace");
+    msgpack_zone_free(zone);
+    return read;
+}
+
 static bool receive_schema(struct session *session, bool pilot, struct error *error)
 {
     struct header *header = &session->header;
@@ -109,9 +127,8 @@ static bool receive_schema(struct session *session, bool pilot, struct error *er
             break;
     }
 
-    struct payload payload = payload_of(session);
     if (!require_kind(session, &message, MESSAGE_SCHEMA, error) ||
-        !wire_get_schema(&payload, &header->schema, pilot, error))
+        !read_schema(&header->schema, &session->payload, pilot, error))
         return false;
 
     replies_open(session);

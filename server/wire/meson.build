@@ -4,5 +4,5 @@ wire = declare_dependency(
         'wire',
         'spin.c',
         'wire.c',
-        dependencies: [host, os]),
-    dependencies: [host, os])
+        dependencies: [host, os, text]),
+    dependencies: [host, os, text])

@@ -9,7 +9,6 @@
 #include <stdalign.h>
 #include <stdatomic.h>
 
-#include "core/declaration.h"
 #include "core/rows.h"
 #include "host/description.h"
 #include "probe_setup.h"
@@ -62,7 +61,7 @@ enum message_kind {
     MESSAGE_REFUSAL,  /* text; count is the verdict */
     MESSAGE_LIBRARY,  /* text */
     MESSAGE_DEPENDS,  /* text */
-    MESSAGE_SCHEMA,   /* schema */
+    MESSAGE_SCHEMA,   /* as pack_declaration() writes it */
     MESSAGE_SNAPSHOT, /* bytes */
     MESSAGE_FRAME,    /* its end: count is an enum end, and the text tells of a failure */
     MESSAGE_LOADED,   /* count is whether it was */
@@ -154,7 +153,6 @@ void wire_wake(_Atomic uint32_t *sleeps, enum sleeper reason, int doorbell);
 void wire_put_real(struct buffer *out, double real);
 void wire_put_text(struct buffer *out, const char *text); /* takes NULL */
 void wire_put_description(struct buffer *out, const struct description *description);
-void wire_put_schema(struct buffer *out, const struct schema *schema);
 
 /* Past its end it gives zeros, and is overrun. */
 struct payload {
@@ -167,10 +165,8 @@ uint64_t wire_get_number(struct payload *payload);
 double wire_get_real(struct payload *payload);
 char *wire_get_text(struct payload *payload); /* for the caller to free, or NULL */
 
-/* Both check what they get. */
+/* It checks what it gets. */
 bool wire_get_description(struct payload *payload, struct description *description,
                           struct error *error);
-bool wire_get_schema(struct payload *payload, struct schema *schema, bool pilot,
-                     struct error *error);
 
 #endif

@@ -10,6 +10,7 @@
 #include "mailbox.h"
 #include "os/libraries.h"
 #include "seclusion.h"
+#include "text/schema_writer.h"
 
 struct worker {
     struct mailbox mailbox;
@@ -129,7 +130,7 @@ static void create(struct worker *worker, uint64_t seed, bool pilot)
 
     send_build(worker);
     worker->payload.size = 0;
-    wire_put_schema(&worker->payload, &state->schema);
+    pack_declaration(&worker->payload, &state->schema);
     send_payload(worker, MESSAGE_SCHEMA);
     send_fresh(worker, state, CHANNEL_OUTPUT);
     end_frame(worker);

@@ -1,5 +1,6 @@
 #include "parse/decode.h"
 
+#include <iconv.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,19 +10,11 @@ enum {
     SAMPLE_SIZE = 256,
     BYTE_ORDER_MARK = 0xFEFF,
     REPLACEMENT = 0xFFFD,
-    HIGH_SURROGATE = 0xD800,
-    LOW_SURROGATE = 0xDC00,
-    SURROGATES_END = 0xE000,
+    FIRST_SURROGATE = 0xD800,
+    LAST_SURROGATE = 0xDFFF,
     FIRST_PAIRED = 0x10000,
     LAST_CODE_POINT = 0x10FFFF,
     MOST_GROWTH = 3, /* the euro sign is one byte in Windows-1252 and three in UTF-8 */
-};
-
-/* Bytes 0x80 to 0x9F. The rest of Windows-1252 agrees with Unicode. */
-static const uint16_t WINDOWS_1252[] = {
-    0x20AC, 0xFFFD, 0x201A, 0x0192, 0x201E, 0x2026, 0x2020, 0x2021, 0x02C6, 0x2030, 0x0160,
-    0x2039, 0x0152, 0xFFFD, 0x017D, 0xFFFD, 0xFFFD, 0x2018, 0x2019, 0x201C, 0x201D, 0x2022,
-    0x2013, 0x2014, 0x02DC, 0x2122, 0x0161, 0x203A, 0x0153, 0xFFFD, 0x017E, 0x0178,
 };
 
 /* Returns how many bytes are at hand, having read more if that was fewer than wanted. */
@@ -94,15 +87,14 @@ void rtk_decoder_from_file(rtk_decoder *decoder, FILE *file)
     detect_encoding(decoder);
 }
 
-static bool is_character(uint32_t code)
-{
-    return code < HIGH_SURROGATE || (code >= SURROGATES_END && code <= LAST_CODE_POINT);
-}
-
-/* The length of the well-formed sequence of two bytes or more that starts here, or 0. */
-static size_t utf8_sequence(const uint8_t *bytes, size_t size, uint32_t *code)
+size_t utf8_character(const char *text, size_t size, uint32_t *code)
 {
     static const uint32_t LEAST[] = {0, 0, 0x80, 0x800, FIRST_PAIRED};
+    const uint8_t *bytes = (const uint8_t *)text;
+    *code = bytes[0];
+    if (bytes[0] < 0x80)
+        return 1;
+
     size_t length = 2 + (bytes[0] >= 0xE0) + (bytes[0] >= 0xF0);
     if (bytes[0] < 0xC0 || bytes[0] >= 0xF8 || length > size)
         return 0;
@@ -113,39 +105,57 @@ static size_t utf8_sequence(const uint8_t *bytes, size_t size, uint32_t *code)
             return 0;
         *code = *code << 6 | (bytes[i] & 0x3F);
     }
-    return *code >= LEAST[length] && is_character(*code) ? length : 0;
+    bool surrogate = *code >= FIRST_SURROGATE && *code <= LAST_SURROGATE;
+    return *code >= LEAST[length] && *code <= LAST_CODE_POINT && !surrogate ? length : 0;
 }
 
-static uint32_t next_narrow(rtk_decoder *decoder, size_t size)
+/* Fills `converted` from up to that many bytes. A unit that is no character becomes U+FFFD. */
+static void convert(rtk_decoder *decoder, const char *encoding, size_t size)
 {
-    uint32_t code;
-    size_t length = utf8_sequence(decoder->next, size, &code);
-    if (length) {
-        decoder->next += length;
-        return code;
+    iconv_t converter = iconv_open("WCHAR_T", encoding);
+    if (converter == (iconv_t)-1) {
+        decoder->problem = "the text is not UTF-8, and this system's iconv cannot convert it";
+        return;
     }
-    code = *decoder->next++;
-    return code >= 0x80 && code < 0xA0 ? WINDOWS_1252[code - 0x80] : code;
-}
 
-static uint32_t next_wide(rtk_decoder *decoder, size_t size)
-{
-    size_t unit_size = decoder->unit_size;
-    if (size < unit_size) {
+    char *from = (char *)decoder->next, *to = (char *)decoder->converted;
+    iconv(converter, &from, &(size_t){size}, &to, &(size_t){sizeof decoder->converted});
+    iconv_close(converter);
+    decoder->next = (const uint8_t *)from;
+    decoder->taken = 0;
+    decoder->converted_count = (size_t)(to - (char *)decoder->converted) / sizeof(wchar_t);
+
+    if (decoder->converted_count == 0 && size < decoder->unit_size) {
         decoder->problem = "the text is cut off in the middle of a character";
-        return REPLACEMENT;
+    } else if (decoder->converted_count == 0) {
+        decoder->converted[decoder->converted_count++] = REPLACEMENT;
+        decoder->next += decoder->unit_size;
     }
-    uint32_t code = unit_at(decoder->next, unit_size, decoder->big_endian);
-    decoder->next += unit_size;
+}
 
-    if (unit_size == 2 && code >= HIGH_SURROGATE && code < LOW_SURROGATE && size >= 4) {
-        uint32_t low = unit_at(decoder->next, unit_size, decoder->big_endian);
-        if (low >= LOW_SURROGATE && low < SURROGATES_END) {
-            decoder->next += unit_size;
-            return FIRST_PAIRED + ((code - HIGH_SURROGATE) << 10) + (low - LOW_SURROGATE);
+/* False at the end, or after a problem. */
+static bool next_character(rtk_decoder *decoder, uint32_t *code)
+{
+    if (decoder->taken == decoder->converted_count) {
+        size_t size = available(decoder, RTK_UTF8_LONGEST);
+        if (size == 0 || decoder->problem)
+            return false;
+
+        if (decoder->unit_size == 1) {
+            size_t length = utf8_character((const char *)decoder->next, size, code);
+            decoder->next += length;
+            if (length > 0)
+                return true;
+            convert(decoder, "WINDOWS-1252", 1);
+        } else if (decoder->unit_size == 2) {
+            convert(decoder, decoder->big_endian ? "UTF-16BE" : "UTF-16LE", size);
+        } else {
+            convert(decoder, decoder->big_endian ? "UTF-32BE" : "UTF-32LE", size);
         }
     }
-    return is_character(code) ? code : REPLACEMENT;
+    if (!decoder->problem)
+        *code = (uint32_t)decoder->converted[decoder->taken++];
+    return !decoder->problem;
 }
 
 int32_t rtk_decoder_next(rtk_decoder *decoder)
@@ -153,10 +163,8 @@ int32_t rtk_decoder_next(rtk_decoder *decoder)
     /* Marks are dropped anywhere, since files that were joined have one in the middle. */
     uint32_t code = BYTE_ORDER_MARK;
     while (code == BYTE_ORDER_MARK) {
-        size_t size = available(decoder, RTK_UTF8_LONGEST);
-        if (size == 0 || decoder->problem)
+        if (!next_character(decoder, &code))
             return RTK_TEXT_END;
-        code = decoder->unit_size == 1 ? next_narrow(decoder, size) : next_wide(decoder, size);
     }
     if (code == 0)
         decoder->problem = "this is a binary file, not text: it has a NUL byte";

@@ -26,6 +26,8 @@ typedef struct rtk_decoder {
     size_t unit_size;
     bool big_endian;
     uint8_t block[RTK_DECODER_BLOCK];
+    wchar_t converted[RTK_DECODER_BLOCK / sizeof(wchar_t)]; /* by iconv, from other than UTF-8 */
+    size_t converted_count, taken;
 } rtk_decoder;
 
 /* The bytes, or the file, stay the caller's and must outlive the decoder. */
@@ -34,6 +36,9 @@ void rtk_decoder_from_file(rtk_decoder *decoder, FILE *file);
 
 /* The next code point, or RTK_TEXT_END at the end or after a problem. */
 int32_t rtk_decoder_next(rtk_decoder *decoder);
+
+/* The length of the UTF-8 character at the start of the span, or 0 if there is none. */
+size_t utf8_character(const char *text, size_t size, uint32_t *code);
 
 /* Returns how many bytes it wrote. */
 size_t rtk_utf8_encode(int32_t code_point, char out[RTK_UTF8_LONGEST]);

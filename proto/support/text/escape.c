@@ -6,28 +6,6 @@
 
 #define REPLACEMENT "\xef\xbf\xbd"
 
-size_t utf8_character(const char *text, size_t size, uint32_t *code)
-{
-    static const uint32_t lowest[] = {0, 0, 0x80, 0x800, 0x10000};
-    uint8_t lead = (uint8_t)text[0];
-    *code = lead;
-    if (lead < 0x80)
-        return 1;
-
-    size_t length = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
-    if (lead < 0xc0 || lead > 0xf4 || length > size)
-        return 0;
-
-    *code = lead & (0x7fU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if (((uint8_t)text[i] & 0xc0) != 0x80)
-            return 0;
-        *code = *code << 6 | ((uint8_t)text[i] & 0x3f);
-    }
-    bool surrogate = *code >= 0xd800 && *code <= 0xdfff;
-    return *code >= lowest[length] && *code <= 0x10ffff && !surrogate ? length : 0;
-}
-
 static bool is_control(uint32_t code)
 {
     return code < 0x20 || (code >= 0x7f && code < 0xa0);

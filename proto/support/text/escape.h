@@ -6,9 +6,7 @@
 #include <stdarg.h>
 
 #include "core/buffer.h"
-
-/* The length of the UTF-8 character at the start of the span, or 0 if there is none. */
-size_t utf8_character(const char *text, size_t size, uint32_t *code);
+#include "parse/decode.h"
 
 /* Changes nothing else. */
 void escape_utf8(struct buffer *out, const char *text, size_t size);

@@ -145,36 +145,3 @@ void write_fields(struct json_writer *json, const struct channel *channel, const
     for (uint32_t i = 0; i < channel->field_count; i++)
         write_field(json, channel, rows, row, &channel->fields[i]);
 }
-
-static void write_field_schema(struct json_writer *json, const struct field *field)
-{
-    write_object(json, NULL);
-    write_text(json, "name", field->name);
-    write_text(json, "type", type_name(field->type));
-    write_natural(json, "count", field->count);
-    if (field->role)
-        write_text(json, "role", role_name(field->role));
-    if (field->unit)
-        write_text(json, "unit", field->unit);
-    if (field->labels.count > 0)
-        write_texts(json, "labels", &field->labels);
-    if (field->min != 0 || field->max != 0) {
-        write_double(json, "min", field->min);
-        write_double(json, "max", field->max);
-    }
-    write_end(json);
-}
-
-void write_channel(struct json_writer *json, const struct channel *channel)
-{
-    write_bool(json, "input", channel->kind == CHANNEL_INPUT);
-    write_bool(json, "held", channel->held);
-    write_natural(json, "max_rows", channel->max_rows);
-    if (channel->forecasts)
-        write_text(json, "forecasts", channel->forecasts);
-
-    write_array(json, "fields");
-    for (uint32_t i = 0; i < channel->field_count; i++)
-        write_field_schema(json, &channel->fields[i]);
-    write_end(json);
-}

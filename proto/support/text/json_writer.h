@@ -39,7 +39,4 @@ void write_fields(struct json_writer *json, const struct channel *channel, const
 void write_field(struct json_writer *json, const struct channel *channel, const struct rows *rows,
                  uint32_t row, const struct field *field);
 
-/* What the schema says about a channel, as members of the open object. */
-void write_channel(struct json_writer *json, const struct channel *channel);
-
 #endif

@@ -19,6 +19,15 @@ const READERS = {
   f64: (view, at) => view.getFloat64(at, true),
 };
 
+/**
+ * As field_in_unit() in proto/core/schema.c.
+ * @param {number} steps
+ * @param {number} scale
+ */
+function inUnit(steps, scale) {
+  return Number.isSafeInteger(1 / scale) ? steps / (1 / scale) : steps * scale;
+}
+
 /** @param {Field} field */
 export function isNumeric(field) {
   return field.type in READERS;
@@ -109,7 +118,8 @@ export class Table {
    * @param {Field} field
    */
   number(row, field, index = 0) {
-    return Number(READERS[field.type]?.(this.view, this.#at(row, field, index)));
+    const stored = Number(READERS[field.type]?.(this.view, this.#at(row, field, index)));
+    return field.scale ? inUnit(stored, field.scale) : stored;
   }
 
   /**
@@ -129,6 +139,8 @@ export class Table {
     const at = this.#at(row, field, index);
     if (field.type === "text") return this.#characters(at, field.width);
     if (field.type === "bytes") return this.#hex(at);
+
+    if (field.scale) return floatText(this.number(row, field, index), false);
 
     const value = READERS[field.type](this.view, at);
     if (field.type.startsWith("f")) return floatText(Number(value), field.type === "f32");

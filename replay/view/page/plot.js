@@ -142,7 +142,7 @@ export function drawPlot(canvas, player, field, series) {
       x(frameData.entries[first + at].frame + 0.5),
       y(part[at]),
     ]);
-    drawLine(pen, points, !field.type.startsWith("f"));
+    drawLine(pen, points, !field.type.startsWith("f") && !field.scale);
   });
 
   pen.setLineDash([]);

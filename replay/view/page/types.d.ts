@@ -80,6 +80,7 @@ interface FieldData {
   count: number;
   role?: string;
   unit?: string;
+  scale?: number;
   labels?: string[];
 }
 

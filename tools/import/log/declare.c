@@ -2,6 +2,7 @@
 
 #include "core/buffer.h"
 #include "core/declaration.h"
+#include "core/field_properties.h"
 #include "core/types.h"
 #include "names.h"
 
@@ -154,16 +155,16 @@ static void copy_field(struct declaration *declaration, const struct field *mode
         .name = model->name,
         .type = model->type,
         .role = model->role,
-        .unit = model->unit,
         .labels = declaration_keep(declaration, field_labels_text(model)),
         .min = model->min,
         .max = model->max,
     };
+    field_properties_declare(&field, model);
     size_t length = model->type == RTK_TEXT ? model->width : model->count;
 
     if (to_hold && model->type == RTK_TEXT && to_hold->longest > length)
         length = to_hold->longest;
-    if (to_hold && model->type == RTK_I64 && !field_is_key(model) &&
+    if (to_hold && model->type == RTK_I64 && model->scale == 0 && !field_is_key(model) &&
         type_is_number(survey_type(to_hold)))
         field.type = survey_type(to_hold);
     declaration_add_field(declaration, field, length);
