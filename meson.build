@@ -33,7 +33,7 @@ subdir('server')
 
 # Programs are declared here, so that they are built side by side at the top of the build folder.
 worker = executable('retick-worker', worker_sources, 'server/worker/main.c',
-                    dependencies: [wire], export_dynamic: true,
+                    dependencies: [wire, libm], export_dynamic: true,
                     install: true, install_dir: home_folder)
 probe = executable('retick-probe', worker_sources, link_whole: probe_library,
                    dependencies: [wire, libm], export_dynamic: true,

@@ -49,8 +49,14 @@ replay_sources = files(
     'record.c',
     'report/ci.c',
     'report/json.c',
+    'report/resync_summary.c',
     'report/summary.c',
     'report/text.c',
+    'resync/drift.c',
+    'resync/pairing.c',
+    'resync/resync.c',
+    'resync/state_gauge.c',
+    'resync/yardstick.c',
     'shrink/changes.c',
     'shrink/reduce.c',
     'shrink/shrink.c',
@@ -63,6 +69,7 @@ replay_sources = files(
     'suite/unused_options.c',
     'verify/baseline.c',
     'verify/diff.c',
+    'verify/rerun.c',
     'verify/verify.c',
 )
 subdir('view')

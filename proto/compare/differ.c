@@ -85,6 +85,7 @@ static void open_pair(struct differ *differ, struct pair *pair)
     const struct channel *actual = schema_channel(&differ->actual, recorded->name);
     if (actual && actual->kind == recorded->kind)
         pair_join(pair, actual, differ->options.rules);
+    pair->excuser = differ->options.excuser;
     pair->guesses_count = differ->options.doubt_is_difference;
 
     /* What an input has lost, its proposals have lost too. That is judged once, at the input. */

@@ -16,6 +16,7 @@ struct differ_options {
     bool compare_inputs;      /* in a replay they are the same by construction */
     bool doubt_is_difference; /* as of a digest that differs where a rule might allow that */
     uint64_t first_frame;
+    struct excuser excuser; /* only where both sides have rows */
 };
 
 /* It must stay where it is. */

@@ -68,6 +68,33 @@ void outcome_end_differs(struct outcome *outcome, uint64_t frame, const char *be
     difference_copy(&outcome->first, &end);
 }
 
+static void copy_findings(struct outcome *to, const struct outcome *from)
+{
+    to->verdict = from->verdict;
+    to->message = from->message;
+    to->reached = from->reached;
+    to->compared = from->compared;
+    to->first = from->first;
+    to->fault = from->fault;
+    to->channels = from->channels;
+    to->channel_count = from->channel_count;
+    to->matching_channels = from->matching_channels;
+    to->inputs_differ = from->inputs_differ;
+}
+
+void outcome_take_findings(struct outcome *outcome, struct outcome *other)
+{
+    struct outcome old = *outcome;
+    copy_findings(outcome, other);
+    copy_findings(other, &old);
+}
+
+const char *resync_name(enum resync resync)
+{
+    static const char *const names[] = {NULL, "identical", "rounding", "changed", "unavailable"};
+    return names[resync];
+}
+
 void difference_copy(struct difference *copy, const struct difference *difference)
 {
     *copy = *difference;

@@ -48,6 +48,15 @@ struct channel_outcome {
     struct gap gaps[GAP_KINDS];
 };
 
+/* What a resynced comparison of two builds found. */
+enum resync {
+    RESYNC_NONE, /* none was asked for */
+    RESYNC_IDENTICAL,
+    RESYNC_ROUNDING,
+    RESYNC_CHANGED,
+    RESYNC_UNAVAILABLE,
+};
+
 /* Every selected value of these channels was compared in these frames. */
 struct compared {
     uint64_t first;
@@ -71,6 +80,7 @@ struct outcome {
     struct texts notes;
     bool against_baseline; /* what was expected came from another build, not from the trace */
     uint64_t baseline_build;
+    enum resync resync;
     bool what_if;   /* it ran with other settings or rules than the trace has */
     double seconds; /* that judging it took */
 
@@ -104,6 +114,13 @@ void outcome_fault(struct outcome *outcome, enum verdict verdict, uint64_t frame
 /* At the end of that frame, the two runs were in these states, such as "finished" and "running". */
 void outcome_end_differs(struct outcome *outcome, uint64_t frame, const char *before,
                          const char *now);
+
+/* Replaces its verdict and all that was compared and found with those of another run of the same
+ * trace, which is left with the old ones. Notes stay where they are. */
+void outcome_take_findings(struct outcome *outcome, struct outcome *other);
+
+/* "rounding"; NULL for RESYNC_NONE. */
+const char *resync_name(enum resync resync);
 
 void outcome_free(struct outcome *outcome);
 

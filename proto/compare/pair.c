@@ -1,10 +1,13 @@
 #include "pair.h"
 
 #include <assert.h>
+#include <float.h>
 #include <math.h>
 
 #include "core/path.h"
 #include "distance.h"
+
+#define HALF_TURN 180
 
 /* The two sides of one frame. `converted` is the actual rows, in the recorded layout and order. */
 struct sides {
@@ -132,6 +135,32 @@ static bool value_differs(const struct pair *pair, const struct cell *recorded,
              cell_angle(recorded, actual) <= tolerance);
 }
 
+static bool is_excused(const struct pair *pair, struct discrepancy found)
+{
+    return pair->excuser.excuses && pair->excuser.excuses(pair->excuser.context, &found);
+}
+
+static bool value_is_excused(const struct pair *pair, uint64_t frame, const struct cell *recorded,
+                             const struct cell *actual, uint32_t index)
+{
+    const struct field *field = recorded->field;
+    struct discrepancy found = {frame, pair->recorded, field, .apart = NAN};
+    if (!pair->excuser.excuses || !type_is_float(field->type) ||
+        !type_is_float(actual->field->type))
+        return is_excused(pair, found);
+
+    struct value before = cell_value(recorded, index);
+    struct value now = cell_value(actual, index);
+    bool is_turn = turns(recorded, actual) && cell_lengths_agree(recorded, actual);
+    bool is_single = field->type == RTK_F32 || actual->field->type == RTK_F32;
+    found.apart = is_turn ? cell_angle(recorded, actual) : value_distance(&before, &now);
+    found.size = is_turn ? HALF_TURN : fmax(fabs(before.real), fabs(now.real));
+    found.last_digit = found.size * (is_single ? FLT_EPSILON : DBL_EPSILON);
+    if (!isfinite(found.apart))
+        found.apart = NAN;
+    return is_excused(pair, found);
+}
+
 static void tell(const struct sides *sides, struct mismatch mismatch)
 {
     if (sides->listener.hear)
@@ -158,7 +187,8 @@ static bool rows_differ(struct pair *pair, const struct sides *sides, uint32_t r
         struct cell actual = {pair->actual, sides->actual, converter_origin(&pair->converter, twin),
                               converted->source};
         for (uint32_t index = 0; index < field->count && index < actual.field->count; index++) {
-            if (value_differs(pair, &recorded, &actual, index)) {
+            if (value_differs(pair, &recorded, &actual, index) &&
+                !value_is_excused(pair, sides->frame, &recorded, &actual, index)) {
                 if (sides->tallies)
                     note_value(pair, sides->frame, &recorded, &actual, index);
                 tell(sides, (struct mismatch){row, actual.row, field, index});
@@ -182,7 +212,8 @@ static bool lone_row_counts(struct pair *pair, const struct sides *sides, struct
 
     const struct selection *selection =
         cell.channel == pair->recorded ? &pair->selection : &pair->actual_selection;
-    if (!selection_has_row(selection, cell.rows, cell.row))
+    if (!selection_has_row(selection, cell.rows, cell.row) ||
+        is_excused(pair, (struct discrepancy){sides->frame, pair->recorded, .apart = NAN}))
         return false;
 
     tell(sides, (struct mismatch){match.recorded, actual_row, NULL, 0});

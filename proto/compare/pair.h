@@ -13,6 +13,25 @@ struct mismatch {
     uint32_t index;
 };
 
+/* A difference, as an excuser is shown it. */
+struct discrepancy {
+    uint64_t frame;
+    const struct channel *channel; /* the recorded one */
+    const struct field *field;     /* NULL for a row that only one side has */
+
+    /* Of floats; for a rotation, in degrees. Where there is no such measure, `apart` is NaN. */
+    double apart;
+    double size;       /* of the larger value */
+    double last_digit; /* about what one rounding of that can do */
+};
+
+/* Is asked about each difference that the rules leave. One that it excuses does not count. Zeroed
+ * excuses nothing. */
+struct excuser {
+    bool (*excuses)(void *context, const struct discrepancy *found);
+    void *context;
+};
+
 struct pair {
     const struct channel *recorded;
     const struct channel *actual; /* NULL if it was removed, or is not compared */
@@ -26,6 +45,7 @@ struct pair {
     struct selection actual_selection; /* for rows whose key the recorded channel cannot hold */
     struct converter converter;        /* from actual to recorded */
     struct row_matcher matcher;
+    struct excuser excuser;
 
     struct channel_outcome tally;
     const struct field *first_field;

@@ -179,6 +179,8 @@ void details_pack(struct buffer *out, const struct outcome *outcome)
     map_real(map, "rate", outcome->frames_per_second);
     if (outcome->against_baseline)
         map_bool(map, "baseline", true);
+    if (outcome->resync != RESYNC_NONE)
+        map_natural(map, "resync", outcome->resync);
     if (outcome->what_if)
         map_bool(map, "what_if", true);
 
@@ -210,6 +212,8 @@ static bool unpack_outcome(struct outcome *outcome, const msgpack_object *map)
     outcome->against_baseline = member_is_true(map, "baseline");
     outcome->no_module = member_is_true(map, "no_module");
     outcome->inputs_differ = member_is_true(map, "inputs_differ");
+    uint64_t resync = get_natural(map, "resync");
+    outcome->resync = resync <= RESYNC_UNAVAILABLE ? (enum resync)resync : RESYNC_NONE;
     outcome->what_if = member_is_true(map, "what_if");
     outcome->reached = get_natural(map, "compared");
     outcome->compared.first = get_natural(map, "compared_first");

@@ -62,6 +62,8 @@ void write_outcome(struct json_writer *json, const struct outcome *outcome)
     if (outcome->message)
         write_text(json, "message", outcome->message);
     write_natural(json, "frames", outcome->frames);
+    if (outcome->resync != RESYNC_NONE)
+        write_text(json, "resync", resync_name(outcome->resync));
     write_compared(json, &outcome->compared);
     write_texts(json, "notes", &outcome->notes);
     write_difference(json, "first", &outcome->first);

@@ -147,6 +147,10 @@ void report_groups(struct buffer *out, struct report_style style, const struct r
 {
     if (results->count < 2)
         return;
+    if (results_are_resynced(results)) {
+        report_resync_summary(out, style, results);
+        return;
+    }
 
     struct groups groups = find_groups(results);
     int width = 0;

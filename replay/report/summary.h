@@ -17,6 +17,14 @@ char *outcome_cause(const struct outcome *outcome);
 /* A line for each group, the largest first; and for a single trace, nothing. */
 void report_groups(struct buffer *out, struct report_style style, const struct results *results);
 
+bool results_are_resynced(const struct results *results);
+
+/* What report_groups() gives for those; and just "14 traces: 13 differ by rounding only, 1
+ * changed". */
+void report_resync_summary(struct buffer *out, struct report_style style,
+                           const struct results *results);
+void report_resync_counts(struct buffer *out, const struct results *results);
+
 /* As the member "groups" of the open object. */
 void write_groups(struct json_writer *json, const struct results *results);
 

@@ -13,6 +13,8 @@ enum {
 
 struct report_style style_for(struct report_style style, const struct outcome *outcome)
 {
+    if (outcome->resync == RESYNC_CHANGED && !style.expected)
+        return (struct report_style){style.color, "before", "after"};
     if (outcome->against_baseline && !style.expected)
         style.expected = "baseline";
     return style;
@@ -150,6 +152,8 @@ void report_circumstances(struct buffer *out, const struct outcome *outcome)
     else
         buffer_print(out, ", %" PRIu64 " frame%s", outcome->frames, plural(outcome->frames));
 
+    if (outcome->resync == RESYNC_ROUNDING && outcome->verdict == VERDICT_MATCH)
+        buffer_add_text(out, "; it differs by rounding only");
     if (outcome->verdict == VERDICT_TRUNCATED && outcome->game)
         print_plain(out, "; continue it with: retick record %s --from %s -o new.rtk", outcome->game,
                     outcome->path);

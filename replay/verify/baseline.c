@@ -35,6 +35,7 @@ void compare_playbacks(struct playback *before, struct playback *after, struct s
 
     struct lockstep_options options = {
         .rules = after->rules,
+        .excuser = manner.excuser,
         .stop_at_difference = manner.stop_at_difference,
         .faults_must_repeat = manner.any_change,
         .reference = manner.checks_baseline ? before->trace : NULL,

@@ -11,6 +11,7 @@ struct side_by_side {
     bool any_change;      /* a fault that both have is no difference, and one that has gone is */
     struct job *job;      /* to be told of the progress, or NULL */
     bool checks_baseline; /* and notes if the earlier one differs from the recording */
+    struct excuser excuser;
 
     /* For compare_builds() alone. */
     bool staggered;      /* the later one starts in another second of the clock */

@@ -2,6 +2,7 @@
 
 #include "baseline.h"
 #include "os/clock.h"
+#include "replay/resync/resync.h"
 #include "replay/suite/parallel.h"
 #include "replay/suite/schedule.h"
 #include "replay/suite/unused_options.h"
@@ -33,10 +34,19 @@ void verify_job(struct job *job, const struct verify_options *options, struct ou
         .job = job,
         .checks_baseline = !options->any_change,
     };
-    if (options->baseline && modules_have(options->baseline, job->trace->header.game))
-        compare_builds(options->baseline, modules, manner, outcome);
-    else
+    bool has_baseline =
+        options->baseline && modules_have(options->baseline, job->trace->header.game);
+    if (!has_baseline)
         compare_with_recording(job, modules, options->first, outcome);
+    else if (options->resync)
+        compare_resynced(options->baseline, modules, manner, outcome);
+    else
+        compare_builds(options->baseline, modules, manner, outcome);
+
+    if (options->resync && !has_baseline) {
+        outcome->resync = RESYNC_UNAVAILABLE;
+        texts_add(&outcome->notes, "it was not resynced, as no baseline is of its game");
+    }
 
     struct error error;
     if (!job->trace->whole)

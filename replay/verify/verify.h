@@ -13,6 +13,7 @@ struct verify_options {
     const struct modules *modules;  /* in place of the suite's, or NULL */
     const struct modules *baseline; /* in place of the recordings, for the games that it has */
     bool any_change;                /* see struct side_by_side */
+    bool resync;                    /* with a baseline: what differs by rounding only is a match */
 };
 
 /* Fills in an outcome for each trace of the suite, in its order. */

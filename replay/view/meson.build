@@ -59,7 +59,6 @@ view_sources = [page_source] + files(
     'page.c',
     'page_model.c',
     'ranges.c',
-    'rerun.c',
     'runs.c',
     'timeline.c',
     'verdicts.c',

@@ -1,7 +1,8 @@
 #include "verified.h"
 
 #include "page.h"
-#include "rerun.h"
+#include "replay/resync/resync.h"
+#include "replay/verify/rerun.h"
 #include "verdicts.h"
 
 /* One trace that is to get a replay. */
@@ -46,11 +47,17 @@ static bool add_replay(struct page *page, struct showing *showing, const struct 
         note_replayed(job->trace, outcome->verdict == VERDICT_MATCH, &showing->notes);
     }
 
-    struct trace *actual = run_again(showing, &job->suite->modules, error);
+    bool resynced = outcome->resync == RESYNC_CHANGED;
+    struct trace *actual =
+        resynced ? capture_resynced(job, baseline, &job->suite->modules, outcome->reached, error)
+                 : run_again(showing, &job->suite->modules, error);
+    if (resynced)
+        texts_add(&showing->notes, "each frame of the new build begins from the baseline's state, "
+                                   "so the two differ only by what that one frame did");
     struct page_model model = {
         .job = job,
         .traces = {before ? before : job->trace, actual},
-        .labels = {before ? "baseline" : "recorded", "now"},
+        .labels = {before ? "baseline" : "recorded", resynced ? "resynced" : "now"},
         .outcome = outcome,
         .notes = &showing->notes,
     };

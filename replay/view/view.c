@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "rerun.h"
+#include "replay/verify/rerun.h"
 
 static void note_flaw(const struct trace *trace, struct texts *notes)
 {

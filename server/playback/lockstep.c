@@ -169,6 +169,7 @@ static bool run_to_end(struct source *source, struct outcome *outcome, struct er
 static bool finish_actual(struct lockstep *lockstep, struct outcome *outcome, struct error *error)
 {
     bool is_over = lockstep->states[SIDE_ACTUAL].phase == RUN_ENDED ||
+                   lockstep->options.stop_with_expected ||
                    (lockstep->options.stop_at_difference && outcome->first.found);
     return is_over || run_to_end(lockstep->actual, outcome, error);
 }
@@ -199,7 +200,7 @@ void lockstep_compare(struct source *expected, struct source *actual,
     assert(options.rules && expected->next == actual->next);
     struct lockstep lockstep = {.expected = expected, .actual = actual, .options = options};
     struct differ_options comparing = {options.rules, options.compare_inputs,
-                                       options.doubt_is_difference, actual->next};
+                                       options.doubt_is_difference, actual->next, options.excuser};
     struct error error;
     if (!comparer_open(&lockstep.comparer, expected, actual, comparing, &error)) {
         outcome_fail(outcome, &error);

@@ -3,15 +3,16 @@
 #ifndef PLAYBACK_LOCKSTEP_H
 #define PLAYBACK_LOCKSTEP_H
 
-#include "compare/outcome.h"
-#include "compare/rules.h"
+#include "compare/pair.h"
 #include "source.h"
 
 /* It borrows its pointers. All but the rules may be zero. */
 struct lockstep_options {
     const struct rules *rules;
     bool compare_inputs; /* in a replay they are the same by construction */
+    struct excuser excuser;
     bool stop_at_difference;
+    bool stop_with_expected; /* the actual run is not pulled on once the expected one has ended */
 
     /* What can be called neither equal nor different is different: a lean trace's digest under a
      * tolerance, say. Otherwise it is an error. */

@@ -2,6 +2,7 @@
 playback = declare_dependency(
     link_with: static_library(
         'playback',
+        'capture.c',
         'comparer.c',
         'live_session.c',
         'lockstep.c',

@@ -82,6 +82,8 @@ static enum progress next_of_game(struct source *source, struct error *error)
     if (recorder &&
         !recorder_add(recorder, &session->frame, &session->snapshot, session->end, error))
         return PROGRESS_ERROR;
+    if (source->options.capture && !capture_add(source->options.capture, session, error))
+        return PROGRESS_ERROR;
     tell_watch(source, true);
     return PROGRESS_FRAME;
 }

@@ -7,8 +7,7 @@
 #ifndef PLAYBACK_SOURCE_H
 #define PLAYBACK_SOURCE_H
 
-#include "recorder.h"
-#include "session/session.h"
+#include "capture.h"
 #include "trace/cursor.h"
 
 /* Zeroed gives every frame that the trace or the feed has. It borrows its pointers. */
@@ -20,6 +19,7 @@ struct source_options {
     uint64_t snapshot_every;   /* 0 for as often as its header says */
     uint64_t pause_every;      /* after these frames the game is idle until the next is pulled */
     struct recorder *recorder; /* to get every frame, or NULL */
+    struct capture *capture;   /* likewise */
 
     /* Called with each frame, and a few times a second without one. False ends the source. */
     bool (*watch)(void *context, const struct session *session, bool new_frame);

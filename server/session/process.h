@@ -21,6 +21,7 @@ struct launch {
     const char *worker; /* NULL for the installed one */
     const char *runner; /* a shell command to put before it, or NULL */
     double timeout;     /* for one frame, in seconds; 0 for none */
+    enum rounding rounding;
 
     const struct probe_setup *setup; /* for a worker that is a retick-probe, or NULL */
     const char *const *environment;  /* changes to ours, such as "LANG=C", or NULL */

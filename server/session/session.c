@@ -63,6 +63,7 @@ struct session *session_open(const struct launch *launch, struct error *error)
         free(session);
         return NULL;
     }
+    session->link.process.wire->rounding = launch->rounding;
     if (greet(session, error))
         return session;
 
@@ -167,6 +168,15 @@ static void send_rows(struct session *session, const struct channel *channel,
     link_send_bytes(&session->link, rows->blob, rows->blob_size);
 }
 
+void session_reload(struct session *session, const struct buffer *snapshot)
+{
+    assert(frames_in_flight(session) == 0);
+    link_send(&session->link,
+              (struct message){.kind = MESSAGE_LOAD, .size = snapshot->size + sizeof(uint64_t)});
+    link_send_bytes(&session->link, snapshot->data, snapshot->size);
+    link_send_bytes(&session->link, &session->frame.number, sizeof(uint64_t));
+}
+
 bool session_restore(struct session *session, const struct frame *frame,
                      const struct buffer *snapshot)
 {
@@ -178,10 +188,7 @@ bool session_restore(struct session *session, const struct frame *frame,
     replies_set_frame(session, frame);
     session->submitted = session->frame.number = frame->number;
 
-    link_send(&session->link,
-              (struct message){.kind = MESSAGE_LOAD, .size = snapshot->size + sizeof(uint64_t)});
-    link_send_bytes(&session->link, snapshot->data, snapshot->size);
-    link_send_bytes(&session->link, &frame->number, sizeof(uint64_t));
+    session_reload(session, snapshot);
 
     struct message message;
     return await(session, &message, &session->fault) && message.kind == MESSAGE_LOADED &&
@@ -226,6 +233,12 @@ void session_withdraw(struct session *session)
 
 static enum end end_of_frame(struct session *session, const struct message *message)
 {
+    if (message->kind == MESSAGE_LOADED) {
+        session->reload_refused = true;
+        error_set(&session->fault, VERDICT_FAILED, "load() refused a snapshot");
+        return END_FAILED;
+    }
+
     bool sound = message->kind == MESSAGE_FRAME &&
                  (message->count == END_NONE || message->count == END_FINISHED ||
                   message->count == END_FAILED);
@@ -246,6 +259,8 @@ bool session_poll(struct session *session)
 
     struct message message;
     enum reply reply = replies_poll(session, &message, &session->fault);
+    if (reply == REPLY_MESSAGE && message.kind == MESSAGE_LOADED && message.count)
+        reply = replies_poll(session, &message, &session->fault);
     if (reply == REPLY_NONE)
         return false;
 

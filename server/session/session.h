@@ -21,6 +21,7 @@ struct session {
     struct buffer snapshot; /* taken after that frame, or empty */
     enum end end;           /* why there will be no more; a fault leaves that frame unfinished */
     struct error fault;
+    bool reload_refused; /* that is the fault */
     uint64_t submitted;  /* the last frame that was asked for */
     uint64_t last_given; /* the last one that was given any rows */
     struct link link;
@@ -48,6 +49,10 @@ bool session_create(struct session *session, uint64_t seed, struct settings *set
  * false, the session is of no further use. */
 bool session_restore(struct session *session, const struct frame *frame,
                      const struct buffer *snapshot);
+
+/* For a session with no frames in flight: has the game load a snapshot of its present frame before
+ * the next, without waiting for that. Held rows stay. If the game refuses, the next frame fails. */
+void session_reload(struct session *session, const struct buffer *snapshot);
 
 /* Asks for one more frame. `given` has rows for every channel, or is NULL; of those, the fresh rows
  * of inputs and overrides are sent. Nothing is sure to go out before link_flush(). */

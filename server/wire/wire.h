@@ -68,6 +68,15 @@ enum message_kind {
     MESSAGE_CLONED,   /* see `clone_id` */
 };
 
+/* The mode in which a game is created, and so runs. */
+enum rounding {
+    ROUNDING_NEAREST,
+    ROUNDING_UPWARD,
+    ROUNDING_DOWNWARD,
+    ROUNDING_TOWARD_ZERO,
+    ROUNDINGS,
+};
+
 enum step_flags {
     STEP_PILOT_DRIVES = 1 << 0,
     STEP_SAVE = 1 << 1,
@@ -124,6 +133,7 @@ struct ring_positions {
 
 struct wire {
     uint32_t version;
+    uint32_t rounding;
     uint32_t has_virtual_clock; /* the worker found that out too late, and has started over */
     uint32_t lost_doorbell;     /* and so the worker has exited */
     _Atomic int32_t clone_id;   /* the process of the latest clone */

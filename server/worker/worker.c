@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <fenv.h>
 #include <stdio.h>
 
 #include "breakpoint.h"
@@ -116,9 +117,17 @@ static void send_build(struct worker *worker)
         send_text(worker, MESSAGE_DEPENDS, 0, depends->items[i]);
 }
 
+static void set_rounding(uint32_t rounding)
+{
+    static const int modes[ROUNDINGS] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
+    if (rounding != ROUNDING_NEAREST && rounding < ROUNDINGS)
+        fesetround(modes[rounding]);
+}
+
 static void create(struct worker *worker, uint64_t seed, bool pilot)
 {
     mailbox_note(&worker->mailbox, worker->game.run ? ACTIVITY_RUN : ACTIVITY_CREATE);
+    set_rounding(worker->mailbox.wire->rounding);
     worker->host = host_open(
         &(struct host_setup){&worker->game, &worker->description, worker->settings, seed, pilot});
 

@@ -89,6 +89,19 @@ bool read_modules(const struct arguments *arguments, const char *option, struct 
     return true;
 }
 
+bool read_baseline(const struct arguments *arguments, const struct suite *suite,
+                   struct modules *baseline, struct error *error)
+{
+    if (option_given(arguments, "resync") && !option_given(arguments, "baseline"))
+        return fail(error, "--resync needs the old build: give it with --baseline");
+    if (read_modules(arguments, "baseline", suite->launch, baseline, error))
+        return true;
+
+    /* No other commit would do better, so there is no use in git's skipping this one. */
+    error->no_module = false;
+    return fail_in(error, "--baseline");
+}
+
 bool read_traces(const struct arguments *arguments, struct suite *suite, struct error *error)
 {
     suite_init(suite);

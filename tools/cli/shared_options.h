@@ -23,6 +23,12 @@ extern const struct option_spec comparing_options[];
         .help = "The trace to write."                                           \
     }
 
+#define RESYNC_OPTION                                                                             \
+    {                                                                                             \
+        .name = "resync", .help = "With --baseline: start each frame from the baseline's state, " \
+                                  "and pass over what differs by rounding only."                  \
+    }
+
 #define FIRST_OPTION                                                                          \
     {                                                                                         \
         .name = "first", .help = "Stop each trace within 256 frames of its first difference." \
@@ -63,5 +69,9 @@ bool read_suite_of_one(const struct arguments *arguments, struct suite *suite, s
 
 /* For a command that takes one trace, with a message that names it. */
 struct trace *open_operand(const char *path, struct error *error);
+
+/* From --baseline, which --resync needs. */
+bool read_baseline(const struct arguments *arguments, const struct suite *suite,
+                   struct modules *baseline, struct error *error);
 
 #endif

@@ -18,6 +18,7 @@ static const struct option_spec options[] = {
      .repeats = true,
      .help = "Compare with this build on the recorded inputs, instead of with what was recorded. "
              "For a lean trace, this gives the exact frame and both values."},
+    RESYNC_OPTION,
     FIRST_OPTION,
     JOBS_OPTION,
     {.name = "shard",
@@ -68,17 +69,6 @@ static bool read_shard(const struct arguments *arguments, struct suite *suite, s
     return true;
 }
 
-static bool read_baseline(const struct arguments *arguments, const struct suite *suite,
-                          struct modules *baseline, struct error *error)
-{
-    if (read_modules(arguments, "baseline", suite->launch, baseline, error))
-        return true;
-
-    /* No other commit would do better, so there is no use in git's skipping this one. */
-    error->no_module = false;
-    return fail_in(error, "--baseline");
-}
-
 static void note_in_catalog(const struct arguments *arguments, struct suite *suite,
                             const struct results *results)
 {
@@ -121,6 +111,7 @@ static int run(const struct arguments *arguments, struct error *error)
     struct verify_options wanted = {
         .first = option_given(arguments, "first"),
         .baseline = &baseline,
+        .resync = option_given(arguments, "resync"),
     };
 
     bool ready = read_suite(arguments, &suite, error) &&

@@ -1,12 +1,11 @@
-/* Runs a trace again and keeps all that the game publishes, so that a page can show it. */
-#ifndef VIEW_RERUN_H
-#define VIEW_RERUN_H
+/* Runs a trace again and keeps all that the game publishes: for a page, or a query. */
+#ifndef VERIFY_RERUN_H
+#define VERIFY_RERUN_H
 
 #include "replay/suite/job.h"
 
 /* Runs up to a frame, on the module that `modules` has for the game, and adds to the outcome how
- * that compares with the trace. The result is a full trace in $TMPDIR, which has no name there: it
- * is gone once it is closed, or this process ends. */
+ * that compares with the trace. The result is a full trace: see playback/capture.h. */
 struct trace *rerun(struct job *job, const struct trace *trace, const struct modules *modules,
                     uint64_t last_frame, struct outcome *outcome, struct error *error);
 

@@ -1,0 +1,22 @@
+/* Keeps all that a game publishes in a run, so that it can be read again as a full trace. That lies
+ * in $TMPDIR without a name: it is gone once it is closed, or this process ends. */
+#ifndef PLAYBACK_CAPTURE_H
+#define PLAYBACK_CAPTURE_H
+
+#include "recorder.h"
+#include "session/session.h"
+
+/* Zeroed is closed. A frame source fills it. */
+struct capture {
+    struct recorder recorder;
+};
+
+bool capture_open(struct capture *capture, const struct session *session, struct error *error);
+bool capture_add(struct capture *capture, const struct session *session, struct error *error);
+
+/* Closes it, and returns the trace, which messages will call by that name; or NULL. */
+struct trace *capture_finish(struct capture *capture, const struct session *session,
+                             const char *name, struct error *error);
+void capture_close(struct capture *capture);
+
+#endif
