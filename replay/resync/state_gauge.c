@@ -9,6 +9,9 @@
 #define ERROR_MARGIN (YARDSTICK_MARGIN * YARDSTICK_MARGIN)
 #define SMALL_SHARE 1e-3
 
+/* What is left where terms cancel exactly in one build, and not in the other. */
+#define RESIDUE 1e-6
+
 enum {
     WORD_BYTES = sizeof(uint32_t),
     BLOCK_BYTES = 64,
@@ -47,7 +50,7 @@ static bool may_be_floats(uint32_t a, uint32_t b)
 static bool is_rounding(const struct word_gauge *word, uint32_t before, uint32_t after)
 {
     float x = as_float(before), y = as_float(after);
-    if (x == 0 && y == 0)
+    if (may_be_floats(before, after) && (x == 0 || y == 0) && fabsf(x - y) < RESIDUE)
         return true;
     if (!word->is_rounded)
         return false;
