@@ -1,7 +1,6 @@
 #include "parallel.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <stdatomic.h>
 
 #include "core/memory.h"
@@ -13,13 +12,6 @@ struct queue {
     atomic_uint_fast64_t next;
     atomic_bool stopped;
 };
-
-unsigned available_cores(void)
-{
-    /* Not the machine's count: a batch system or a container may have given us fewer. */
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (unsigned)CPU_COUNT(&cores) : 1;
-}
 
 static void *drain(void *argument)
 {

@@ -1,5 +1,6 @@
 #include "driver.h"
 
+#include <assert.h>
 #include <math.h>
 
 #include "os/clock.h"
@@ -50,8 +51,22 @@ static uint64_t last_frame_due(struct driver *driver, const struct session *sess
 /* A frame with new inputs cannot be taken back, nor can any while it is in flight. */
 static uint64_t window(const struct driver *driver, const struct session *session)
 {
-    bool alone = session->frame.number < session->last_given;
+    bool alone = session->frame.number < session->last_given ||
+                 (driver->sequence &&
+                  session->submitted - driver->sequence_start < driver->sequence->length);
     return alone || (driver->one_by_one && !driver->running) ? 1 : MOST_IN_FLIGHT;
+}
+
+static void submit_frame(const struct driver *driver, struct live_session *live)
+{
+    struct session *session = live->session;
+    const struct schema *schema = &session->header.schema;
+    struct error error;
+    bool applied = !driver->sequence ||
+                   sequence_apply(driver->sequence, session->submitted - driver->sequence_start,
+                                  live->inputs, schema, &error);
+    assert(applied);
+    session_submit(session, inputs_take(live->inputs), schema->pilot);
 }
 
 void driver_submit(struct driver *driver, struct live_session *live, uint64_t limit)
@@ -66,7 +81,7 @@ void driver_submit(struct driver *driver, struct live_session *live, uint64_t li
         return;
 
     while (session->submitted < due && frames_in_flight(session) < window(driver, session))
-        session_submit(session, inputs_take(live->inputs), session->header.schema.pilot);
+        submit_frame(driver, live);
     link_flush(&session->link);
 }
 

@@ -3,12 +3,17 @@
 #define DAEMON_DRIVER_H
 
 #include "playback/live_session.h"
+#include "sequence.h"
 
 /* Zeroed is paused. */
 struct driver {
     /* What a step wants. A session that is running keeps its own pace instead. */
     uint64_t goal;
     bool one_by_one; /* as any frame may turn out to be the last */
+
+    /* Or NULL. Inputs for each frame after `sequence_start`, which have all been tried out. */
+    const struct sequence *sequence;
+    uint64_t sequence_start;
 
     bool running;
     double speed; /* 0 for flat out */

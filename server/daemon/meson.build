@@ -13,6 +13,7 @@ daemon_sources = files(
     'method_describe.c',
     'method_get.c',
     'method_sql.c',
+    'method_rollout.c',
     'method_start.c',
     'method_step.c',
     'method_subscribe.c',
@@ -20,10 +21,13 @@ daemon_sources = files(
     'past.c',
     'paths.c',
     'request.c',
+    'rollouts.c',
+    'sequence.c',
     'simulation.c',
     'start.c',
     'subscriptions.c',
     'task.c',
     'trace_names.c',
+    'until.c',
 )
 daemon_dependencies = [dependency('libuv'), dependency('threads'), options, playback, rpc, sql]

@@ -1,68 +1,44 @@
 /* step, run and pause. */
-#include "edits.h"
-#include "inputs/condition.h"
 #include "methods.h"
 #include "simulation.h"
+#include "until.h"
 
 #define SLOWEST_SPEED 1e-6
 #define FASTEST_SPEED 1e6
 
-struct step {
-    uint64_t last_frame;
+/* Inputs for more frames than this are tried out beside the loop. */
+#define FEW_INPUTS 64
 
-    bool has_condition;
-    struct condition condition;
+struct step {
+    struct sequence sequence;
+    struct until until;
+    uint64_t last_frame;
     uint64_t tested_frame;
-    bool met;
+    int met;
 };
 
 static void release_step(struct request *request)
 {
     struct step *step = request->work;
-    condition_free(&step->condition);
+    request->simulation->driver.sequence = NULL;
+    until_free(&step->until);
     free(step);
 }
 
-static bool read_condition(struct request *request, const msgpack_object *triple, struct step *step)
+/* On the trial inputs, so that all of them are taken, or none. */
+static void try_inputs(struct request *request)
 {
-    if (!triple)
-        return true;
-
+    const struct sequence *sequence = &((struct step *)request->work)->sequence;
     const struct schema *schema = &request->simulation->live.session->header.schema;
-    const msgpack_object *parts = triple->via.array.ptr;
-    char *path = object_text(&parts[0]);
-    char *operator_text = object_text(&parts[1]);
-    struct value value;
-
-    if (path && operator_text && object_value(&parts[2], &value) && value.kind != VALUE_NONE)
-        step->has_condition =
-            condition_init(&step->condition, schema, path, operator_text, value, &request->error);
-    else
-        error_set(&request->error, VERDICT_ERROR, "it must be [path, operator, value]");
-    free(path);
-    free(operator_text);
-    return step->has_condition || fail_in(&request->error, "until") ||
-           request_refuse(request, RPC_BAD_PARAMS);
-}
-
-/* All of them are taken, or none. */
-static bool take_inputs(struct request *request, const msgpack_object *map)
-{
-    struct simulation *simulation = request->simulation;
-    struct live_session *live = &simulation->live;
-    struct inputs *trial = simulation->trial_inputs;
-    if (!map)
-        return true;
-
-    inputs_assign(trial, live->inputs);
-    if (!edits_apply(trial, &live->session->header.schema, map, &request->error))
-        return request_refuse(request, RPC_BAD_INPUT);
-
-    if (!request->interrupted) {
-        simulation->trial_inputs = live->inputs;
-        live->inputs = trial;
+    struct inputs *trial = request->simulation->trial_inputs;
+    for (uint64_t place = 0; place < sequence->length; place++) {
+        if (!sequence_apply(sequence, place, trial, schema, &request->error)) {
+            request_refuse(request, RPC_BAD_INPUT);
+            return;
+        }
+        if (sequence->is_list)
+            inputs_take(trial);
     }
-    return true;
 }
 
 /* A client that hears of the end may go straight to the trace, so that must be complete first. */
@@ -94,10 +70,10 @@ static void finish_step(struct request *request, bool arrived)
     struct simulation *simulation = request->simulation;
     simulation->driver.goal = 0;
     simulation->driver.one_by_one = false;
+    simulation->driver.sequence = NULL;
 
     map_natural(request->result, "frame", simulation->live.session->frame.number);
-    if (step->has_condition)
-        map_bool(request->result, "met", step->met);
+    until_describe(&step->until, step->met, request->result);
     if (request->interrupted && !arrived)
         map_bool(request->result, "interrupted", true);
     simulation_describe_end(simulation, request->result);
@@ -110,46 +86,78 @@ static void await_frames(struct request *request)
     const struct simulation *simulation = request->simulation;
     const struct session *session = simulation->live.session;
 
-    if (step->has_condition && session->frame.number > step->tested_frame) {
+    if (step->met == NONE_MET && session->frame.number > step->tested_frame) {
         step->tested_frame = session->frame.number;
-        step->met =
-            !end_is_fault(session->end) && condition_holds(&step->condition, &session->frame);
+        step->met = until_test(&step->until, session);
     }
 
-    bool arrived = step->met || session->frame.number >= step->last_frame;
+    bool arrived = step->met != NONE_MET || session->frame.number >= step->last_frame;
     bool cut_short = request->interrupted || simulation_has_ended(simulation);
     if (cut_short ? is_at_rest(simulation) : arrived)
         finish_step(request, arrived);
 }
 
+static void start_frames(struct request *request)
+{
+    struct step *step = request->work;
+    struct simulation *simulation = request->simulation;
+    struct live_session *live = &simulation->live;
+
+    /* In a session that is running, the step starts at the first frame that has not begun. */
+    if (frames_in_flight(live->session) > 0)
+        session_withdraw(live->session);
+    step->tested_frame = live->session->submitted;
+    step->last_frame = live->session->submitted + step->sequence.frames;
+    request->next = await_frames;
+
+    if (!request->interrupted) {
+        simulation->driver.goal = step->last_frame;
+        simulation->driver.one_by_one = step->until.count > 0;
+        if (step->sequence.is_list) {
+            simulation->driver.sequence = &step->sequence;
+            simulation->driver.sequence_start = live->session->submitted;
+        } else if (step->sequence.length > 0) {
+            struct inputs *tried = simulation->trial_inputs;
+            simulation->trial_inputs = live->inputs;
+            live->inputs = tried;
+        }
+    }
+    await_frames(request);
+}
+
+static bool read_step(struct request *request, const msgpack_object *params)
+{
+    struct step *step = request->work;
+    const struct schema *schema = &request->simulation->live.session->header.schema;
+    struct error *error = &request->error;
+    if (!paths_read(&request->simulation->step_paths, schema, param(params, "paths"), error))
+        return request_refuse(request, RPC_BAD_PATH);
+    return (until_read(&step->until, schema, param(params, "until"), error) &&
+            sequence_read(&step->sequence, param(params, "inputs"), params, error)) ||
+           request_refuse(request, RPC_BAD_PARAMS);
+}
+
 static void begin_step(struct request *request, const msgpack_object *params)
 {
     struct simulation *simulation = request->simulation;
-    struct session *session = simulation->live.session;
     struct step *step = request->work = allocate(1, sizeof *step);
-
-    if (!paths_read(&simulation->step_paths, &session->header.schema, param(params, "paths"),
-                    &request->error)) {
-        request_refuse(request, RPC_BAD_PATH);
-        return;
-    }
-    if (!read_condition(request, param(params, "until"), step) ||
-        !take_inputs(request, param(params, "inputs")))
+    step->met = NONE_MET;
+    if (member_of_type(params, "inputs", MSGPACK_OBJECT_ARRAY))
+        params = request_keep_params(request);
+    if (!params || !read_step(request, params))
         return;
 
-    /* In a session that is running, the step starts at the first frame that has not begun. */
-    if (frames_in_flight(session) > 0)
-        session_withdraw(session);
-    uint64_t frames =
-        param_natural(params, "frames", step->has_condition ? DEFAULT_FRAMES_UNTIL : 1);
-    step->tested_frame = session->submitted;
-    step->last_frame = session->submitted + frames;
-
-    request->next = await_frames;
-    if (!request->interrupted) {
-        simulation->driver.goal = step->last_frame;
-        simulation->driver.one_by_one = step->has_condition;
+    if (step->sequence.length > 0)
+        inputs_assign(simulation->trial_inputs, simulation->live.inputs);
+    if (step->sequence.length > FEW_INPUTS) {
+        request->holds_session = true;
+        request_start_task(request, try_inputs, start_frames);
+        return;
     }
+
+    try_inputs(request);
+    if (request->state == REQUEST_BEGUN)
+        start_frames(request);
 }
 
 static void begin_run(struct request *request, const msgpack_object *params)
@@ -183,8 +191,8 @@ const struct method step_method = {
     .name = "step",
     .params = {SESSION_PARAM,
                {"frames", PARAM_FRAME, false},
-               {"inputs", PARAM_MAP, false},
-               {"until", PARAM_TRIPLE, false},
+               {"inputs", PARAM_INPUTS, false},
+               {"until", PARAM_UNTIL, false},
                {"paths", PARAM_PATHS, false}},
     .begin = begin_step,
     .release = release_step,

@@ -8,9 +8,10 @@
 
 /* The busiest come first. */
 static const struct method *const methods[] = {
-    &get_method,   &step_method,   &create_method, &open_method,      &fork_method,
-    &run_method,   &pause_method,  &sql_method,    &subscribe_method, &unsubscribe_method,
-    &hello_method, &schema_method, &close_method,  &sessions_method,  &shutdown_method,
+    &get_method,       &step_method,        &create_method,   &open_method,
+    &fork_method,      &run_method,         &pause_method,    &sql_method,
+    &subscribe_method, &unsubscribe_method, &hello_method,    &schema_method,
+    &close_method,     &sessions_method,    &shutdown_method, &rollout_method,
 };
 
 const struct method *method_find(const msgpack_object *name)
@@ -74,7 +75,7 @@ static bool is_list_of_texts(const msgpack_object *object)
     return is;
 }
 
-static bool is_map_from_texts(const msgpack_object *object)
+bool object_is_map_from_texts(const msgpack_object *object)
 {
     bool is = object->type == MSGPACK_OBJECT_MAP;
     for (uint32_t i = 0; is && i < object->via.map.size; i++)
@@ -87,6 +88,7 @@ static const char *find_fault(const msgpack_object *object, enum param_kind kind
 {
     uint64_t number;
     struct value value;
+    bool is_list = object->type == MSGPACK_OBJECT_ARRAY;
     switch (kind) {
     case PARAM_SESSION:
         return object_natural(object, &number) || is_text(object) ? NULL : "an id or a name";
@@ -107,11 +109,15 @@ static const char *find_fault(const msgpack_object *object, enum param_kind kind
     case PARAM_PATHS:
         return is_text(object) || is_list_of_texts(object) ? NULL : "a list of field paths";
     case PARAM_MAP:
-        return is_map_from_texts(object) ? NULL : "a map with texts for keys";
-    default:
-        return object->type == MSGPACK_OBJECT_ARRAY && object->via.array.size == 3
+        return object_is_map_from_texts(object) ? NULL : "a map with texts for keys";
+    case PARAM_INPUTS:
+        return is_list || object_is_map_from_texts(object)
                    ? NULL
-                   : "[path, operator, value]";
+                   : "a map with texts for keys, or a list of those";
+    case PARAM_LIST:
+        return is_list ? NULL : "a list";
+    default:
+        return is_list ? NULL : "[path, operator, value], or a list of those";
     }
 }
 

@@ -11,9 +11,11 @@ enum param_kind {
     PARAM_NUMBER,
     PARAM_BOOL,
     PARAM_TEXT,
-    PARAM_PATHS, /* a list of texts, or one text */
-    PARAM_MAP,   /* with texts for keys */
-    PARAM_TRIPLE,
+    PARAM_PATHS,  /* a list of texts, or one text */
+    PARAM_MAP,    /* with texts for keys */
+    PARAM_INPUTS, /* such a map, or a list */
+    PARAM_LIST,
+    PARAM_UNTIL,
 };
 
 struct param {
@@ -45,6 +47,7 @@ struct method {
 
 extern const struct method create_method, open_method, fork_method;      /* method_start.c */
 extern const struct method step_method, run_method, pause_method;        /* method_step.c */
+extern const struct method rollout_method;                               /* method_rollout.c */
 extern const struct method get_method;                                   /* method_get.c */
 extern const struct method sql_method;                                   /* method_sql.c */
 extern const struct method subscribe_method, unsubscribe_method;         /* method_subscribe.c */
@@ -70,6 +73,8 @@ uint64_t param_natural(const msgpack_object *params, const char *name, uint64_t 
 
 /* Many clients send a large whole number as a float, so that is taken too. */
 bool object_natural(const msgpack_object *object, uint64_t *number);
+
+bool object_is_map_from_texts(const msgpack_object *object);
 
 /* A bool, a number or a text as a user would type it, for the caller to free. Otherwise NULL. */
 char *param_print(const msgpack_object *object);

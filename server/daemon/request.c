@@ -74,7 +74,26 @@ static void begin_after_waiting(struct request *request)
         begin(request, &message);
     else
         request_refuse(request, RPC_BAD_MESSAGE);
-    buffer_free(&request->message);
+    if (!request->zone)
+        buffer_free(&request->message);
+}
+
+const msgpack_object *request_keep_params(struct request *request)
+{
+    assert(!request->zone);
+    if (!request->message.data)
+        buffer_add(&request->message, request->bytes, request->size);
+
+    msgpack_object object;
+    struct rpc_message message;
+    request->zone = msgpack_zone_new(MSGPACK_ZONE_CHUNK_SIZE);
+    if (request->zone &&
+        unpack_measured(request->message.data, request->size, request->zone, &object) &&
+        rpc_read(&message, &object, &request->error))
+        return params_find(message.params);
+
+    request_refuse_for_memory(request);
+    return NULL;
 }
 
 /* Even one that is about to be refused waits for its session, so that the answers stay in order. */
@@ -89,6 +108,7 @@ static void route(struct request *request, const struct rpc_message *message, co
         method->arrive(simulation);
 
     request->simulation = simulation;
+    request->bytes = bytes;
     if (simulation && (simulation->cloning || !TAILQ_EMPTY(&simulation->requests)))
         buffer_add(&request->message, bytes, request->size);
     else
@@ -181,6 +201,8 @@ void request_conclude(struct request *request)
 
     if (request->work)
         request->method->release(request);
+    msgpack_zone_free(request->zone);
+    buffer_free(&request->message);
     client_release(request->client, request->size);
     keep_as_spare(request);
 }

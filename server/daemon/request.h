@@ -39,7 +39,9 @@ struct request {
     _Atomic double deadline;
 
     size_t size;
-    struct buffer message;      /* only if it has had to wait */
+    const uint8_t *bytes;       /* of the message, as it arrives */
+    struct buffer message;      /* a copy, if it has had to wait or has kept its params */
+    msgpack_zone *zone;         /* for those params, or NULL */
     struct buffer result_bytes; /* the whole response */
     size_t checked_capacity;    /* of those, when there last was memory to spare */
     struct map result;
@@ -58,6 +60,9 @@ void request_conclude(struct request *request);
 
 /* Frees the one that is kept for the next arrival. */
 void request_free_spare(struct daemon *daemon);
+
+/* For begin(): the params again, to last as long as the request. NULL if it has been refused. */
+const msgpack_object *request_keep_params(struct request *request);
 
 /* Runs the task beside the loop, and then `next` on it, unless the task settles the request. */
 void request_start_task(struct request *request, void (*task)(struct request *request),

@@ -211,7 +211,7 @@ static bool is_in_lockstep(const struct simulation *simulation)
     const struct driver *driver = &simulation->driver;
     uint64_t frame = simulation->live.session->frame.number;
     return !driver->running && driver->goal > frame &&
-           (driver->one_by_one || driver->goal - frame <= FEW_FRAMES);
+           (driver->one_by_one || driver->sequence || driver->goal - frame <= FEW_FRAMES);
 }
 
 /* The last frame that may be asked for. Only a session at rest can be cloned. */
@@ -385,6 +385,14 @@ bool simulation_has_ended(const struct simulation *simulation)
            simulation->live.session->end != END_NONE || journal_failure(simulation->journal);
 }
 
+void describe_game_end(const struct session *session, struct map map)
+{
+    if (session->end != END_NONE)
+        map_text(map, "end", end_name(session->end));
+    if (end_is_fault(session->end))
+        map_text(map, "message", session->fault.message);
+}
+
 void simulation_describe_end(const struct simulation *simulation, struct map map)
 {
     const struct session *session = simulation->live.session;
@@ -396,8 +404,7 @@ void simulation_describe_end(const struct simulation *simulation, struct map map
         map_text(map, "end", rpc_code_name(RPC_OUT_OF_MEMORY, NULL));
         map_text(map, "message", "the daemon had too little memory for the next frame");
     } else if (session->end != END_NONE) {
-        map_text(map, "end", end_name(session->end));
-        map_text(map, "message", end_is_fault(session->end) ? session->fault.message : NULL);
+        describe_game_end(session, map);
     } else if (simulation->closing) {
         map_text(map, "end", end_name(END_STOPPED));
     }

@@ -75,6 +75,9 @@ bool simulation_has_ended(const struct simulation *simulation);
 /* If it has, adds "end", and for trouble a "message". */
 void simulation_describe_end(const struct simulation *simulation, struct map map);
 
+/* The same for any session, if its game has ended. */
+void describe_game_end(const struct session *session, struct map map);
+
 /* Whether the trace has that frame, or for a later one than there is, whether it is complete. If
  * not, the request is to wait; or writing has failed, and the request has been refused. */
 bool simulation_has_written(const struct simulation *simulation, uint64_t frame,

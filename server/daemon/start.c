@@ -153,6 +153,19 @@ bool start_from_trace(struct start *start, const struct daemon *daemon, const st
     return start_game(start, daemon, trace->header.game, trace, error);
 }
 
+bool start_unrecorded(struct start *start, const struct daemon *daemon, const struct trace *trace,
+                      struct error *error)
+{
+    struct launch launch = daemon->options.launch;
+    char *module = find_game(daemon, trace->header.game, error);
+    launch.module = module;
+    start->path = copy_text("/dev/null");
+    start->code = RPC_NO_GAME;
+    bool started = module && try_start(start, launch, trace, error);
+    free(module);
+    return started;
+}
+
 bool start_from_file(struct start *start, const struct daemon *daemon, struct error *error)
 {
     char *path = trace_path_to_open(daemon->folder, start->origin);

@@ -39,6 +39,10 @@ bool start_from_file(struct start *start, const struct daemon *daemon, struct er
 bool start_from_trace(struct start *start, const struct daemon *daemon, const struct trace *trace,
                       struct error *error);
 
+/* The same for a session that is only to be tried out, and whose trace goes nowhere. */
+bool start_unrecorded(struct start *start, const struct daemon *daemon, const struct trace *trace,
+                      struct error *error);
+
 /* Adds those of its assignments that the trace does not hold. */
 void start_list_unrecorded(const struct start *start, struct texts *assignments);
 

@@ -35,6 +35,12 @@ static void on_finished(uv_async_t *handle)
     task->done(task->context);
 }
 
+bool thread_start(uv_thread_t *thread, void (*work)(void *context), void *context)
+{
+    uv_thread_options_t options = {UV_THREAD_HAS_STACK_SIZE, STACK_BYTES};
+    return uv_thread_create_ex(thread, &options, work, context) == 0;
+}
+
 void task_start(uv_loop_t *loop, void (*work)(void *context), void (*done)(void *context),
                 void *context)
 {
@@ -44,8 +50,7 @@ void task_start(uv_loop_t *loop, void (*work)(void *context), void (*done)(void 
     task->finished.data = task;
 
     /* On a machine that is out of threads, a stall is better than a trace that is never written. */
-    uv_thread_options_t options = {UV_THREAD_HAS_STACK_SIZE, STACK_BYTES};
-    task->has_thread = uv_thread_create_ex(&task->thread, &options, run, task) == 0;
+    task->has_thread = thread_start(&task->thread, run, task);
     if (!task->has_thread)
         run(task);
 }

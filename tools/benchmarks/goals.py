@@ -15,6 +15,7 @@ from pathlib import Path
 import arrays
 import game_speed
 import growth
+import rollouts
 import socket_rate
 import socket_waits
 import trace_cost
@@ -33,6 +34,7 @@ GROUPS = {
     "instructions": game_speed.instructions,
     "socket": socket_rate.against_redis,
     "arrays": arrays.against_csv,
+    "rollouts": rollouts.against_bare,
     "waits": socket_waits.under_load,
 }
 

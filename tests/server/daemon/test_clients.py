@@ -96,6 +96,7 @@ def test_any_value_for_any_param_gets_an_answer(peer):
         "get": ["paths", "frame", "since"],
         "subscribe": ["paths", "every"],
         "sql": ["query"],
+        "rollout": ["inputs"],
     }.items():
         for name in names:
             for value in values:

@@ -25,6 +25,20 @@ def test_a_private_daemon_steps_queries_and_forks(package, toy, tmp_path, retick
     assert not os.path.exists(sim.path)
 
 
+def test_rollouts_leave_the_session_where_it_is(package, toy):
+    with package.serve(toy()) as sim:
+        game = sim.create("toy")
+        place = "ball[0].position[0]"
+        tries = [[{"steer": steer}] * 4 for steer in numpy.array([-1, 0, 0.5])]
+        results = game.rollout(tries, until=[(place, "<", -2), (place, ">", 1)])["rollouts"]
+        assert [(each["frame"], each.get("which")) for each in results] == [
+            (3, 0),
+            (4, None),
+            (3, 1),
+        ]
+        assert game.step(inputs=tries[2], paths=[place])["values"] == {place: 2}
+
+
 def test_the_manuals_example_runs(package, root, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     exec((root / "docs/socket.md").read_text().split("```python")[1].split("```")[0], {})

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from .client import Client, Session, connect
 from .connection import Error, Notification
-from .results import Closed, Reading, Stepped, Table
+from .results import Closed, Reading, Rollouts, Stepped, Table
 from .schema import Channel, Field
 from .server import serve
 
@@ -31,6 +31,7 @@ __all__ = [
     "Field",
     "Notification",
     "Reading",
+    "Rollouts",
     "Session",
     "Stepped",
     "Table",

@@ -4,10 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, Optional, Union, cast
 
 from .connection import Connection, Error, PathLike
-from .results import Closed, Reading, Stepped, Table
+from .results import Closed, Reading, Rollouts, Stepped, Table
+
+# For the first frame, or for each frame.
+Inputs = Union[Mapping[str, Any], Sequence[Optional[Mapping[str, Any]]]]
+
+# One condition, or several of which any will do.
+Until = Union[tuple[str, str, Any], Sequence[tuple[str, str, Any]]]
 
 
 class Client(Connection):
@@ -97,14 +103,26 @@ class Session:
         self,
         frames: int | None = None,
         *,
-        inputs: Mapping[str, Any] | None = None,
-        until: tuple[str, str, Any] | None = None,
+        inputs: Inputs | None = None,
+        until: Until | None = None,
         paths: Sequence[str] | None = None,
     ) -> Stepped:
         """One frame by default. A game that has ended says so in "end", and raises nothing."""
         result: Stepped = self.call("step", frames=frames, inputs=inputs, until=until, paths=paths)
         self.frame = result["frame"]
         return result
+
+    def rollout(
+        self,
+        inputs: Sequence[Inputs | None],
+        frames: int | None = None,
+        *,
+        until: Until | None = None,
+        paths: Sequence[str] | None = None,
+    ) -> Rollouts:
+        """What step() would return for each of the inputs. The session stays where it is."""
+        result = self.call("rollout", inputs=inputs, frames=frames, until=until, paths=paths)
+        return cast(Rollouts, result)
 
     def get(
         self,

@@ -10,9 +10,19 @@ class Reading(TypedDict):
 
 class Stepped(Reading, total=False):
     met: bool
+    which: int
     interrupted: bool
     end: str
     message: str
+
+
+class _Rollouts(TypedDict):
+    frame: int
+    rollouts: list[Stepped]
+
+
+class Rollouts(_Rollouts, total=False):
+    note: str
 
 
 class Table(TypedDict):
