@@ -39,7 +39,8 @@ struct player {
 
 static bool give_up(struct player *player, enum rpc_code code)
 {
-    player->failed = player->pool->failed = true;
+    player->pool->failed = true;
+    player->failed = true;
     player->code = code;
     return false;
 }
