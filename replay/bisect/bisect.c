@@ -68,6 +68,43 @@ static bool search_again(struct judge *judge, struct error *error)
     return search(judge, error);
 }
 
+static void forget_commits(struct judge *judge)
+{
+    for (size_t i = 0; judge->tested && i < judge->commits.count; i++)
+        tested_free(&judge->tested[i]);
+    free(judge->tested);
+    judge->tested = NULL;
+    commits_free(&judge->commits);
+}
+
+static bool search_range(struct judge *judge, struct error *error)
+{
+    judge->tested = allocate(judge->commits.count, sizeof *judge->tested);
+    return search(judge, error) || (judge->is_stale && search_again(judge, error));
+}
+
+/* Takes the new good end, unless that leaves no range. */
+static bool move_good_end(struct judge *judge, struct error *error)
+{
+    char *good = judge->new_good;
+    char *bad = copy_text(judge->commits.items[judge->commits.count - 1].name);
+    judge->new_good = NULL;
+
+    bool moved = good && strcmp(good, bad) != 0;
+    if (moved) {
+        char *line = format_text("%.*s is as the commit before it but for rounding, so the search "
+                                 "goes on from there",
+                                 SHORT_COMMIT, good);
+        judge->request->tell(line);
+        free(line);
+        forget_commits(judge);
+        moved = commits_read(&judge->commits, good, bad, error);
+    }
+    free(bad);
+    free(good);
+    return moved;
+}
+
 static bool read_range(struct judge *judge, struct error *error)
 {
     const struct bisect_request *request = judge->request;
@@ -89,11 +126,8 @@ static bool read_range(struct judge *judge, struct error *error)
 
 static void judge_free(struct judge *judge)
 {
-    for (size_t i = 0; judge->tested && i < judge->commits.count; i++)
-        tested_free(&judge->tested[i]);
-    free(judge->tested);
+    forget_commits(judge);
     free(judge->trace_digests);
-    commits_free(&judge->commits);
     builder_close(&judge->builder);
 }
 
@@ -106,10 +140,8 @@ bool bisect(struct suite *suite, const struct bisect_request *request, struct bi
     bool good = check_request(&judge, error) &&
                 builder_open(&judge.builder, &request->recipe, suite->stop, request->tell, error) &&
                 read_range(&judge, error);
-    if (good) {
-        judge.tested = allocate(judge.commits.count, sizeof *judge.tested);
-        good = search(&judge, error) || (judge.is_stale && search_again(&judge, error));
-    }
+    while (good && !search_range(&judge, error))
+        good = move_good_end(&judge, error);
 
     if (!good)
         bisection_free(bisection);

@@ -96,6 +96,24 @@ static bool check_suspects(const struct judge *judge, const uint64_t *suspects, 
     return true;
 }
 
+/* A commit that changes what a snapshot means cannot be resynced with the good end, and so shows
+ * the rounding of every commit before it. Against its own neighbor, it is innocent. */
+static bool check_own_change(struct judge *judge, const struct accusation *accusation,
+                             struct error *error)
+{
+    if (!judge->request->resync || accusation->neighbor == accusation->before)
+        return true;
+
+    struct results results;
+    bool good = compare_commits(judge, accusation->neighbor, accusation->after, &results, error);
+    if (good && results_verdict(&results) == VERDICT_MATCH) {
+        judge->new_good = copy_text(judge->commits.items[accusation->after].name);
+        good = fail(error, "no commit changed more than rounding");
+    }
+    results_free(&results);
+    return good;
+}
+
 static struct culprit *add_culprit(struct judge *judge, const struct accusation *accusation)
 {
     struct culprit *culprit = APPEND(judge->bisection->culprits, judge->bisection->count);
@@ -117,6 +135,7 @@ bool blame(struct judge *judge, const struct accusation *accusation, struct erro
 {
     const struct results *evidence = accusation->evidence;
     if (!check_suspects(judge, accusation->suspects, error) ||
+        !check_own_change(judge, accusation, error) ||
         !check_repeatable(judge, accusation->after, evidence, false, error) ||
         !check_repeatable(judge, accusation->before, evidence, false, error))
         return false;

@@ -41,7 +41,8 @@ static char *first_difference(const struct hunk_search *search, const struct mod
     const struct difference *first = &outcome.first;
     buffer_print(&text, "%s %" PRIu64 " %s ", verdict_name(outcome.verdict), first->frame,
                  first->field ? first->field : "");
-    value_print(&text, &first->actual);
+    if (!judge->request->resync) /* other hunks may round it otherwise */
+        value_print(&text, &first->actual);
     outcome_free(&outcome);
     return buffer_text(&text);
 }

@@ -152,6 +152,7 @@ struct verify_options judging_options(const struct judge *judge, const struct mo
         .modules = after,
         .baseline = before,
         .any_change = before != NULL,
+        .resync = before && judge->request->resync,
     };
 }
 
@@ -159,7 +160,7 @@ static bool run_traces(struct judge *judge, size_t commit, struct error *error)
 {
     struct tested *tested = &judge->tested[commit];
     const struct modules *good = &judge->tested[judge->commits.good].modules;
-    bool is_against_good = judge->request->against_good;
+    bool is_against_good = compares_with_good(judge->request);
     struct verify_options options =
         judging_options(judge, is_against_good ? good : NULL, &tested->modules);
     verify_traces(judge->suite, &options, &tested->results);

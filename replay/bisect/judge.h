@@ -33,7 +33,15 @@ struct judge {
     uint64_t *trace_digests; /* by each entry's place */
     bool has_uncommitted;    /* the bad end is a commit that was made of the working tree */
     bool is_stale;           /* two builds of one commit did not behave alike */
+
+    /* Set with a failure, if the search should go on with this commit for its good end. */
+    char *new_good;
 };
+
+static inline bool compares_with_good(const struct bisect_request *request)
+{
+    return request->against_good || request->resync;
+}
 
 /* Before anything is built: the traces must open, and the options must fit them. */
 bool check_request(struct judge *judge, struct error *error);

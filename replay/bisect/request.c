@@ -69,7 +69,7 @@ static bool check_rule(const struct judge *judge, const struct rule *rule, struc
         return true;
 
     const struct suite *suite = judge->suite;
-    bool compares_builds = judge->request->all || judge->request->against_good;
+    bool compares_builds = judge->request->all || compares_with_good(judge->request);
     if (compares_builds || rule->kind == RULE_IGNORE || has_renames(suite)) {
         warn_of(judge, rule_option(rule), rule->pattern.text);
         return true;

@@ -423,3 +423,32 @@ def test_an_overlay_is_in_each_checkout_and_in_the_key_of_the_cache(retick, repo
     assert repository.bisect(*overlay, build="sh tools/make")["builds"] == 2
     script.write_text(f"{repository.build} # edited")
     assert repository.bisect(*overlay, build="sh tools/make")["builds"] > 2
+
+
+@pytest.fixture
+def compiled(retick, toy, repository):
+    """For commits whose files name edits of the toy's source. Returns the command that builds them."""
+    edits = {
+        "round": ("-= gravity;", "= ball->position[1] - gravity * 0.3f - gravity * 0.7f;"),
+        "grow": ("int64_t spare;", "int64_t spare, more;"),
+        "bug": ("0.25f * (float)ball->id", "0.26f * (float)ball->id"),
+    }
+
+    def prepare(*history):
+        repository.line(*history)
+        for names in {tuple(sorted(commit.split())) for commit in history}:
+            module = toy(*(edits[name] for name in names), flags=["-g"])
+            retick.write(f"modules/{''.join(names)}.so", module.read_bytes())
+        retick.record(toy(), "--frames", 40, "--set", "gravity=0.1", "--force")
+        return f"cp {retick.folder}/modules/$(ls game | grep -v notes | tr -d '\\n').so game/toy.so"
+
+    return prepare
+
+
+def test_resync_passes_over_rounding_and_a_new_form_of_snapshot(repository, compiled):
+    build = compiled("", "round", "round", "round grow", "round grow", "round grow bug")
+    assert repository.blamed(build=build) == [[1]]
+    assert repository.blamed("--resync", build=build) == [[5]]
+    assert repository.blamed("--resync", "--all", build=build) == [[5]]
+    assert "is not bad" in repository.bisect("--resync", build=build, bad=2, code=2)["message"]
+    assert "rounding" in repository.bisect("--resync", build=build, bad=3, code=2)["message"]

@@ -38,6 +38,9 @@ static const struct option_spec options[] = {
              "lacks."},
     {.name = "against-good",
      .help = "Compare with the good end's build instead of the recordings."},
+    {.name = "resync",
+     .help = "The same, but start each frame from that build's state, and so pass over commits "
+             "that only changed rounding."},
     {.name = "hunks",
      .help = "Go on inside the commit, to the fewest hunks that make the same first difference."},
     {.name = "all",
@@ -96,6 +99,7 @@ static int run(const struct arguments *arguments, struct error *error)
         .recipe.command = option_text(arguments, "build"),
         .recipe.overlay = option_text(arguments, "overlay"),
         .against_good = option_given(arguments, "against-good"),
+        .resync = option_given(arguments, "resync"),
         .hunks = option_given(arguments, "hunks"),
         .all = option_given(arguments, "all"),
         .rebuild = option_given(arguments, "rebuild"),
