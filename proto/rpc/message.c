@@ -1,5 +1,7 @@
 #include "message.h"
 
+#include <assert.h>
+
 #include "pack/pack.h"
 
 const char *rpc_code_name(enum rpc_code code, const struct error *error)
@@ -25,6 +27,7 @@ const char *rpc_code_name(enum rpc_code code, const struct error *error)
         [RPC_DISK] = "disk",
         [RPC_OUT_OF_MEMORY] = "out_of_memory",
     };
+    static_assert(sizeof names / sizeof *names == RPC_VERDICT, "every code has a name");
     return code == RPC_VERDICT ? verdict_name(error->verdict) : names[code];
 }
 

@@ -18,10 +18,10 @@ void list_end(const struct list *list);
 
 void pack_value(struct buffer *out, const struct value *value);
 
-/* What a path is about, among the rows of its channel. */
+/* The rows or values that a path selects from the rows of its channel. */
 void pack_path(struct buffer *out, const struct path *path, const struct rows *rows);
 
-/* Adds a map for each row that the path is about, with the frame, the key and the path's fields. */
+/* Adds a map for each row that the path selects, with the frame, the key and the path's fields. */
 void pack_path_history(struct list *list, const struct path *path, const struct rows *rows,
                        uint64_t frame);
 

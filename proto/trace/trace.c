@@ -1,5 +1,6 @@
 #include "trace.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -345,6 +346,7 @@ bool trace_read_file(const struct trace *trace, const struct recorded_setting *s
                      struct buffer *content, struct error *error)
 {
     uint64_t number = (uint64_t)(setting - trace->header.settings);
+    assert(number < trace->header.setting_count && setting->embedded);
     const struct place *place = places_find(&trace->index.files, number);
     if (!place || place->number != number)
         return fail_as(error, VERDICT_DAMAGED, "its copy of %s is missing", setting->text);

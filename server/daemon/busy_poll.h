@@ -16,7 +16,7 @@ struct busy_poll {
 
 void busy_poll_init(struct busy_poll *busy_poll, uv_loop_t *loop);
 
-/* Tells of a request, or of a frame that a step was waiting for. */
+/* Call it for a request, or for a frame that a step was waiting for. */
 void busy_poll_note_event(struct busy_poll *busy_poll);
 
 /* Whether those are coming fast. */

@@ -14,13 +14,13 @@ enum {
     CONGESTED_BYTES = 8 << 20,
 };
 
-/* Nor is it read from while this much of what it asked is unanswered. */
+/* Reading from a client also stops while this much of what it asked is unanswered. */
 enum {
     MOST_PENDING_REQUESTS = 4096,
     MOST_PENDING_BYTES = 32 << 20,
 };
 
-/* An empty buffer that is larger than this is given back. */
+/* An empty buffer that is larger than this is freed. */
 #define KEPT_BYTES (256 * 1024)
 
 enum client_state {
@@ -49,6 +49,7 @@ struct client {
 
     size_t pending_requests;
     size_t pending_bytes;
+    uint64_t last_answer; /* by the daemon's count of them */
 };
 
 struct outgoing {
@@ -84,7 +85,7 @@ static void wake_simulations(struct daemon *daemon)
     struct simulation *simulation;
     TAILQ_FOREACH(simulation, &daemon->simulations, link)
     {
-        if (!TAILQ_EMPTY(&simulation->requests))
+        if (queue_first(&simulation->queue))
             simulation_wake(simulation);
     }
 }
@@ -127,7 +128,7 @@ static void drop(struct client *client)
 
 static void settle_touched_clients(uv_prepare_t *flusher);
 
-/* Has it looked after before the loop next waits. */
+/* Schedules settle() for it, before the loop next waits. */
 static void touch(struct client *client)
 {
     if (client->touched || client->state >= CLIENT_DROPPED)
@@ -154,6 +155,11 @@ bool client_is_behind(const struct client *client)
     return queued_bytes(client) >= BEHIND_BYTES;
 }
 
+bool client_has_waited_longer(const struct client *client, const struct client *other)
+{
+    return client->last_answer < other->last_answer;
+}
+
 void client_hold(struct client *client, size_t request_bytes)
 {
     client->pending_requests++;
@@ -166,12 +172,13 @@ void client_release(struct client *client, size_t request_bytes)
     client->pending_requests--;
     client->pending_bytes -= request_bytes;
     client->answered = true;
+    client->last_answer = ++client->daemon->answer_count;
     client->was_congested |= client_is_congested(client);
     touch(client);
     free_if_unused(client);
 }
 
-/* Says why, and reads no more: after bytes that are no message, there is no finding the next. */
+/* Sends the reason and stops reading: after invalid bytes, the next message cannot be found. */
 static void turn_away(struct client *client, enum rpc_code code, const struct error *error)
 {
     struct buffer *output = client_output(client);

@@ -55,6 +55,7 @@ struct daemon {
     struct client_list clients;
     struct client_list touched_clients;
     uint64_t client_count;
+    uint64_t answer_count;
     struct simulation_list simulations;
     _Atomic uint64_t session_count; /* with those that are starting */
     uint64_t last_id;

@@ -7,7 +7,7 @@
 
 #define MOST_IN_FLIGHT 1024
 
-/* A session that falls further behind than this, in seconds, does not race to make it all up. */
+/* A session that falls further behind than this, in seconds, does not catch up on all of it. */
 #define LONGEST_LAG 1.0
 
 #define SHORTEST_DELAY 0.001

@@ -12,7 +12,7 @@ enum {
     LOCK_RETRY_MICROSECONDS = 5000,
 };
 
-/* Two daemons that start at once must not both take a socket for stale. A folder that cannot be
+/* Two daemons that start at once must not both judge a socket stale. A folder that cannot be
  * locked, or that some other program keeps locked, is used without. */
 static int lock_folder(struct sockaddr_un address)
 {

@@ -20,6 +20,7 @@ daemon_sources = files(
     'methods.c',
     'past.c',
     'paths.c',
+    'queue.c',
     'request.c',
     'rollouts.c',
     'sequence.c',

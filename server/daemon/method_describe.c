@@ -75,5 +75,6 @@ const struct method sessions_method = {.name = "sessions", .begin = begin_sessio
 const struct method schema_method = {
     .name = "schema",
     .params = {SESSION_PARAM},
+    .only_reads = true,
     .begin = begin_schema,
 };

@@ -132,6 +132,7 @@ const struct method get_method = {
                {"paths", PARAM_PATHS, false},
                {"frame", PARAM_FRAME, false},
                {"since", PARAM_FRAME, false}},
+    .only_reads = true,
     .begin = begin_get,
     .release = release,
 };

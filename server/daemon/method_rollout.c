@@ -101,6 +101,7 @@ const struct method rollout_method = {
                {"frames", PARAM_FRAME, false},
                {"until", PARAM_UNTIL, false},
                {"paths", PARAM_PATHS, false}},
+    .only_reads = true,
     .begin = begin_rollout,
     .release = release,
 };

@@ -152,6 +152,7 @@ static void begin_sql(struct request *request, const msgpack_object *params)
 const struct method sql_method = {
     .name = "sql",
     .params = {SESSION_PARAM, {"query", PARAM_TEXT, true}},
+    .only_reads = true,
     .begin = begin_sql,
     .release = release,
 };

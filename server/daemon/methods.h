@@ -35,6 +35,8 @@ struct method {
     const char *name;
     struct param params[MOST_PARAMS];
 
+    bool only_reads; /* it leaves its session as it is, so the order of two such cannot be told */
+
     /* Or NULL. What it does to its session at once, before its turn has come. */
     void (*arrive)(struct simulation *simulation);
 

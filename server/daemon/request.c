@@ -109,13 +109,13 @@ static void route(struct request *request, const struct rpc_message *message, co
 
     request->simulation = simulation;
     request->bytes = bytes;
-    if (simulation && (simulation->cloning || !TAILQ_EMPTY(&simulation->requests)))
+    if (simulation && (simulation->cloning || queue_first(&simulation->queue)))
         buffer_add(&request->message, bytes, request->size);
     else
         begin(request, message);
 
     if (simulation) {
-        TAILQ_INSERT_TAIL(&simulation->requests, request, link);
+        queue_add(&simulation->queue, request);
         simulation_attend(simulation);
     } else {
         TAILQ_INSERT_TAIL(&daemon->requests, request, link);

@@ -3,7 +3,6 @@
 #include <assert.h>
 #include <math.h>
 
-#include "client.h"
 #include "memory_guard.h"
 #include "methods.h"
 #include "os/clock.h"
@@ -41,7 +40,7 @@ static void on_due(uv_timer_t *pacer)
 
 static bool session_is_lent(const struct simulation *simulation)
 {
-    const struct request *first = TAILQ_FIRST(&simulation->requests);
+    const struct request *first = queue_first(&simulation->queue);
     return simulation->cloning || (first && first->holds_session);
 }
 
@@ -112,7 +111,7 @@ struct simulation *simulation_open(struct daemon *daemon, uint64_t id, struct li
     bool needs_clones = !session->description.has_snapshots && !session->header.lean;
     clones_init(&simulation->clones, needs_clones ? daemon->options.clones : 0,
                 session->frame.number);
-    TAILQ_INIT(&simulation->requests);
+    queue_init(&simulation->queue);
     TAILQ_INSERT_TAIL(&daemon->simulations, simulation, link);
     daemon->session_count++;
 
@@ -166,7 +165,7 @@ static void on_handle_closed(uv_handle_t *handle)
 
 static void retire(struct simulation *simulation)
 {
-    assert(TAILQ_EMPTY(&simulation->requests) && journal_is_over(simulation->journal));
+    assert(!queue_first(&simulation->queue) && journal_is_over(simulation->journal));
     TAILQ_REMOVE(&simulation->daemon->simulations, simulation, link);
     simulation->daemon->session_count--;
 
@@ -177,30 +176,14 @@ static void retire(struct simulation *simulation)
         uv_close(handles[i], on_handle_closed);
 }
 
-/* Only the first request is ever under way. Those of a client that is not reading its answers wait
- * for it, and others go ahead of them. */
-static struct request *next_request(struct simulation *simulation)
-{
-    struct request *request = TAILQ_FIRST(&simulation->requests);
-    while (request && !request->in_task && request->state == REQUEST_WAITING &&
-           client_is_congested(request->client))
-        request = TAILQ_NEXT(request, link);
-
-    if (request && request != TAILQ_FIRST(&simulation->requests)) {
-        TAILQ_REMOVE(&simulation->requests, request, link);
-        TAILQ_INSERT_HEAD(&simulation->requests, request, link);
-    }
-    return request;
-}
-
 /* False if there is none that can be answered now. */
 static bool serve_request(struct simulation *simulation)
 {
-    struct request *request = next_request(simulation);
+    struct request *request = queue_choose(&simulation->queue);
     if (!request || !request_proceed(request))
         return false;
 
-    TAILQ_REMOVE(&simulation->requests, request, link);
+    queue_remove_first(&simulation->queue);
     request_conclude(request);
     return true;
 }
@@ -217,7 +200,7 @@ static bool is_in_lockstep(const struct simulation *simulation)
 /* The last frame that may be asked for. Only a session at rest can be cloned. */
 static uint64_t frame_limit(const struct simulation *simulation)
 {
-    const struct request *first = TAILQ_FIRST(&simulation->requests);
+    const struct request *first = queue_first(&simulation->queue);
     if (first && first->wants_rest)
         return simulation->live.session->frame.number;
     return simulation->clones.own ? simulation->clones.due : MAX_FRAME;
@@ -330,7 +313,7 @@ static bool take_turn(struct simulation *simulation)
         bool served = serve_request(simulation);
         clone_if_due(simulation);
         bool advanced = take_frame(simulation);
-        if (!advanced && (!served || TAILQ_EMPTY(&simulation->requests)))
+        if (!advanced && (!served || !queue_first(&simulation->queue)))
             return true;
         if (clock_seconds() > end_of_turn)
             return false;
@@ -351,7 +334,7 @@ void simulation_attend(struct simulation *simulation)
         await_frame(simulation);
     } else if (journal_is_over(simulation->journal)) {
         subscriptions_send_end(simulation);
-        if (simulation->closing && TAILQ_EMPTY(&simulation->requests))
+        if (simulation->closing && !queue_first(&simulation->queue))
             retire(simulation);
     }
 }
@@ -364,7 +347,7 @@ void simulation_interrupt(struct simulation *simulation)
 
     double deadline = clock_seconds() + QUERY_GRACE;
     struct request *request;
-    TAILQ_FOREACH(request, &simulation->requests, link)
+    TAILQ_FOREACH(request, &simulation->queue.requests, link)
     {
         request->interrupted = true;
         request->deadline = fmin(request->deadline, deadline);

@@ -9,6 +9,7 @@
 #include "daemon.h"
 #include "driver.h"
 #include "journal.h"
+#include "queue.h"
 #include "subscriptions.h"
 #include "trace/cursor.h"
 
@@ -27,7 +28,7 @@ struct simulation {
     struct clones clones;
     bool cloning;     /* a task is adding to those, and has the session to itself */
     struct spin spin; /* for a frame that a step is waiting for */
-    struct request_list requests;
+    struct queue queue;
     struct subscriptions subscriptions;
 
     /* Those of the latest step and the latest get, as the next will most likely be the same. */
@@ -60,7 +61,7 @@ struct simulation *simulation_find(const struct daemon *daemon, const msgpack_ob
 /* Never call it from a method. The simulation may be gone afterwards. */
 void simulation_attend(struct simulation *simulation);
 
-/* Has it attended to, once the loop has looked at everything else. */
+/* Schedules simulation_attend(), for after the loop has served everything else. */
 void simulation_wake(struct simulation *simulation);
 
 /* Stops the game, and cuts short the requests that have come so far. */

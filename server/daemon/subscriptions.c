@@ -38,7 +38,7 @@ static struct map begin_notification(const struct simulation *simulation, const 
     return params;
 }
 
-/* False if the client is not to have it. */
+/* False if the message is too large, or the client has left. */
 static bool deliver(const struct subscription *subscription, const struct buffer *message)
 {
     struct buffer *output =

@@ -1,5 +1,5 @@
-/* Every file that retick writes goes through here. It is written under another name until it is fit
- * to take its own, so that an old file stays whole if it never is. Missing folders are made.
+/* Every file that retick writes goes through here. It has a temporary name until it is complete, so
+ * that an old file stays whole if it never is. Missing folders are made.
  *
  * Only a trace replaces a trace. Nothing replaces a program, a database, another input of the
  * command (sources.h), or a file that has changed since the command read it. Messages name the

@@ -13,6 +13,8 @@ MIB = 1 << 20
 # It would take hours, all in one call of a function.
 SLOW_FUNCTION = "select instr(printf('%.*c', 30000000, 'a'), printf('%.*c', 9000000, 'a') || 'b')"
 
+ENDLESS = "with recursive n(i) as (select 1 union all select i + 1 from n) select count(*) from n"
+
 # A game of one channel, with as many rows as its seed says.
 CROWD = """
 #include <retick/game.h>
@@ -57,6 +59,20 @@ def test_pipelined_requests_wait_for_their_reader_and_others_go_ahead(start_daem
 
     frames = [slow.result()["frame"] for _ in requests]
     assert frames == sorted(frames) and (frames[1], frames[-1]) == (20, 21)
+
+
+def test_clients_take_turns_among_reads_but_no_read_passes_a_step(start_daemon, toy):
+    """Each of the queries takes until its time limit, and together they would take an hour."""
+    daemon = start_daemon("--game", toy(), "--query-timeout", 1)
+    greedy, other = daemon.connect(), daemon.connect()
+    session = greedy.create()
+    queries = greedy.request("sql", session=session, query=ENDLESS) * 3600
+    greedy.socket.sendall(greedy.request("step", session=session, frames=9000) + queries)
+    greedy.send("hello")
+    while "version" not in (greedy.response()[2] or {}):
+        pass
+    assert other("get", session=session)["frame"] == 9000
+    daemon.kill()
 
 
 def test_a_client_that_never_reads_does_not_keep_the_daemon_from_stopping(start_daemon, crowd):
