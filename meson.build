@@ -40,6 +40,8 @@ probe = executable('retick-probe', worker_sources, link_whole: probe_library,
                    install: true, install_dir: home_folder)
 
 if get_option('tools')
+    shared_module('retick-bridge', bridge_entry, name_prefix: '', dependencies: [bridge, session],
+                  install: true, install_dir: home_folder)
     subdir('replay')
     subdir('tools/cli')
     subdir('tools/benchmarks')

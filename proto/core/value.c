@@ -324,6 +324,15 @@ bool value_admit(const struct field *field, struct value *value, struct error *e
     return admit_integer(field, value, error);
 }
 
+bool value_fit(const struct field *field, struct value *value, struct error *error)
+{
+    struct field any = *field;
+    any.min = any.max = 0;
+    if (value_is_number(value))
+        any.labels.count = 0;
+    return value_admit(&any, value, error);
+}
+
 bool value_equal(const struct value *a, const struct value *b)
 {
     if (a->label && b->label)

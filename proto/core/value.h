@@ -62,6 +62,9 @@ bool value_put(struct table *table, uint8_t *row, const struct field *field, uin
  * refuses what the field does not take. `value` can then be put. */
 bool value_admit(const struct field *field, struct value *value, struct error *error);
 
+/* The same for what a game gives, which need only fit the field's type and not its range. */
+bool value_fit(const struct field *field, struct value *value, struct error *error);
+
 /* By label if both have one, and otherwise by bits: 1 is 1.0, NaN is NaN, and -0 is not 0. */
 bool value_equal(const struct value *a, const struct value *b);
 

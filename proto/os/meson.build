@@ -10,6 +10,7 @@ os = declare_dependency(
         'libraries.c',
         'mappings.c',
         'processes.c',
+        'program_file.c',
         'self_copy.c',
         'shared_memory.c',
         'subprocess.c',

@@ -53,7 +53,8 @@ static int spawn(const struct program *program, const posix_spawn_file_actions_t
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigdefault(&attributes, &all);
     posix_spawnattr_setsigmask(&attributes, &none);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK |
+                                              (program->has_own_group ? POSIX_SPAWN_SETPGROUP : 0));
 
     /* A personality is the thread's own, and passes to its children. */
     int usual = program->fixes_addresses ? personality(QUERY_PERSONALITY) : -1;
@@ -107,11 +108,31 @@ pid_t own_process_id(void)
     return (pid_t)syscall(SYS_getpid);
 }
 
-void die_with_pipe(int pipe)
+static void kill_with_pipe(pid_t owner, int pipe)
 {
-    fcntl(pipe, F_SETOWN, own_process_id());
+    fcntl(pipe, F_SETOWN, owner);
     fcntl(pipe, F_SETSIG, SIGKILL);
     fcntl(pipe, F_SETFL, O_ASYNC);
+}
+
+void die_with_pipe(int pipe)
+{
+    kill_with_pipe(own_process_id(), pipe);
+}
+
+void kill_group_with_pipe(pid_t group, int pipe)
+{
+    kill_with_pipe(-group, pipe);
+}
+
+void end_with_status(int status)
+{
+    if (WIFSIGNALED(status)) {
+        prctl(PR_SET_DUMPABLE, 0UL);
+        signal(WTERMSIG(status), SIG_DFL);
+        raise(WTERMSIG(status));
+    }
+    _exit(WEXITSTATUS(status));
 }
 
 /* It is not left on, since nobody would reap what games and builds leave behind. */

@@ -24,6 +24,7 @@ struct program {
 
     bool fixes_addresses;           /* where the system allows it */
     const char *const *environment; /* changes to ours, or NULL */
+    bool has_own_group;
 };
 
 /* Our environment with changes, up to a NULL: "NAME=VALUE" sets a variable, and "NAME" removes it.
@@ -39,6 +40,12 @@ pid_t own_process_id(void);
 /* From now on the kernel kills this process when the writing end of that pipe closes. Unlike
  * PR_SET_PDEATHSIG, that holds with a debugger in between, and whichever thread started it. */
 void die_with_pipe(int pipe);
+
+/* The same for a process group, for as long as any process has the reading end open. */
+void kill_group_with_pipe(pid_t group, int pipe);
+
+/* Ends this process as another one ended, by its wait status, but without a core file. */
+_Noreturn void end_with_status(int status);
 
 /* Between these, a descendant whose parent ends becomes this process's child. Calls may nest, and
  * come from any thread. */

@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 
-#include "core/declaration.h"
 #include "core/field_properties.h"
 #include "core/types.h"
 #include "format.h"
@@ -78,14 +77,14 @@ static void unpack_field(struct declaration *declaration, const msgpack_object *
             member_real(map, property->key, &DECLARED_PROPERTY(double, &field, property));
     }
 
-    uint64_t length = 0;
+    uint64_t length = 1;
     member_natural(map, "length", &length);
     declaration_add_field(declaration, field, length);
 }
 
 static void unpack_channel(struct declaration *declaration, const msgpack_object *map)
 {
-    uint64_t max_rows = 0;
+    uint64_t max_rows = 1;
     member_natural(map, "max_rows", &max_rows);
 
     rtk_channel channel = {.max_rows = max_rows > MAX_ROWS ? MAX_ROWS + 1 : (uint32_t)max_rows};
@@ -100,13 +99,18 @@ static void unpack_channel(struct declaration *declaration, const msgpack_object
         unpack_field(declaration, &fields.ptr[i]);
 }
 
+void declaration_unpack(struct declaration *declaration, const msgpack_object *map)
+{
+    msgpack_object_array channels = items_of(map, "channels", MAX_CHANNELS);
+    for (uint32_t i = 0; i < channels.size; i++)
+        unpack_channel(declaration, &channels.ptr[i]);
+}
+
 bool schema_unpack(struct schema *schema, const msgpack_object *record, bool pilot,
                    struct error *error)
 {
     struct declaration declaration = {0};
-    msgpack_object_array channels = items_of(record, "channels", MAX_CHANNELS);
-    for (uint32_t i = 0; i < channels.size; i++)
-        unpack_channel(&declaration, &channels.ptr[i]);
+    declaration_unpack(&declaration, record);
 
     double frames_per_second = 0;
     member_real(record, "frames_per_second", &frames_per_second);

@@ -5,6 +5,7 @@
 #include <msgpack.h>
 
 #include "core/buffer.h"
+#include "core/declaration.h"
 #include "core/schema.h"
 
 /* The value that a setting had. A trace replays with those that were given; the others are the
@@ -49,6 +50,9 @@ bool header_unpack(struct header *header, const msgpack_object *record, struct e
 /* From a map with a header's "frames_per_second" and "channels". It checks them. */
 bool schema_unpack(struct schema *schema, const msgpack_object *record, bool pilot,
                    struct error *error);
+
+/* Adds the "channels" of a header, or of any map that has them in that form. It checks nothing. */
+void declaration_unpack(struct declaration *declaration, const msgpack_object *map);
 
 void header_copy(struct header *copy, const struct header *header);
 void header_free(struct header *header);

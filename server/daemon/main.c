@@ -5,6 +5,7 @@
 #include "daemon.h"
 #include "memory_guard.h"
 #include "options/options.h"
+#include "os/program_file.h"
 #include "sql/query.h"
 #include "text/escape.h"
 #include "text/json_writer.h"
@@ -32,6 +33,12 @@ static const struct option_spec options[] = {
      .argument = "MODULE",
      .repeats = true,
      .help = "Offer this module's game, beside the installed ones or in place of one."},
+    {.name = "game-command",
+     .argument = "'COMMAND'",
+     .repeats = true,
+     .stands_for = "game",
+     .prefix = COMMAND_PREFIX,
+     .help = "The same, for a program that this shell command starts."},
     {.name = "timeout",
      .argument = "SECONDS",
      .help = "A game has hung if one frame takes this long: 10 by default, 0 for never."},

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "core/nearest.h"
+#include "os/program_file.h"
 
 #define MODULE_SUFFIX ".so"
 
@@ -92,7 +93,11 @@ char *installed_module(const char *name, struct error *error)
 
 char *find_module(const char *game, struct error *error)
 {
-    if (!strchr(game, '/') && !has_module_suffix(game))
+    if (program_command(game))
+        return copy_text(game);
+
+    /* No installed game has a dot in its name, as game.so and game.py have. */
+    if (!strpbrk(game, "/."))
         return installed_module(game, error);
 
     if (access(game, R_OK) != 0) {

@@ -17,7 +17,8 @@ void installed_games(struct texts *names);
  * trace. */
 char *installed_module(const char *name, struct error *error);
 
-/* For what a user typed: an installed game's name, or a module's path. */
+/* For what a user typed: an installed game's name, the path of a module or of a program, or a
+ * command as os/program_file.h writes one. */
 char *find_module(const char *game, struct error *error);
 
 #endif

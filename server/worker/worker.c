@@ -6,10 +6,12 @@
 #include <stdio.h>
 
 #include "breakpoint.h"
+#include "bridge/entry.h"
 #include "clock/virtual_clock.h"
 #include "host/host.h"
 #include "mailbox.h"
 #include "os/libraries.h"
+#include "os/program_file.h"
 #include "seclusion.h"
 #include "text/schema_writer.h"
 
@@ -41,9 +43,30 @@ static void send_payload(struct worker *worker, enum message_kind kind)
     mailbox_send(&worker->mailbox, kind, 0, worker->payload.data, worker->payload.size);
 }
 
-static bool load_game(struct worker *worker, const char *module, struct error *error)
+/* The bridge lies beside the worker. */
+static bool load_program(struct worker *worker, char **argv, struct error *error)
 {
+    const char *slash = strrchr(argv[0], '/');
+    char *path =
+        format_text("%.*s/" BRIDGE_FILE, slash ? (int)(slash - argv[0]) : 1, slash ? argv[0] : ".");
+    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    free(path);
+    bridge_entry *entry = library ? (bridge_entry *)dlsym(library, "retick_bridge") : NULL;
+    if (!entry)
+        return fail(error, "%s is a program, which this worker cannot run: %s", argv[1], dlerror());
+
+    const rtk_game *game = entry(argv[1], error);
+    return (game && description_adopt(&worker->description, &worker->game, game, error)) ||
+           fail_in(error, "%s", argv[1]);
+}
+
+static bool load_game(struct worker *worker, char **argv, struct error *error)
+{
+    const char *module = argv[1];
     mailbox_note(&worker->mailbox, ACTIVITY_LOADING);
+    if (is_program(module))
+        return load_program(worker, argv, error);
+
     void *library = dlopen(module, RTLD_NOW | RTLD_LOCAL);
     if (!library)
         return fail(error, "%s", dlerror());
@@ -77,7 +100,7 @@ static bool start_clock(struct worker *worker, char **argv, struct error *error)
 static void greet(struct worker *worker, char **argv)
 {
     struct error error;
-    if (load_game(worker, argv[1], &error) && start_clock(worker, argv, &error)) {
+    if (load_game(worker, argv, &error) && start_clock(worker, argv, &error)) {
         worker->stepping = worker->game.run ? ACTIVITY_RUN : ACTIVITY_STEP;
         wire_put_text(&worker->payload, PLATFORM);
         wire_put_description(&worker->payload, &worker->description);

@@ -8,6 +8,7 @@ fuzz_support = declare_dependency(
 
 fuzz_targets = {
     'animation': skate,
+    'bridge': bridge,
     'circuit': race,
     'columns': trace,
     'level': shooter,

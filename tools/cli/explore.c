@@ -28,6 +28,7 @@ static const struct option_spec options[] = {
     {.name = "lean", .help = "Keep only inputs and digests."},
     {.name = "force", .help = "Replace traces that are there."},
     JOBS_OPTION,
+    GAME_COMMAND_OPTION,
     {0},
 };
 

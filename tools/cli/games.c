@@ -7,6 +7,11 @@
 #include "text/escape.h"
 #include "text/message.h"
 
+static const struct option_spec options[] = {
+    GAME_COMMAND_OPTION,
+    {0},
+};
+
 static int describe_game(const struct arguments *arguments, struct launch launch,
                          struct error *error)
 {
@@ -87,6 +92,6 @@ const struct command games_command = {
     .max_operands = 1,
     .summary = "List the installed games, or tell of one's settings and channels",
     .example = "retick games\nretick games ./pong.so",
-    .options = {running_options},
+    .options = {options, running_options},
     .run = run,
 };

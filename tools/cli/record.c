@@ -37,6 +37,7 @@ static const struct option_spec options[] = {
      .help = "Take a snapshot every N frames. By default 1024; 0 is never."},
     {.name = "lean", .help = "Keep only inputs and digests: small enough for git."},
     FORCE_OPTION,
+    GAME_COMMAND_OPTION,
     {0},
 };
 

@@ -3,6 +3,7 @@
 #define CLI_SHARED_OPTIONS_H
 
 #include "options/options.h"
+#include "os/program_file.h"
 #include "replay/suite/suite.h"
 
 /* --runner, --worker, --timeout and --set, for commands that run a game. */
@@ -11,10 +12,25 @@ extern const struct option_spec running_options[];
 /* --only, --ignore and --tolerance, for commands that compare. */
 extern const struct option_spec comparing_options[];
 
-#define GAME_OPTION                                                                         \
-    {                                                                                       \
-        .name = "game", .argument = "MODULE", .repeats = true,                              \
-        .help = "Run this module for the traces of its game, instead of the installed one." \
+/* In a command whose first operand is GAME. */
+#define GAME_COMMAND_OPTION                                                                  \
+    {                                                                                        \
+        .name = "game-command", .argument = "'COMMAND'", .stands_for = "",                   \
+        .prefix = COMMAND_PREFIX,                                                            \
+        .help = "In place of GAME: the shell command that starts a game which is a program." \
+    }
+
+/* Two rows of a table. */
+#define GAME_OPTION                                                                               \
+    {.name = "game",                                                                              \
+     .argument = "MODULE",                                                                        \
+     .repeats = true,                                                                             \
+     .help =                                                                                      \
+         "Run this module or program for the traces of its game, instead of the installed one."}, \
+    {                                                                                             \
+        .name = "game-command", .argument = "'COMMAND'", .repeats = true, .stands_for = "game",   \
+        .prefix = COMMAND_PREFIX,                                                                 \
+        .help = "The same, for a program that this shell command starts."                         \
     }
 
 #define OUTPUT_TRACE_OPTION                                                     \

@@ -6,6 +6,7 @@ install_subdir(source_root / 'proto/include/retick', install_dir: get_option('in
 install_subdir(source_root / 'docs', install_dir: data_folder / 'doc/retick', strip_directory: true)
 install_data('../template/Makefile', '../template/README.md', '../template/ci.yml',
              '../template/play.c', '../template/pong.c', '../template/pong.cpp', '../template/pong.h',
+             '../template/pong.py',
              install_dir: data_folder / 'retick/template')
 install_subdir(source_root / 'tools/python', install_dir: data_folder / 'retick',
                exclude_directories: ['retick/__pycache__', 'retick/game/__pycache__',

@@ -148,6 +148,26 @@ static const struct option_spec *find_option(const struct command *command, cons
     return spec;
 }
 
+static void stand_in(const struct command *command, const struct option_spec *spec,
+                     const char *value, struct arguments *arguments)
+{
+    texts_add(&arguments->prefixed, "%s%s", spec->prefix, value);
+    const char *prefixed = arguments->prefixed.items[arguments->prefixed.count - 1];
+    if (!spec->stands_for[0]) {
+        *APPEND(arguments->operands, arguments->operand_count) = NULL;
+        memmove(arguments->operands + 1, arguments->operands,
+                (arguments->operand_count - 1) * sizeof *arguments->operands);
+        arguments->operands[0] = prefixed;
+    }
+
+    const struct option_spec *other;
+    for (size_t i = 0; (other = command_option(command, i)); i++) {
+        if (strcmp(other->name, spec->stands_for) == 0)
+            *APPEND(arguments->options, arguments->option_count) =
+                (struct given_option){other, prefixed};
+    }
+}
+
 /* Moves `words` on to the last word that it took. */
 static bool parse_option(const struct command *command, char ***words, struct arguments *arguments,
                          struct error *error)
@@ -166,6 +186,8 @@ static bool parse_option(const struct command *command, char ***words, struct ar
 
     *APPEND(arguments->options, arguments->option_count) =
         (struct given_option){spec, value ? value : ""};
+    if (spec->stands_for)
+        stand_in(command, spec, value, arguments);
     return true;
 }
 
@@ -250,6 +272,7 @@ static int run_command(const struct program *program, const struct command *comm
 
     free(arguments.operands);
     free(arguments.options);
+    texts_free(&arguments.prefixed);
     return code;
 }
 

@@ -13,6 +13,11 @@ struct option_spec {
     char letter; /* 'o', for -o */
     bool repeats;
     bool required;
+
+    /* Makes it another way to give the option of that name, or with "" the first operand. Its value
+     * then counts as that, with the prefix before it. */
+    const char *stands_for;
+    const char *prefix;
 };
 
 struct arguments;
@@ -54,6 +59,7 @@ struct arguments {
         const char *value;
     } * options;
     size_t option_count;
+    struct texts prefixed;
     bool json;
 };
 

@@ -100,13 +100,8 @@ static bool admit(const struct channel *channel, const struct field *field, stru
                   struct error *error)
 {
     bool is_zero = value_is_number(value) && value_number(value) == 0;
-    if (channel->kind == CHANNEL_INPUT && !is_zero)
-        return value_admit(field, value, error);
-
-    struct field any = *field;
-    any.min = any.max = 0;
-    any.labels.count = 0;
-    return value_admit(&any, value, error);
+    return (channel->kind == CHANNEL_INPUT && !is_zero ? value_admit : value_fit)(field, value,
+                                                                                  error);
 }
 
 static bool put_cell(struct framer *framer, const struct channel *channel, uint8_t *packed,
