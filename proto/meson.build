@@ -56,6 +56,7 @@ trace = declare_dependency(
         'trace/planes.c',
         'trace/record.c',
         'trace/series.c',
+        'trace/slices.c',
         'trace/trace.c',
         'trace/tracks.c',
         'trace/writer.c',
@@ -77,6 +78,7 @@ compare = declare_dependency(
         'compare/row_matcher.c',
         'compare/rules.c',
         'compare/selection.c',
+        'compare/suspects.c',
         dependencies: [trace, libm]),
     dependencies: [trace, libm])
 

@@ -107,7 +107,8 @@ static enum blessing bless_job(struct job *job, const struct bless_options *opti
     char *path = options->dry_run ? format_text("%s/unblessed.rtk", temporary_folder())
                                   : copy_text(trace->path);
     struct destination destination = {path, true, trace->header.lean,
-                                      trace->header.keyframe_interval};
+                                      trace->header.keyframe_interval,
+                                      trace->header.digest_interval};
 
     struct playback_options playing = job_playback_options(job);
     playing.pilot_drives = options->repilot;

@@ -29,6 +29,7 @@ replay_sources = files(
     'check/check.c',
     'check/foreign_locale.c',
     'check/inquiry.c',
+    'check/program.c',
     'check/recording.c',
     'check/report.c',
     'check/snapshots.c',

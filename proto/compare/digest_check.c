@@ -3,6 +3,8 @@
 #include <assert.h>
 #include <inttypes.h>
 
+#include "suspects.h"
+
 /* The rows of one channel that wait for their chunk's end. */
 struct waiting {
     struct pair *pair;
@@ -102,6 +104,17 @@ static void judge_field(struct differ *differ, struct pair *pair, const struct f
         alike ? "by how much or in which row" : "whether only its declaration has changed");
 }
 
+/* Takes over the suspects. */
+static void judge_suspects(struct differ *differ, struct pair *pair, struct suspects *suspects)
+{
+    suspects_sort(suspects);
+    for (size_t i = 0; i < suspects->count; i++) {
+        const struct suspect *each = &suspects->items[i];
+        judge_field(differ, pair, each->field, each->alike, each->first, each->last);
+    }
+    free(suspects->items);
+}
+
 /* The waiting frames of a channel, in the trace's layout. */
 static const struct series *as_traced(const struct digest_check *check, struct waiting *waiting)
 {
@@ -151,6 +164,7 @@ static void compare_fields(struct digest_check *check, const struct waiting *wai
 {
     struct pair *pair = waiting->pair;
     const struct chunk_part *part = cursor_part(check->cursor, waiting->traced);
+    struct suspects suspects = {0};
     for (uint32_t i = 0; i < pair->recorded->field_count; i++) {
         const struct field *recorded = &pair->recorded->fields[i];
         const struct field *actual = pair->converter.fields[i].source;
@@ -167,8 +181,17 @@ static void compare_fields(struct digest_check *check, const struct waiting *wai
 
         bool alike = converter_restores_order(&waiting->converter) &&
                      converted->source->count >= traced->count;
-        judge_field(check->differ, pair, recorded, alike, check->first, check->next - 1);
+
+        /* A value that was lost in converting it may be in any frame. */
+        struct slices theirs;
+        slices_of_trace(&theirs, check->cursor, waiting->traced, place, check->first);
+        struct slices ours = theirs;
+        ours.count = converted->lossy ? 0 : theirs.count;
+        slices_digest(&ours, series, waiting->traced, traced, &check->scratch);
+        suspects_add(&suspects, (struct suspect){recorded, alike, check->first, check->next - 1},
+                     &theirs, &ours);
     }
+    judge_suspects(check->differ, pair, &suspects);
 }
 
 static bool settle_channel(struct digest_check *check, struct waiting *waiting, bool whole_chunk,
@@ -247,9 +270,12 @@ bool digest_check_add(struct digest_check *check, const struct frame *frame, str
 }
 
 static void compare_lean_fields(struct differ *differ, struct pair *pair,
-                                const struct chunk_part *recorded, const struct chunk_part *actual,
-                                bool by_window, uint64_t first, uint64_t last)
+                                const struct cursor *const cursors[2], bool by_window,
+                                uint64_t first, uint64_t last)
 {
+    const struct chunk_part *recorded = cursor_part(cursors[0], pair->recorded);
+    const struct chunk_part *actual = cursor_part(cursors[1], pair->actual);
+    struct suspects suspects = {0};
     uint64_t (*digest)(const struct chunk_part *, uint32_t) =
         by_window ? chunk_window_digest : chunk_field_digest;
     bool rows_alike =
@@ -261,14 +287,22 @@ static void compare_lean_fields(struct differ *differ, struct pair *pair,
             continue;
 
         /* Equal bytes are equal values only if they are read in the same way. */
-        bool equal =
-            digest(recorded, i) == digest(actual, (uint32_t)(now->source - pair->actual->fields));
+        uint32_t place = (uint32_t)(now->source - pair->actual->fields);
+        bool equal = digest(recorded, i) == digest(actual, place);
         bool same_reading = pair->recorded->held == pair->actual->held && now->verbatim;
         bool no_rows = !pair->recorded->held && !pair->actual->held && digest(recorded, i) == 0;
-        if (!equal || !(same_reading || no_rows))
-            judge_field(differ, pair, &pair->recorded->fields[i], rows_alike && now->verbatim,
-                        first, last);
+        if (equal && (same_reading || no_rows))
+            continue;
+
+        struct slices before, after;
+        slices_of_trace(&before, cursors[0], pair->recorded, i, first);
+        slices_of_trace(&after, cursors[1], pair->actual, place, first);
+        struct suspect suspect = {&pair->recorded->fields[i], rows_alike && now->verbatim, first,
+                                  last};
+        after.count = suspect.alike ? after.count : 0;
+        suspects_add(&suspects, suspect, &before, &after);
     }
+    judge_suspects(differ, pair, &suspects);
 }
 
 void compare_lean_chunks(struct differ *differ, const struct cursor *recorded,
@@ -285,8 +319,8 @@ void compare_lean_chunks(struct differ *differ, const struct cursor *recorded,
     for (uint32_t i = 0; i < differ->recorded.count; i++) {
         struct pair *pair = &differ->pairs[i];
         if (pair->actual && pair->recorded->kind != CHANNEL_INPUT)
-            compare_lean_fields(differ, pair, cursor_part(recorded, pair->recorded),
-                                cursor_part(actual, pair->actual), by_window, first, a.last);
+            compare_lean_fields(differ, pair, (const struct cursor *[]){recorded, actual},
+                                by_window, first, a.last);
     }
     differ_cover(differ, first, a.last);
 }

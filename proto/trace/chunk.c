@@ -3,6 +3,7 @@
 #include "format.h"
 #include "pack/pack.h"
 #include "pack/unpack.h"
+#include "slices.h"
 
 /* Smaller columns are left to the compression of the record around them. Larger ones get their own,
  * so that reading inputs and digests does not mean inflating everything else. */
@@ -43,6 +44,21 @@ static void pack_field_digests(struct map map, const char *key, const struct cha
     map_bytes(map, key, digests->data, digests->size);
 }
 
+static void pack_slices(struct map map, const struct channel *channel, const struct series *series,
+                        struct chunk_span span, uint64_t interval, struct chunk_codec *codec)
+{
+    struct buffer *digests = &codec->compressed;
+    struct slices slices = {0};
+    digests->size = 0;
+    slices_add(&slices, interval, span.first, span.last);
+    for (uint32_t i = 0; i < channel->field_count; i++) {
+        slices_digest(&slices, series, channel, &channel->fields[i], &codec->columns);
+        for (size_t place = 0; place < slices.count; place++)
+            buffer_add(digests, &slices.items[place].digest, sizeof(uint32_t));
+    }
+    map_bytes(map, "slices", digests->data, digests->size);
+}
+
 void chunk_pack(struct buffer *out, const struct header *header, struct chunk_span span,
                 const struct series *series, const struct series *window, const uint64_t *since,
                 ZSTD_CCtx *zstd, struct chunk_codec *codec)
@@ -65,6 +81,8 @@ void chunk_pack(struct buffer *out, const struct header *header, struct chunk_sp
             map_natural(part, "since", since[i]);
         if (!stored && span.window < span.first && series_length(&window[i]) > 0)
             pack_field_digests(part, "window", channel, &window[i], codec);
+        if (!stored && header->digest_interval)
+            pack_slices(part, channel, &series[i], span, header->digest_interval, codec);
         if (series_length(&series[i]) == 0)
             continue;
 
@@ -107,6 +125,7 @@ static bool unpack_part(struct chunk_part *part, const struct header *header,
         part->window_digests.size != channel->field_count * sizeof(uint64_t))
         return false;
 
+    part->slice_digests = member_bytes(map, "slices");
     member_natural(map, "since", &part->since);
     if (!member_natural(map, "digest", &part->digest))
         return true;

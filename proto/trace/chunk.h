@@ -42,6 +42,7 @@ struct chunk_part {
     msgpack_object_bin columns;
     msgpack_object_bin field_digests;
     msgpack_object_bin window_digests;
+    msgpack_object_bin slice_digests; /* of any size */
 };
 
 /* False if the record is no sound chunk. */

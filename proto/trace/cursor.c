@@ -55,6 +55,11 @@ void cursor_close(struct cursor *cursor)
     free(cursor);
 }
 
+const struct trace *cursor_trace(const struct cursor *cursor)
+{
+    return cursor->trace;
+}
+
 static bool holds(const struct chunk *chunk, uint64_t frame)
 {
     return chunk->loaded && frame >= chunk->span.first && frame <= chunk->span.last;

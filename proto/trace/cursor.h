@@ -11,6 +11,7 @@ struct cursor;
 /* The trace must outlive it. */
 struct cursor *cursor_open(const struct trace *trace);
 void cursor_close(struct cursor *cursor); /* takes NULL */
+const struct trace *cursor_trace(const struct cursor *cursor);
 
 /* What these give lasts until the cursor moves to another chunk. A channel that a lean trace does
  * not store has no rows. */

@@ -36,6 +36,8 @@ void header_pack(struct buffer *out, const struct header *header)
     if (header->embedding)
         map_text(map, "embedded", header->embedding == EMBEDDED_MODULE ? "module" : "program");
     map_natural(map, "keyframes", header->keyframe_interval);
+    if (header->digest_interval)
+        map_natural(map, "digests", header->digest_interval);
     map_real(map, "frames_per_second", header->schema.frames_per_second);
 
     map_array(map, "settings", header->setting_count);
@@ -160,6 +162,7 @@ bool header_unpack(struct header *header, const msgpack_object *record, struct e
     if (object_is_text(member(record, "embedded"), "program"))
         header->embedding = EMBEDDED_PROGRAM;
     member_natural(record, "keyframes", &header->keyframe_interval);
+    member_natural(record, "digests", &header->digest_interval);
     if (!header->game || !header->platform || !member_natural(record, "seed", &header->seed) ||
         !member_natural(record, "build", &header->build) || !unpack_settings(header, record))
         return fail_as(error, VERDICT_DAMAGED, "its header is damaged: a part is missing");

@@ -37,6 +37,7 @@ struct header {
     bool lean;
     enum embedding embedding;
     uint64_t keyframe_interval; /* 0 for none */
+    uint64_t digest_interval;   /* of its slices, if it is lean; 0 for none */
     struct recorded_setting *settings;
     size_t setting_count;
     struct schema schema;

@@ -123,9 +123,8 @@ uint64_t series_digest(const struct series *series)
     return digest_bytes(digest, series->blob.data, series->blob.size);
 }
 
-/* Adds the count of the rows, and the field's value in each. */
-static void gather(struct buffer *out, const struct channel *channel, const struct field *field,
-                   const struct rows *rows)
+void field_gather(struct buffer *out, const struct channel *channel, const struct field *field,
+                  const struct rows *rows)
 {
     buffer_add(out, &rows->count, sizeof rows->count);
     if (field->type == RTK_BYTES) {
@@ -158,7 +157,7 @@ uint64_t series_field_digest(const struct series *series, const struct channel *
     /* The values in force go first, to be compared with but not covered. */
     struct rows before = table_rows(&series->before);
     scratch->size = 0;
-    gather(scratch, channel, field, &before);
+    field_gather(scratch, channel, field, &before);
     size_t start = scratch->size;
     size_t previous = 0;
 
@@ -173,7 +172,7 @@ uint64_t series_field_digest(const struct series *series, const struct channel *
         size_t previous_end = scratch->size;
         buffer_add(scratch, &entry->frame, sizeof entry->frame);
         size_t values = scratch->size;
-        gather(scratch, channel, field, &rows);
+        field_gather(scratch, channel, field, &rows);
 
         /* A change in another field of a held channel is none of this one's business. */
         size_t size = scratch->size - values;

@@ -69,6 +69,10 @@ void series_free(struct series *series);
 /* Frees an array of series, and the array. */
 void series_free_all(struct series *series, size_t count);
 
+/* Adds the count of the rows, and the field's value in each. */
+void field_gather(struct buffer *out, const struct channel *channel, const struct field *field,
+                  const struct rows *rows);
+
 /* Each is 0 where there is nothing to cover. docs/trace-format.md defines them. */
 uint64_t series_digest(const struct series *series);
 uint64_t series_field_digest(const struct series *series, const struct channel *channel,

@@ -25,6 +25,8 @@ const struct mechanism_text mechanisms[MECHANISMS] = {
     [BY_ENTROPY] = {CAUSE_PROCESS, "entropy",
         "A generator or a hash table is seeded by the system. Use host->seed, or set "
         "RTK_VIRTUAL_CLOCK."},
+    [BY_HASH_ORDER] = {CAUSE_PROCESS, "hash_order",
+        "It goes through a set or a hash table in the order of the hashes. Sort it first."},
     [BY_TIME_ZONE] = {CAUSE_PROCESS, "time_zone",
         "It uses local time. Use gmtime() and timegm()."},
     [BY_LOCALE] = {CAUSE_PROCESS, "locale",
@@ -46,6 +48,8 @@ const struct mechanism_text mechanisms[MECHANISMS] = {
     [BY_ADDRESSES_OR_CHANCE] = {CAUSE_PROCESS, "addresses_or_chance",
         "An address of code or of the stack cannot be told from threads or chance here. Check it "
         "where addresses can be fixed."},
+    [BY_PROGRAM_CHANCE] = {CAUSE_PROCESS, "program_chance",
+        "The program takes a clock, threads, or random numbers that do not come from the seed."},
     [BY_OUTSIDE] = {CAUSE_PROCESS, "outside",
         "Something outside it has changed since then. Take files and options through settings."},
     [BY_FRONT_END] = {CAUSE_PROCESS, "front_end",

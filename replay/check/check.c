@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "os/program_file.h"
 #include "replay/suite/unused_options.h"
 #include "session/installation.h"
 #include "uses.h"
@@ -11,6 +12,8 @@ static void take_baseline(struct inquiry *inquiry)
     struct trial trial = whole_trial(inquiry, (struct probe_setup){0});
     trial.uses = inquiry->diagnosis->uses;
     inquiry->baseline = run_trial(inquiry, &trial);
+    if (inquiry->is_program)
+        forget_bridge(inquiry);
 
     const struct trial_result *baseline = &inquiry->baseline;
     inquiry->bench.sound_frames =
@@ -62,12 +65,12 @@ static void investigate(struct inquiry *inquiry, bool rollback)
     const struct trial_result *baseline = &inquiry->baseline;
     take_baseline(inquiry);
     if (can_go_on(inquiry))
-        try_variations(inquiry);
+        (inquiry->is_program ? try_program_variations : try_variations)(inquiry);
     if (baseline->has_snapshots)
         try_snapshots(inquiry, rollback || (baseline->flags & RTK_REWINDS));
     else if (rollback && !inquiry->broken)
         texts_add(&inquiry->diagnosis->outcome.notes, "--rollback needs a game with save()");
-    if (!inquiry->broken)
+    if (!inquiry->broken && !inquiry->is_program)
         try_fp_mode(inquiry);
     if (baseline->has_pilot)
         try_pilot(inquiry);
@@ -110,6 +113,7 @@ static void check_job(struct job *job, bool rollback, struct diagnosis *diagnosi
     char *probe = probe_for(job->suite->launch.worker);
     inquiry.bench = (struct bench){.job = job, .module = module, .probe = probe};
     inquiry.broken = !module;
+    inquiry.is_program = module && is_program(module);
 
     diagnosis->uses = allocate(USE_KINDS, sizeof *diagnosis->uses);
     investigate(&inquiry, rollback);

@@ -70,9 +70,10 @@ void blame_mechanism(struct inquiry *inquiry, enum mechanism mechanism, const ch
 
 void blame_chance(struct inquiry *inquiry, const struct difference *first)
 {
-    enum mechanism mechanism = inquiry->baseline.addresses_differ ? BY_ADDRESSES_OR_CHANCE
-                               : has_used(inquiry, USE_THREADS)   ? BY_THREADS
-                                                                  : BY_CHANCE;
+    enum mechanism mechanism = inquiry->is_program                  ? BY_PROGRAM_CHANCE
+                               : inquiry->baseline.addresses_differ ? BY_ADDRESSES_OR_CHANCE
+                               : has_used(inquiry, USE_THREADS)     ? BY_THREADS
+                                                                    : BY_CHANCE;
     inquiry->erratic = true;
     blame_mechanism(inquiry, mechanism, "from one run to the next, with nothing varied", first,
                     NULL);

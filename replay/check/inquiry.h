@@ -10,6 +10,7 @@ struct inquiry {
     struct trial_result baseline; /* of two runs that are both held still */
     unsigned trials;
 
+    bool is_program;
     bool erratic; /* runs differ with all held still, so no experiment can tell any more */
     bool broken;
     struct error error;
@@ -59,6 +60,11 @@ void blame_chance(struct inquiry *inquiry, const struct difference *first);
 void try_variations(struct inquiry *inquiry);
 void try_snapshots(struct inquiry *inquiry, bool rollback);
 void compare_with_recording(struct inquiry *inquiry);
+
+/* In program.c: in place of try_variations(); and, since what the probe has seen of a program is
+ * only the bridge to it, a note in place of that. */
+void try_program_variations(struct inquiry *inquiry);
+void forget_bridge(struct inquiry *inquiry);
 
 /* Says for each finding how early the snapshots of its two runs differ. */
 void compare_snapshots(struct inquiry *inquiry);

@@ -124,7 +124,7 @@ static void blame_difference(struct inquiry *inquiry, const struct difference *f
     if (embedding == EMBEDDED_PROGRAM)
         texts_add(notes, "the game was linked into the program that recorded it; if this module "
                          "has other sources or compiler options, that may be the cause");
-    if (!embedding && !takes_from_outside(inquiry))
+    if (!embedding && !inquiry->is_program && !takes_from_outside(inquiry))
         texts_add(notes, "the game was seen to read no file or variable; if retick 1.0 recorded it "
                          "in an embedded session, suspect the front end");
 }

@@ -168,7 +168,8 @@ static bool record_trial(const struct shrinking *shrinking, struct trial *trial,
 {
     const struct header *original = &shrinking->job.trace->header;
     struct destination destination = {shrinking->request->path, shrinking->request->replace,
-                                      original->lean, original->keyframe_interval};
+                                      original->lean, original->keyframe_interval,
+                                      original->digest_interval};
     struct session *session = trial->playback.session;
     struct recorder recorder;
     if (!recorder_open(&recorder, &destination, &session->header, &trial->playback.settings, error))

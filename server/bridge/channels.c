@@ -16,6 +16,13 @@ static void place_fields(const rtk_channel *channel)
         fields[i].offset = fields[i - 1].offset + fields[i - 1].size;
 }
 
+/* A program deals in the integers that are stored, as a module does, and not in their unit. */
+static void forget_scales(struct channel *channel)
+{
+    for (uint32_t i = 0; i < channel->field_count; i++)
+        channel->fields[i].scale = 0;
+}
+
 bool channels_declare(struct channels *channels, rtk_host *host, const msgpack_object *answer,
                       struct error *error)
 {
@@ -31,9 +38,11 @@ bool channels_declare(struct channels *channels, rtk_host *host, const msgpack_o
     if (good) {
         host->declare(host, rate, declaration.channels, declaration.count);
         channels->layouts = allocate(declaration.count, sizeof *channels->layouts);
-        for (uint32_t i = 0; i < declaration.count; i++)
+        for (uint32_t i = 0; i < declaration.count; i++) {
+            forget_scales(&channels->schema.channels[i]);
             layout_init(&channels->layouts[i], &channels->schema.channels[i],
                         &declaration.channels[i]);
+        }
     }
     declaration_free(&declaration);
     return good;

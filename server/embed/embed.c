@@ -6,6 +6,7 @@
 #include <pthread.h>
 #include <stdio.h>
 
+#include "frame_digest.h"
 #include "pending_inputs.h"
 #include "sender.h"
 
@@ -219,6 +220,20 @@ const void *rtk_session_rows(rtk_session *session, uint32_t channel, uint32_t *c
     layout_unpack(host_layout(session->host, channel), &state->frame.channels[channel],
                   &session->native[channel]);
     return session->native[channel].data;
+}
+
+uint64_t rtk_session_digest(const rtk_session *session)
+{
+    const struct host_state *state = host_state(session->host);
+    return frame_digest(&state->schema, &state->frame);
+}
+
+uint64_t rtk_session_channel_digest(const rtk_session *session, uint32_t channel)
+{
+    const struct host_state *state = host_state(session->host);
+    if (channel >= state->schema.count)
+        return 0;
+    return channel_digest(&state->schema.channels[channel], &state->frame.channels[channel]);
 }
 
 static void destroy(rtk_session *session)

@@ -3,6 +3,7 @@ libretick = shared_library(
     'retick',
     'crash_handler.c',
     'embed.c',
+    'frame_digest.c',
     'pending_inputs.c',
     'receiver.c',
     'sender.c',

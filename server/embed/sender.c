@@ -42,7 +42,8 @@ bool sender_open(struct sender *sender, const rtk_session_options *options, cons
     describe(&header, game, settings, state);
 
     struct writer_setup setup = {
-        .destination = {options->trace, options->replace, options->lean, options->keyframes},
+        .destination = {options->trace, options->replace, options->lean, options->keyframes,
+                        options->digests},
         .header = &header,
         .settings = settings,
         .first_frame = &state->frame,

@@ -10,6 +10,7 @@ bool recorder_open(struct recorder *recorder, const struct destination *destinat
 {
     header->lean = destination->lean;
     header->keyframe_interval = destination->lean ? 0 : destination->keyframe_interval;
+    header->digest_interval = destination->lean ? destination->digest_interval : 0;
     *recorder = (struct recorder){
         .writer = writer_open(destination->path, destination->replace, header, error),
     };

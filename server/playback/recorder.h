@@ -12,6 +12,7 @@ struct destination {
     bool replace;
     bool lean;
     uint64_t keyframe_interval; /* 0 for none. A lean trace has none */
+    uint64_t digest_interval;   /* of a lean trace, as in its header */
 };
 
 /* Zeroed is closed. */

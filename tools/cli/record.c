@@ -36,6 +36,10 @@ static const struct option_spec options[] = {
      .argument = "N",
      .help = "Take a snapshot every N frames. By default 1024; 0 is never."},
     {.name = "lean", .help = "Keep only inputs and digests: small enough for git."},
+    {.name = "digests",
+     .argument = "N",
+     .help = "The same, with digests of every N frames and not 256. With 1, a difference is found "
+             "to its frame."},
     FORCE_OPTION,
     GAME_COMMAND_OPTION,
     {0},

@@ -50,7 +50,7 @@ bool read_session_start(const struct arguments *arguments, struct session_start 
     live->destination = (struct destination){
         .path = option_text(arguments, "output"),
         .replace = option_given(arguments, "force"),
-        .lean = option_given(arguments, "lean"),
+        .lean = option_given(arguments, "lean") || option_given(arguments, "digests"),
         .keyframe_interval = DEFAULT_KEYFRAME_INTERVAL,
     };
     live->pilot = option_given(arguments, "pilot");
@@ -59,6 +59,8 @@ bool read_session_start(const struct arguments *arguments, struct session_start 
 
     if (!read_launch(arguments, &live->launch, error) ||
         !option_natural(arguments, "seed", 0, UINT64_MAX, &live->seed, error) ||
+        !option_natural(arguments, "digests", 1, CHUNK_FRAMES, &live->destination.digest_interval,
+                        error) ||
         !option_natural(arguments, "keyframes", 0, MAX_FRAME, &live->destination.keyframe_interval,
                         error))
         return false;

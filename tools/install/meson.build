@@ -6,8 +6,11 @@ install_subdir(source_root / 'proto/include/retick', install_dir: get_option('in
 install_subdir(source_root / 'docs', install_dir: data_folder / 'doc/retick', strip_directory: true)
 install_data('../template/Makefile', '../template/README.md', '../template/ci.yml',
              '../template/play.c', '../template/pong.c', '../template/pong.cpp', '../template/pong.h',
-             '../template/pong.py',
+             '../template/pong.py', '../template/Cargo.toml', '../template/build.rs',
+             '../template/play.rs', '../template/pong.rs',
              install_dir: data_folder / 'retick/template')
+install_subdir(source_root / 'tools/rust', install_dir: data_folder / 'retick',
+               exclude_directories: ['target', 'tests'], exclude_files: 'Cargo.lock')
 install_subdir(source_root / 'tools/python', install_dir: data_folder / 'retick',
                exclude_directories: ['retick/__pycache__', 'retick/game/__pycache__',
                                      'retick/gym/__pycache__', 'build', 'retick.egg-info'])

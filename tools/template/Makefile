@@ -2,6 +2,7 @@
 # make test    verifies traces/ against it; the first time, records a trace there
 # make play    a front end that records what is played
 # make pong-cpp.so    the same game in C++
+# make pong-rust.so   the same game in Rust, and its front end target/release/play
 
 CFLAGS ?= -O2 -g
 CXXFLAGS ?= -O2 -g
@@ -20,6 +21,11 @@ pong-cpp.so: pong.cpp pong.h
 play: play.c pong.c pong.h
 	$(CC) -std=c17 $(WARNINGS) $(CFLAGS) -o $@ play.c pong.c $(EMBED_FLAGS)
 
+pong-rust.so: pong.rs play.rs build.rs Cargo.toml
+	ln -sfn "$$(pkg-config --variable=pkgdatadir retick)/rust" retick-crate
+	cargo build --release
+	cp target/release/libpong.so $@
+
 # Recorded once, and not again when the game changes: commit it.
 traces/random.rtk: | pong.so
 	mkdir -p traces
@@ -30,6 +36,6 @@ test: pong.so traces/random.rtk
 	retick check traces/random.rtk --game ./pong.so
 
 clean:
-	rm -f pong.so pong-cpp.so play
+	rm -rf pong.so pong-cpp.so pong-rust.so play retick-crate target
 
 .PHONY: test clean

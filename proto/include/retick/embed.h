@@ -41,11 +41,12 @@ typedef struct rtk_session_options {
     rtk_bool replace;            /* a file that is already there */
     rtk_bool lean;               /* store digests in place of outputs */
     uint64_t keyframes;          /* frames between snapshots; 0 for none */
+    uint64_t digests;            /* if lean: the most frames that a digest covers; 0 for 256 */
 } rtk_session_options;
 
 static inline rtk_session_options rtk_session_defaults(void)
 {
-    rtk_session_options options = {sizeof options, NULL, 0, NULL, 0, 0, 0};
+    rtk_session_options options = {sizeof options, NULL, 0, NULL, 0, 0, 0, 0};
     return options;
 }
 
@@ -78,6 +79,13 @@ RTK_EXPORT void *rtk_session_game(const rtk_session *session);
 /* A channel's rows in this frame, in the game's row struct, valid until the next step. NULL, and a
  * count of 0, if there is no such channel. */
 RTK_EXPORT const void *rtk_session_rows(rtk_session *session, uint32_t channel, uint32_t *count);
+
+/* A digest of this frame's inputs and outputs, for peers to exchange. It is the same on every
+ * machine and in every release, and does not depend on earlier frames. */
+RTK_EXPORT uint64_t rtk_session_digest(const rtk_session *session);
+
+/* The same, of one channel. 0 if it has no rows, or if there is no such channel. */
+RTK_EXPORT uint64_t rtk_session_channel_digest(const rtk_session *session, uint32_t channel);
 
 /* Completes the trace and destroys the game. False if the trace is not whole. Takes NULL. */
 RTK_EXPORT rtk_bool rtk_session_close(rtk_session *session, rtk_error *error);

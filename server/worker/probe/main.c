@@ -5,6 +5,7 @@
 #include "heap.h"
 #include "host/host_private.h"
 #include "inventory.h"
+#include "os/program_file.h"
 #include "probe.h"
 #include "side.h"
 #include "surroundings.h"
@@ -135,6 +136,9 @@ void call_destroy(void *state)
     fp_mode_reset(); /* no frame can depend on this one */
 }
 
+/* A program does its work in another process. */
+static clockid_t work_clock = CLOCK_PROCESS_CPUTIME_ID;
+
 static void *create(rtk_host *host)
 {
     static unsigned sessions;
@@ -153,10 +157,10 @@ static void *create(rtk_host *host)
     host->fail = fail_game;
     host->yield = yield;
 
-    double start = real_processor_seconds();
+    double start = real_seconds(work_clock);
     probe.state = call_create();
     inventory.state = (uintptr_t)probe.state;
-    probe.wire->observations.create_seconds = real_processor_seconds() - start;
+    probe.wire->observations.create_seconds = real_seconds(work_clock) - start;
     return probe.state;
 }
 
@@ -261,5 +265,7 @@ static void after_loading(rtk_game *game)
 int main(int argc, char **argv)
 {
     in_host = true;
+    if (argc > 1 && is_program(argv[1]))
+        work_clock = CLOCK_MONOTONIC;
     return worker_main(&(struct worker_hooks){before_loading, after_loading}, argc, argv);
 }

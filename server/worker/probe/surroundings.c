@@ -53,10 +53,10 @@ void surroundings_set_frame(uint64_t frame)
     uses_set_frame(frame);
 }
 
-double real_processor_seconds(void)
+double real_seconds(clockid_t clock)
 {
     struct timespec used = {0};
-    syscall(SYS_clock_gettime, CLOCK_PROCESS_CPUTIME_ID, &used);
+    syscall(SYS_clock_gettime, clock, &used);
     return (double)used.tv_sec + (double)used.tv_nsec / NANOSECONDS;
 }
 

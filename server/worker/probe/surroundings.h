@@ -2,6 +2,8 @@
 #ifndef PROBE_SURROUNDINGS_H
 #define PROBE_SURROUNDINGS_H
 
+#include <time.h>
+
 #include "wire/probe_setup.h"
 
 void surroundings_set_up(const struct probe_setup *setup);
@@ -11,6 +13,6 @@ void surroundings_set_up(const struct probe_setup *setup);
 void surroundings_set_frame(uint64_t frame);
 
 /* The processor time that this process has really used. */
-double real_processor_seconds(void);
+double real_seconds(clockid_t clock);
 
 #endif

@@ -42,11 +42,17 @@ def test_a_game_in_javascript_works_with_every_command(retick, start_daemon):
     assert len(CHASE.read_text().splitlines()) < 100
     shutil.copy(CHASE, retick.folder)
     game = ["--game-command", "node chase.js"]
-    made = retick("record", *game, "--set", "hounds=2", "--keyframes", 50, "-o", "run.rtk", "--json")
+    made = retick(
+        "record", *game, "--set", "hounds=2", "--keyframes", 50, "-o", "run.rtk", "--json"
+    )
     assert "The hunt is on." in made.stderr and "hunt" not in made.stdout
 
     # The first hound is 20 m away, and runs 8 frames a meter.
-    assert retick.rows("run.rtk", "hare.state")[-1] == {"frame": 154, "channel": "hare", "state": "caught"}
+    assert retick.rows("run.rtk", "hare.state")[-1] == {
+        "frame": 154,
+        "channel": "hare",
+        "state": "caught",
+    }
     assert retick.json("info", "run.rtk")["end"] == "finished"
     assert b"chase.js" not in subprocess.check_output(["zstd", "-dc", retick.folder / "run.rtk"])
     retick("verify", "run.rtk", *game)
@@ -62,6 +68,19 @@ def test_a_game_in_javascript_works_with_every_command(retick, start_daemon):
     assert retick.verify("run.rtk", *game, code=1)["first"]["field"] == "hound[0].position[0]"
     retick("bless", "run.rtk", *game)
     retick("verify", "run.rtk", *game)
+
+
+def test_fixed_point_crosses_as_its_integers(retick, scripted):
+    field = {"name": "x", "type": "i8", "scale": 0.25}
+    channels = [
+        {"name": "push", "input": True, "fields": [field]},
+        {"name": "dot", "fields": [field]},
+    ]
+    script = ["--inputs", retick.write("in.csv", "frame,x\n1,2\n")]
+    answers = [HELLO, {**CREATED, "channels": channels}, {"publish": {"dot": [[3]]}}, {}]
+    scripted(*answers, then="cat <&3 >requests", options=script, code=0)
+    assert retick.rows("run.rtk", "dot")[0]["x"] == 0.75
+    assert b"\xa1x\x08" in (retick.folder / "requests").read_bytes()
 
 
 def test_rows_are_maps_or_lists_or_packed(retick, scripted):
@@ -88,7 +107,10 @@ def test_rows_are_maps_or_lists_or_packed(retick, scripted):
         ({"publish": {"dots": []}}, "there is no channel dots"),
         ({"publish": {"dot": {"id": 1}}}, "dot must be a list of rows"),
         ({"publish": {"dot": [{"id": 1}]}}, "row 0 of dot: at is missing"),
-        ({"publish": {"dot": [[256, [0, 0]]]}}, "id is 256, but must be a whole number between 0 and 255"),
+        (
+            {"publish": {"dot": [[256, [0, 0]]]}},
+            "id is 256, but must be a whole number between 0 and 255",
+        ),
         ({"publish": {"dot": [["c", [0, 0]]]}}, "must be one of a, b"),
         ({"publish": {"dot": [[0, [0]]]}}, "at must have 2 values"),
         ({"publish": {"dot": [[0, [0, None]]]}}, "at must be f32"),
@@ -109,7 +131,11 @@ def test_a_bad_answer_fails_its_frame(retick, scripted, answer, message):
         ([{"protocol": 1}], 2, "must have a name"),
         ([{**HELLO, "settings": [{"name": "x", "type": "float"}]}], 2, "settings[0]: type must be"),
         ([HELLO, {"channels": CREATED["channels"]}], 1, "frames_per_second must be above 0"),
-        ([HELLO, {**CREATED, "channels": [{"name": "dot", "fields": [{"role": "id"}]}]}], 1, "channels[0]: fields[0]: role must be"),
+        (
+            [HELLO, {**CREATED, "channels": [{"name": "dot", "fields": [{"role": "id"}]}]}],
+            1,
+            "channels[0]: fields[0]: role must be",
+        ),
     ],
 )
 def test_a_bad_start_is_explained(scripted, messages, code, message):

@@ -119,7 +119,8 @@ int main(int argc, char **argv)
     options.seed = 7;
     options.settings = (const char *const *)argv + 5;
     options.keyframes = 64;
-    options.lean = is(mischief, "lean");
+    options.lean = is(mischief, "lean") || is(mischief, "digests");
+    options.digests = is(mischief, "digests");
 
     rtk_error error;
     rtk_session *session = rtk_session_open(entry(), &options, &error);
@@ -139,6 +140,10 @@ int main(int argc, char **argv)
         if (turn == MISCHIEF_FRAME)
             make_mischief(session, mischief);
         play_frame(session);
+        if (is(mischief, "digests"))
+            printf("digests %llu %llu %llu\n", (unsigned long long)rtk_session_digest(session),
+                   (unsigned long long)rtk_session_channel_digest(session, COMMAND),
+                   (unsigned long long)rtk_session_channel_digest(session, UINT32_MAX));
     }
     printf("played %llu frames\n", (unsigned long long)rtk_session_frame(session));
     if (is(mischief, "round-upward") && fegetround() != FE_UPWARD)

@@ -1,8 +1,10 @@
 """libretick, through a program that owns its main loop: see player.c."""
 
+import ctypes.util
 import os
 import resource
 import signal
+import struct
 import subprocess
 import time
 
@@ -199,3 +201,61 @@ def test_a_locale_with_decimal_commas_does_not_reach_the_trace(retick, play, gam
     assert retick.rows("run.rtk", "ball[0]", frames=2)[0]["position"][1] == -0.5
     assert "gravity=0.25" in retick("info", "run.rtk").stdout
     retick.verify("run.rtk", "--game", game_with_commas)
+
+
+def digests_of(output):
+    lines = [line.split() for line in output.splitlines()]
+    return [[*map(int, words[1:])] for words in lines if words[0] == "digests"]
+
+
+def test_peers_digests_differ_in_just_the_frames_that_do(retick, toy, play):
+    flicker = toy(on_publish="if (frame == 33) balls[1].score ^= 1;")
+    theirs = digests_of(play(flicker, "digests", frames=80, trace="")[1])
+    ours = digests_of(play(toy(), "digests", frames=80)[1])
+    assert [frame for frame in range(1, 81) if ours[frame - 1] != theirs[frame - 1]] == [33]
+
+    first = retick.verify("run.rtk", "--game", flicker, code=1)["first"]
+    assert (first["frame"], first.get("last_frame", 33), first["field"]) == (33, 33, "ball.score")
+
+
+def test_peers_whose_chunks_the_clock_has_cut_differently_part_at_the_very_frame(retick, toy, play):
+    play(toy(), "digests", frames=80)
+    play(
+        toy(
+            on_publish="if (frame == 20 || frame == 50) usleep(800000); if (frame == 33) balls[1].score ^= 1;"
+        ),
+        "digests",
+        frames=80,
+        trace="slow.rtk",
+    )
+    first = retick.json("diff", "run.rtk", "slow.rtk", code=1)["traces"][0]["first"]
+    assert (first["frame"], first.get("last_frame", 33), first["field"]) == (33, 33, "ball.score")
+
+
+def test_digests_are_as_the_manual_defines_them(compile_game, play):
+    xxhash = ctypes.CDLL(ctypes.util.find_library("xxhash")).XXH3_64bits_withSeed
+    xxhash.restype = ctypes.c_uint64
+
+    def digest(seed, data):
+        return xxhash(data, ctypes.c_size_t(len(data)), ctypes.c_uint64(seed))
+
+    game = compile_game("""
+        #include <retick/game.h>
+        typedef struct { float steer; uint8_t gear; bool boost; } controls;
+        typedef struct { uint8_t action; int32_t amount; char note[8]; rtk_bytes packet; } command;
+        static const rtk_field steer[] = {{RTK_FIELD(controls, steer, RTK_F32)}};
+        static const rtk_field some[] = {{RTK_FIELD(command, amount, RTK_I32)}, {RTK_FIELD(command, packet, RTK_BYTES)}};
+        static const rtk_channel channels[] = {
+            {RTK_CHANNEL("controls", controls, steer, 1), .flags = RTK_INPUT | RTK_HELD},
+            {RTK_CHANNEL("command", command, some, 2), .flags = RTK_INPUT}};
+        static void *create(rtk_host *host) { host->declare(host, 1, channels, 2); return host; }
+        static void step(void *game, rtk_host *host) {}
+        const rtk_game *retick_game(void) {
+            static const rtk_game game = {RTK_GAME("inputs"), .create = create, .step = step};
+            return &game;
+        }""")
+    commands = digest(digest(0, struct.pack("<iIIiII", 1, 0, 2, 2, 2, 2)), b"abab")
+    for frame, command in [(69, 0), (70, commands)]:
+        channels = struct.pack("<QQ", digest(0, struct.pack("<f", frame / 1024)), command)
+        output = play(game, "digests", frames=frame, trace="")[1]
+        assert digests_of(output)[-1] == [digest(0, channels), command, 0]

@@ -48,6 +48,14 @@ def test_a_dump_that_is_imported_matches_its_trace(retick, log, toy, form, hooks
     retick("verify", "log.rtk", "--game", toy(**hooks), code=code)
 
 
+def test_fixed_point_comes_back_exactly(retick, log, toy):
+    scale = ("stick, RTK_I16)", "stick, RTK_I16), .scale = 1.0 / 3")
+    trace = retick.record(toy(scale), "--random", "--frames", 300)
+    log(retick("dump", trace, "--json").stdout, "--like", trace)
+    assert retick.rows("log.rtk", "pad") == retick.rows(trace, "pad") != []
+    retick("diff", trace, "log.rtk")
+
+
 def test_a_dump_keeps_its_values_when_types_are_inferred(retick, log, toy):
     trace = retick.record(toy(on_publish=AWKWARD.replace("77", "1")), "--pilot", "--frames", 700)
     log(

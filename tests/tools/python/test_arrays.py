@@ -76,6 +76,15 @@ def test_pandas_gets_categories_and_a_column_for_each_value(package, retick, toy
     assert table.attrs["units"]["position[1]"] == "m"
 
 
+def test_fixed_point_is_exact_in_arrays_and_in_its_unit_in_pandas(package, retick, toy):
+    game = toy(
+        ("score, RTK_I64)", "score, RTK_I64), .scale = 0.1"), on_publish="balls[0].score = 3;"
+    )
+    trace = package.read(retick.record(game, "--frames", 1, "--set", "balls=1"))
+    assert (trace["ball"]["score"].tolist(), trace.scales("ball")) == ([3, 3], {"score": 0.1})
+    assert trace.to_pandas("ball")["score"].tolist() == [0.3, 0.3]
+
+
 def test_a_channel_without_rows_keeps_its_columns(package, retick, toy):
     table = package.read(retick.record(toy(), "--frames", 3)).to_pandas("command")
     assert (len(table), list(table)) == (0, ["frame", "action", "amount", "note", "packet"])

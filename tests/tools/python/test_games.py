@@ -99,8 +99,8 @@ def test_dataclasses_and_arrays_carry_every_kind_of_field(retick, program):
         run(Parrot)
     """)
     order = dict(mood="very_wild", on=False, stick=[-5, 0], note="hé", packet="00ff")
-    script = f"""{{"frame": 2, "channel": "order", "mood": "very_wild", "stick": [-5, 0], "note": "hé", "packet": "00ff"}}
-        {{"frame": 2, "channel": "place", "id": 9, "at": [0.5, 1], "name": "abc"}}"""
+    script = """{"frame": 2, "channel": "order", "mood": "very_wild", "stick": [-5, 0], "note": "hé", "packet": "00ff"}
+        {"frame": 2, "channel": "place", "id": 9, "at": [0.5, 1], "name": "abc"}"""
     options = ["--set", "name=Bo", "--set", f"song={retick.write('song', 'la')}", "--seed", 5]
     trace = retick.record(game, "--inputs", retick.write("in.jsonl", script), *options)
 
@@ -154,7 +154,10 @@ def test_a_mistake_in_a_declaration_is_named(retick, program):
 def test_the_build_id_covers_the_programs_own_sources_and_not_their_place(retick, program):
     def build(folder, rules):
         retick.write(f"{folder}/rules.py", rules)
-        game = program("import rules, random\n" + COUNTER.format("self.value *= rules.GAIN"), f"{folder}/game.py")
+        game = program(
+            "import rules, random\n" + COUNTER.format("self.value *= rules.GAIN"),
+            f"{folder}/game.py",
+        )
         info = retick.json("record", game, "--frames", 1, "-o", "run.rtk", "--force")
         return info["build"], retick.rows("run.rtk")[0]["value"]
 
@@ -196,7 +199,11 @@ def test_exact_arithmetic_has_the_bits_of_c(package, root, compile_game):
         return function(*arguments)
 
     chance = random.Random(1)
-    angles = [0.0, -0.0, *(chance.uniform(-1, 1) * 10 ** chance.randint(-3, 8) for _ in range(2000))]
+    angles = [
+        0.0,
+        -0.0,
+        *(chance.uniform(-1, 1) * 10 ** chance.randint(-3, 8) for _ in range(2000)),
+    ]
     for name in ("sin", "cos", "sinf", "cosf"):
         kind = ctypes.c_float if name.endswith("f") else ctypes.c_double
         ours = [struct.pack("d", getattr(exact, name)(angle)) for angle in angles]
@@ -207,4 +214,6 @@ def test_exact_arithmetic_has_the_bits_of_c(package, root, compile_game):
     state = ctypes.byref(word(call("random_seed", word, word(2**64 - 1), word(3))))
     for _ in range(100):
         assert ours.below(1000) == call("random_below", ctypes.c_uint32, state, 1000)
-        assert ours.between(-0.1, 7) == call("random_between", single, state, single(-0.1), single(7))
+        assert ours.between(-0.1, 7) == call(
+            "random_between", single, state, single(-0.1), single(7)
+        )

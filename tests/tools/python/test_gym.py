@@ -96,6 +96,14 @@ def test_rewards_and_ends(gym, toy):
     assert play(gym, toy(), reward=reward, **ending) == ([0.5, 1], "terminated")
 
 
+def test_fixed_point_is_seen_and_set_in_its_unit(gym, toy):
+    game = toy(("stick, RTK_I16)", "stick, RTK_I16), .scale = 0.25, .min = -8, .max = 8"))
+    with gym.Env(game, observe="pad[1].stick", act="pad[1].stick", reward="ball[0].speed") as env:
+        assert env.action_space == spaces.Box(-2, 2, (2,), "f8")
+        env.reset()
+        assert env.step([0.3, -2])[0].tolist() == [0.25, -2]
+
+
 def test_many_at_once_are_as_many_alone(gym, toy):
     task = dict(reward="ball[0].position[0]", set={"length": 4}, watch=["ball[0].state"])
     ours = gymnasium.make_vec("retick/Game-v0", 3, game=toy(), **task)

@@ -7,6 +7,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -173,3 +174,86 @@ def test_the_manuals_line_makes_the_python_package_importable(user, root):
     (line,) = re.findall(r"^ +(export PYTHONPATH=.*)", (root / "docs/python.md").read_text(), re.M)
     found = user(f"{line}; /usr/bin/python3 -Bc 'import retick; print(retick.__file__)'")
     assert Path(found.strip()).resolve().is_relative_to(user.prefix)
+
+
+def page_of(user, name):
+    return (user.prefix / "share/doc/retick" / name).read_text()
+
+
+def commands_in(page):
+    prose = re.sub(r"^```.*?^```", "", page, flags=re.S | re.M)
+    return "\n".join(re.findall(r"^    (.*)", prose, re.M))
+
+
+def code_in(page, language):
+    (code,) = re.findall(rf"^```{language}\n(.*?)^```", page, re.S | re.M)
+    return code
+
+
+@pytest.fixture
+def python_user(user, tmp_path):
+    """Has the Python of these tests, which has the package's requirements, as python3."""
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin/python3").symlink_to(sys.executable)
+    user.environment["PATH"] = f"{tmp_path}/bin:{user.environment['PATH']}"
+    user.environment["PYTHONPATH"] = str(user.prefix / "share/retick/python")
+    return user
+
+
+def test_the_page_on_arrays_works_word_for_word(python_user):
+    user, page = python_user, page_of(python_user, "python.md")
+    del user.environment["PYTHONPATH"]
+
+    # But for the lines that download.
+    script = re.sub(r"^(sudo apt|.*venv).*", "", commands_in(page), flags=re.M)
+    (user.folder / "example.py").write_text(code_in(page, "python"))
+    assert re.search(
+        r"[\d.]+ m/s\nracing\n.*unchanged", user(f"{script}\npython3 example.py"), re.S
+    )
+
+
+def test_the_page_on_desyncs_works_word_for_word(user):
+    # What differs is meant to, and exits with 1.
+    output = user("set +e\n" + commands_in(page_of(user, "desyncs.md")), code=1)
+    assert re.search(r"diverged at frame 1 .*\n +first +unit\[9\]\.position\[1\]", output)
+    assert output.count("match, 600 frames") == 2
+    assert "fine.rtk: diverged at frame 0 " in output
+
+
+def test_the_page_on_programs_works_word_for_word(python_user):
+    user, page = python_user, page_of(python_user, "programs.md")
+    assert re.search("no sign of: .*save", user(commands_in(page)))
+    user("make pong.so && retick verify pong/run.rtk --game ./pong.so")
+    assert user("retick games ./pong.so") == user("retick games ./pong.py")
+
+    (user.folder / "carts.py").write_text(code_in(page, "python"))
+    user("chmod +x carts.py; retick record ./carts.py --random --frames 9 -o carts.rtk")
+
+
+@pytest.mark.skipif("RETICK_NEEDS_RUST" not in os.environ, reason=".ci/rust runs this")
+def test_the_page_on_rust_works_word_for_word_and_one_trace_fits_every_pong(python_user):
+    user, page = python_user, page_of(python_user, "rust.md")
+    user.environment["CARGO_HOME"] = str(user.folder / "cargo")
+    output = user(commands_in(page))
+    assert re.search("no sign of: .*save", output) and "match, 30 frames" in output
+
+    user.folder /= "pong"
+    user("make pong-cpp.so")
+    assert (
+        user("retick sql traces/random.rtk 'select max(score) > 0 from paddle' --format csv")[-2]
+        == "1"
+    )
+    for game in ("pong-cpp.so", "pong-rust.so", "pong.py"):
+        assert "match, 3600 frames" in user(f"retick verify traces/random.rtk --game ./{game}")
+        assert user(f"retick games ./{game}") == user("retick games ./pong.so")
+
+    (user.folder / "cart").mkdir()
+    (user.folder / "cart/cart.rs").write_text(code_in(page, "rust"))
+    (user.folder / "cart/Cargo.toml").write_text("""
+        package = { name = "cart", version = "0.1.0", edition = "2021" }
+        lib = { path = "cart.rs", crate-type = ["cdylib"] }
+        dependencies.retick.path = "../retick-crate"
+    """)
+    user("cd cart; PKG_CONFIG_PATH= cargo build; printf 'frame,force\\n1,1\\n' >push.csv")
+    record = "retick record cart/target/debug/libcart.so --inputs cart/push.csv -o cart.rtk"
+    assert re.search(r"panicked: too fast \(cart\.rs:\d+\)", user(f"{record} 2>&1", code=1))

@@ -72,10 +72,10 @@ def unpack(data: bytearray, channel: Channel, widths: Sequence[int]) -> Rows:
     columns.update({name: decode_texts(rows[name]) for name in texts})
     columns.update({name: numpy.array(values[name], object) for name in blobs})
 
-    members = [(name, column.dtype, column.shape[1:]) for name, column in columns.items()]
+    members = [(name, each.dtype, each.shape[1:]) for name, each in columns.items()]
     result = numpy.empty(len(rows), members)
-    for name, column in columns.items():
-        result[name] = column
+    for name, each in columns.items():
+        result[name] = each
     return result
 
 
@@ -91,6 +91,17 @@ def categories(values: Rows, field: Field) -> Any:
     known = sorted({*labels, *pandas.unique(numbers).tolist()})
     codes = pandas.Index(known).get_indexer(numbers)
     return pandas.Categorical.from_codes(codes, [labels.get(value, value) for value in known])
+
+
+def column(values: Rows, field: Field) -> Any:
+    if field.labels:
+        return categories(values, field)
+    if not field.scale:
+        return values
+
+    # As in retick's own output, 3 steps of 0.1 are 0.3.
+    steps = 1 / field.scale
+    return values / steps if steps.is_integer() else values * float(field.scale)
 
 
 class Trace(Mapping[str, Rows]):
@@ -149,6 +160,11 @@ class Trace(Mapping[str, Rows]):
         """Of each of the channel's fields that has one."""
         return {key: field.unit for key, field in self._channel(name).fields.items() if field.unit}
 
+    def scales(self, name: str) -> dict[str, float]:
+        """Of each field in fixed point. An array has its integers, and a DataFrame its unit."""
+        fields = self._channel(name).fields
+        return {key: field.scale for key, field in fields.items() if field.scale}
+
     def labels(self, name: str) -> dict[str, tuple[str, ...]]:
         """Of each of the channel's fields that has them: the names of the values 0, 1, ..."""
         fields = self._channel(name).fields
@@ -164,7 +180,7 @@ class Trace(Mapping[str, Rows]):
         for field in self.channels[name].fields.values():
             for index, values in enumerate(rows[field.name].reshape(-1, field.count).T):
                 heading = f"{field.name}[{index}]" if field.count > 1 else field.name
-                columns[heading] = categories(values, field) if field.labels else values
+                columns[heading] = column(values, field)
                 if field.unit:
                     units[heading] = field.unit
 

@@ -30,7 +30,8 @@ class Field:
     role: str | None
     unit: str | None
     labels: tuple[str, ...]  # of the values 0, 1, ...; "" for one that has none
-    range: tuple[float, float] | None
+    range: tuple[float, float] | None  # in its unit
+    scale: float | None  # of an integer in fixed point: how much of the unit one step is
 
     @classmethod
     def described(cls, field: Mapping[str, Any]) -> Field:
@@ -42,6 +43,7 @@ class Field:
             field.get("unit"),
             tuple(field.get("labels", ())),
             (float(field["min"]), float(field["max"])) if "min" in field else None,
+            field.get("scale"),
         )
 
 

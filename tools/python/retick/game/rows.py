@@ -5,8 +5,18 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Callable, Iterable, Mapping
 from enum import IntEnum
-from typing import TYPE_CHECKING, Annotated, Any, Generic, Literal, TypeVar, get_args, get_origin
-from typing import get_type_hints
+from typing import (
+    TYPE_CHECKING,
+    Annotated,
+    Any,
+    Generic,
+    Literal,
+    TypeVar,
+    cast,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
 
 from ..schema import NUMPY_TYPES
 
@@ -63,7 +73,8 @@ def stated(about: About) -> dict[str, Any]:
 
 def describe(hint: Any) -> tuple[dict[str, Any], Callable[[Any], Any]]:
     """A field as the protocol declares it, and what makes its value out of an input's."""
-    origin, parts = get_origin(hint), get_args(hint)
+    origin: Any = get_origin(hint)
+    parts = get_args(hint)
     if origin is Annotated:
         field, convert = describe(parts[0])
         for about in parts[1:]:
@@ -75,7 +86,9 @@ def describe(hint: Any) -> tuple[dict[str, Any], Callable[[Any], Any]]:
         if field["type"] not in NUMPY_TYPES or "length" in field:
             raise TypeError(f"{hint} must be of bools or numbers")
         field["length"] = len(parts) if origin is tuple and ... not in parts else None
-        return field, lambda values: origin(map(convert, values if type(values) is list else [values]))
+        return field, lambda values: origin(
+            map(convert, values if type(values) is list else [values])
+        )
 
     if isinstance(hint, type) and issubclass(hint, IntEnum):
         return {"type": "u8" if max(hint) < 256 else "u16", "labels": labels_of(hint)}, hint
@@ -164,7 +177,7 @@ class ArrayChannel(Declared):
         import numpy
 
         super().__init__(name, max_rows, input, held, forecasts)
-        self.dtype = numpy.dtype(dtype)
+        self.dtype = cast("numpy.dtype[numpy.void]", numpy.dtype(dtype))
         names, about = self.dtype.names or (), about or {}
         if not names or not about.keys() <= {*names}:
             raise TypeError(f"{name} needs a structured dtype, with each field that `about` names")

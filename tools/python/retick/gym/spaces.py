@@ -32,7 +32,7 @@ class Part:
 
     def space(self, *, is_input: bool) -> Any:
         """Only an input is held to its range. An output may have any value of its type."""
-        kind = numpy.dtype(NUMPY_TYPES[self.field.type])
+        kind = numpy.dtype(NUMPY_TYPES["f64" if self.field.scale else self.field.type])
         limits = self.field.range if is_input else None
         if kind.kind == "f":
             low, high = limits or (-numpy.inf, numpy.inf)
