@@ -1,12 +1,16 @@
-/* The files that a game's build id is made of. */
+/* Shared libraries, by name. */
 #ifndef OS_LIBRARIES_H
 #define OS_LIBRARIES_H
 
 #include "core/memory.h"
 
-/* Adds the path of every shared object in this process, in the order of loading, but for the C and
- * C++ runtimes and the sanitizers'. */
-void libraries_list(struct texts *paths);
+/* Whether a loaded object is no part of a game: the C and C++ runtimes, iconv's modules, the
+ * sanitizers', and what has no path, as the program itself. */
+bool library_is_runtime(const char *path);
+
+/* The first library that an open file needs, of those whose names begin so. The caller frees it.
+ * NULL if there is none, or the file is no library for this machine. */
+char *library_needed_by(int file, const char *prefix);
 
 /* The function that this program hides by exporting one of the same name. It must exist. */
 void *library_next(const char *name);

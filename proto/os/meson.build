@@ -8,6 +8,7 @@ os = declare_dependency(
         'fiber.c',
         'isolate.c',
         'libraries.c',
+        'loaded_code.c',
         'mappings.c',
         'processes.c',
         'program_file.c',

@@ -5,6 +5,7 @@
 #include "memory_guard.h"
 #include "os/clock.h"
 #include "task.h"
+#include "wire/frame_codec.h"
 
 enum {
     BATCH_BYTES = 1 << 20,
@@ -15,20 +16,6 @@ enum {
  * second. */
 #define LONGEST_WAIT 0.6
 
-/* In a batch, a frame is this, its snapshot, and for each fresh channel a part and its rows. */
-struct entry {
-    uint64_t frame;
-    uint64_t snapshot_size;
-    uint32_t part_count;
-    uint32_t end;
-};
-
-struct part {
-    uint32_t channel;
-    uint32_t count;
-    uint32_t blob_size;
-};
-
 /* The task's, while there is one. */
 struct batch {
     struct buffer entries;
@@ -36,7 +23,8 @@ struct batch {
     bool flushes;
     bool ends;
 
-    struct rows *channels;
+    struct frame_reader reader;
+    uint64_t recorded; /* the last frame that has been */
     bool good;
     struct error error;
 };
@@ -72,7 +60,8 @@ struct journal *journal_open(uv_loop_t *loop, struct live_session *live,
     journal->on_progress = on_progress;
     journal->context = context;
     journal->added = journal->flushed = journal->written = session->frame.number;
-    journal->batch.channels = allocate(session->header.schema.count, sizeof(struct rows));
+    journal->batch.recorded = session->frame.number;
+    frame_reader_open(&journal->batch.reader, &session->header.schema);
     return journal;
 }
 
@@ -81,46 +70,29 @@ void journal_close(struct journal *journal)
     assert(!journal->busy);
     buffer_free(&journal->entries);
     buffer_free(&journal->batch.entries);
-    free(journal->batch.channels);
+    frame_reader_close(&journal->batch.reader);
     free(journal);
 }
 
-static uint8_t *take(uint8_t **at, size_t size)
+static bool write_entry(struct journal *journal, struct payload *entries)
 {
-    *at += size;
-    return *at - size;
-}
-
-static bool write_entry(struct journal *journal, uint8_t **at)
-{
-    const struct schema *schema = &journal->live->session->header.schema;
     struct batch *batch = &journal->batch;
-    struct entry entry;
-    memcpy(&entry, take(at, sizeof entry), sizeof entry);
-    struct buffer snapshot = {.data = take(at, entry.snapshot_size), .size = entry.snapshot_size};
-
-    memset(batch->channels, 0, schema->count * sizeof *batch->channels);
-    for (uint32_t i = 0; i < entry.part_count; i++) {
-        struct part part;
-        memcpy(&part, take(at, sizeof part), sizeof part);
-        struct rows *rows = &batch->channels[part.channel];
-        *rows = (struct rows){.count = part.count, .blob_size = part.blob_size, .fresh = true};
-        rows->data = take(at, rows_size(&schema->channels[part.channel], rows));
-        rows->blob = take(at, part.blob_size);
-    }
-    return recorder_add(&journal->live->recorder, &(struct frame){entry.frame, batch->channels},
-                        &snapshot, (enum end)entry.end, &batch->error);
+    struct frame_reader *reader = &batch->reader;
+    enum frame_reading reading = frame_read(reader, entries);
+    assert(reading == FRAME_WHOLE);
+    return recorder_add(&journal->live->recorder, &(struct frame){++batch->recorded, reader->rows},
+                        &reader->snapshot, reader->end, &batch->error);
 }
 
 static void write_batch(void *context)
 {
     struct journal *journal = context;
     struct batch *batch = &journal->batch;
-    uint8_t *start = batch->entries.data;
+    struct payload entries = {batch->entries.data, batch->entries.size, false};
 
     batch->good = true;
-    for (uint8_t *at = start; batch->good && (size_t)(at - start) < batch->entries.size;)
-        batch->good = write_entry(journal, &at);
+    while (batch->good && entries.left > 0)
+        batch->good = write_entry(journal, &entries);
 
     if (batch->good && batch->ends)
         batch->good = live_session_end(journal->live, &batch->error);
@@ -190,25 +162,12 @@ void journal_add(struct journal *journal)
     struct buffer *entries = &journal->entries;
 
     assert(!journal->must_end && session->frame.number == journal->added + 1);
-    struct entry entry = {session->frame.number, session->snapshot.size, 0, session->end};
-    for (uint32_t i = 0; i < schema->count; i++)
-        entry.part_count += session->frame.channels[i].fresh;
-    buffer_add(entries, &entry, sizeof entry);
-    buffer_add(entries, session->snapshot.data, session->snapshot.size);
-
-    for (uint32_t i = 0; i < schema->count; i++) {
-        const struct rows *rows = &session->frame.channels[i];
-        if (rows->fresh) {
-            buffer_add(entries, &(struct part){i, rows->count, rows->blob_size},
-                       sizeof(struct part));
-            buffer_add(entries, rows->data, rows_size(&schema->channels[i], rows));
-            buffer_add(entries, rows->blob, rows->blob_size);
-        }
-    }
+    frame_add_rows(entries, schema, &session->frame, ALL_CHANNEL_KINDS);
+    frame_add_end(entries, &session->snapshot, session->end, "");
 
     if (journal->added == journal->flushed)
         journal->waiting = clock_seconds();
-    journal->added = entry.frame;
+    journal->added = session->frame.number;
     journal->whole_size = entries->size;
     journal->must_end = session->end != END_NONE;
     hand_over(journal);

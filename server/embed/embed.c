@@ -119,12 +119,16 @@ static bool start(rtk_session *session, const rtk_game *game, const rtk_session_
                   struct error *error)
 {
     rtk_session_options options;
-    return adopt_options(&options, given, error) &&
-           description_adopt(&session->description, &session->game, game, error) &&
-           read_settings(session, options.settings, error) && honor_flags(session, game, error) &&
-           create(session, options.seed, error) &&
-           (!options.trace || sender_open(&session->sender, &options, &session->game,
-                                          &session->settings, session->host, error));
+    if (!adopt_options(&options, given, error) ||
+        !description_adopt(&session->description, &session->game, game, error) ||
+        !read_settings(session, options.settings, error) || !honor_flags(session, game, error))
+        return false;
+
+    if (options.trace)
+        sender_read_code(&session->sender, &session->game);
+    return create(session, options.seed, error) &&
+           (!options.trace ||
+            sender_open(&session->sender, &options, &session->settings, session->host, error));
 }
 
 rtk_session *rtk_session_open(const rtk_game *game, const rtk_session_options *options,

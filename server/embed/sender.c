@@ -1,45 +1,48 @@
 #include "sender.h"
 
-#include <dlfcn.h>
-#include <link.h>
-
 #include "crash_handler.h"
 #include "session/build_id.h"
 #include "stream.h"
+#include "wire/frame_codec.h"
 #include "writer_process.h"
 
-#define OWN_PROGRAM "/proc/self/exe"
-
-/* The file that holds the game's code. If that is its module, retick can use the keyframes. */
-static const char *file_of(const rtk_game *game)
+static void add_to_build(void *context, const void *block, size_t size)
 {
-    Dl_info info;
-    struct link_map *object = NULL;
-    dladdr1(game->run ? (void *)game->run : (void *)game->step, &info, (void **)&object,
-            RTLD_DL_LINKMAP);
-    return object && object->l_name[0] ? object->l_name : OWN_PROGRAM;
+    struct sender *sender = context;
+    sender->code_id = build_id_add_block(sender->code_id, block, size);
 }
 
-static void describe(struct header *header, const rtk_game *game, const struct settings *settings,
+void sender_read_code(struct sender *sender, const rtk_game *game)
+{
+    sender->code = (struct loaded_code){.take = add_to_build, .context = sender};
+    sender->is_in_program =
+        loaded_code_read_around(&sender->code, game->run ? (void *)game->run : (void *)game->step);
+    sender->stepping = game->run ? ACTIVITY_RUN : ACTIVITY_STEP;
+}
+
+/* If the game's code is its module, the id is what a worker finds, and retick can use the
+ * keyframes.
+ */
+static void describe(struct header *header, struct sender *sender, const struct settings *settings,
                      const struct host_state *state)
 {
+    loaded_code_read_new(&sender->code, -1);
     header->game = copy_text(settings->description->name);
     header->platform = copy_text(PLATFORM);
-    header->build = build_id_add_file(0, file_of(game));
-    header->embedding =
-        strcmp(file_of(game), OWN_PROGRAM) == 0 ? EMBEDDED_PROGRAM : EMBEDDED_MODULE;
+    header->build = sender->code_id;
+    header->embedding = sender->is_in_program ? EMBEDDED_PROGRAM : EMBEDDED_MODULE;
     for (size_t i = 0; i < state->depends.count; i++)
         header->build = build_id_add_text(header->build, state->depends.items[i]);
     settings_record(settings, header);
     schema_copy(&header->schema, &state->schema, false);
 }
 
-bool sender_open(struct sender *sender, const rtk_session_options *options, const rtk_game *game,
+bool sender_open(struct sender *sender, const rtk_session_options *options,
                  const struct settings *settings, const struct host *host, struct error *error)
 {
     const struct host_state *state = host_state(host);
     struct header header = {.seed = options->seed};
-    describe(&header, game, settings, state);
+    describe(&header, sender, settings, state);
 
     struct writer_setup setup = {
         .destination = {options->trace, options->replace, options->lean, options->keyframes,
@@ -55,33 +58,10 @@ bool sender_open(struct sender *sender, const rtk_session_options *options, cons
         return false;
 
     crash_handler_watch(socket);
-    *sender =
-        (struct sender){true, socket, .keyframe_interval = options->lean ? 0 : options->keyframes};
+    sender->open = true;
+    sender->socket = socket;
+    sender->keyframe_interval = options->lean ? 0 : options->keyframes;
     return true;
-}
-
-static void add_message(struct sender *sender, enum message_kind kind, uint32_t count,
-                        const void *data, size_t size)
-{
-    struct message message = {.kind = kind, .count = count, .size = size};
-    buffer_add(&sender->outbox, &message, sizeof message);
-    buffer_add(&sender->outbox, data, size);
-}
-
-static void add_fresh_rows(struct sender *sender, const struct host_state *state,
-                           enum channel_kind kind)
-{
-    for (uint32_t i = 0; i < state->schema.count; i++) {
-        const struct channel *channel = &state->schema.channels[i];
-        const struct rows *rows = &state->frame.channels[i];
-        if (channel->kind != kind || !rows->fresh)
-            continue;
-
-        struct message message = rows_message(channel, rows);
-        buffer_add(&sender->outbox, &message, sizeof message);
-        buffer_add(&sender->outbox, rows->data, rows_size(channel, rows));
-        buffer_add(&sender->outbox, rows->blob, rows->blob_size);
-    }
 }
 
 static bool send_outbox(struct sender *sender)
@@ -98,25 +78,21 @@ static void hang_up(struct sender *sender)
     sender->open = false;
 }
 
+/* If this fails, so does the send at the end of the frame. */
+static void announce(struct sender *sender, enum activity activity)
+{
+    message_add(&sender->outbox, MESSAGE_ACTIVITY, activity, NULL, 0);
+    send_outbox(sender);
+}
+
 void sender_begin_frame(struct sender *sender, const struct host *host)
 {
     if (!sender->open)
         return;
 
-    add_fresh_rows(sender, host_state(host), CHANNEL_INPUT);
-    add_message(sender, MESSAGE_STEP, 0, NULL, 0);
-    send_outbox(sender); /* if this fails, so does the next */
-}
-
-static void add_keyframe(struct sender *sender, struct host *host)
-{
     const struct host_state *state = host_state(host);
-    uint64_t interval = sender->keyframe_interval;
-    if (!interval || state->frame.number % interval != 0 || state->end != END_NONE)
-        return;
-
-    host_save(host, &sender->snapshot);
-    add_message(sender, MESSAGE_SNAPSHOT, 0, sender->snapshot.data, sender->snapshot.size);
+    frame_add_rows(&sender->outbox, &state->schema, &state->frame, 1U << CHANNEL_INPUT);
+    announce(sender, sender->stepping);
 }
 
 bool sender_end_frame(struct sender *sender, struct host *host, struct error *error)
@@ -125,11 +101,16 @@ bool sender_end_frame(struct sender *sender, struct host *host, struct error *er
         return true;
 
     const struct host_state *state = host_state(host);
-    const char *failure = state->end == END_FAILED ? state->failure.message : "";
-    add_fresh_rows(sender, state, CHANNEL_OUTPUT);
-    add_keyframe(sender, host);
-    add_message(sender, MESSAGE_FRAME, state->end, failure, strlen(failure));
+    uint64_t interval = sender->keyframe_interval;
+    sender->snapshot.size = 0;
+    if (interval && state->frame.number % interval == 0 && state->end == END_NONE) {
+        announce(sender, ACTIVITY_SAVE);
+        host_save(host, &sender->snapshot);
+    }
 
+    frame_add_rows(&sender->outbox, &state->schema, &state->frame, 1U << CHANNEL_OUTPUT);
+    frame_add_end(&sender->outbox, &sender->snapshot, state->end,
+                  state->end == END_FAILED ? state->failure.message : "");
     if (!send_outbox(sender) || state->end != END_NONE)
         hang_up(sender);
     if (sender->failed)
@@ -141,6 +122,7 @@ bool sender_close(struct sender *sender, struct error *error)
 {
     if (sender->open)
         hang_up(sender);
+    loaded_code_free(&sender->code);
     buffer_free(&sender->outbox);
     buffer_free(&sender->snapshot);
     *error = sender->failure;

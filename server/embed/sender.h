@@ -4,10 +4,17 @@
 
 #include <retick/embed.h>
 
+#include "os/loaded_code.h"
 #include "session/settings.h"
+#include "wire/wire.h"
 
 /* Zeroed records nothing, and every call on it succeeds. */
 struct sender {
+    struct loaded_code code;
+    uint64_t code_id;
+    bool is_in_program; /* the game is, and not in a module */
+    enum activity stepping;
+
     bool open;
     int socket;
     uint64_t keyframe_interval;
@@ -17,8 +24,11 @@ struct sender {
     struct error failure;
 };
 
-/* Opens the trace, with the host's frame 0. */
-bool sender_open(struct sender *sender, const rtk_session_options *options, const rtk_game *game,
+/* Before the game is created, so that what it then loads can be told from what the program had. */
+void sender_read_code(struct sender *sender, const rtk_game *game);
+
+/* After that: opens the trace, with the host's frame 0. */
+bool sender_open(struct sender *sender, const rtk_session_options *options,
                  const struct settings *settings, const struct host *host, struct error *error);
 
 /* Before and after host_step(). When the writer process has gone, the second fails once. */

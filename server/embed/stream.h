@@ -1,17 +1,13 @@
 /* What an embedded game and its writer process say to each other, over a socket. Once sent, a
  * message is in the kernel's hands, and arrives even if the sender dies.
  *
- * For each frame the game sends MESSAGE_ROWS for its inputs and MESSAGE_STEP, runs step(), and
- * sends the other rows, any MESSAGE_SNAPSHOT, and MESSAGE_FRAME. The writer process answers with a
- * struct answer once the trace is open, and with another once it is complete or cannot be written.
- */
+ * The game sends frames as wire/frame_codec.h has them, with the inputs before it runs step(). The
+ * writer process sends a struct answer once the trace is open, and another once it is complete or
+ * cannot be written. */
 #ifndef EMBED_STREAM_H
 #define EMBED_STREAM_H
 
 #include "wire/wire.h"
-
-/* From a signal handler, with the signal for its count. The game sends nothing more. */
-#define MESSAGE_SIGNAL MESSAGE_QUIT
 
 struct answer {
     bool good;

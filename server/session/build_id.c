@@ -10,6 +10,11 @@
 
 #define BLOCK_BYTES (64 * 1024)
 
+uint64_t build_id_add_block(uint64_t id, const void *block, size_t size)
+{
+    return digest_bytes(id, block, size);
+}
+
 uint64_t build_id_add_file(uint64_t id, const char *path)
 {
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);

@@ -117,11 +117,13 @@ static bool receive_schema(struct session *session, bool pilot, struct error *er
 {
     struct header *header = &session->header;
     struct message message;
+    header->build = session->code_id;
     for (;;) {
         if (!await(session, &message, error))
             return false;
-        if (message.kind == MESSAGE_LIBRARY)
-            header->build = build_id_add_file(header->build, buffer_text(&session->payload));
+        if (message.kind == MESSAGE_CODE)
+            header->build = session->code_id =
+                build_id_add_block(session->code_id, session->payload.data, session->payload.size);
         else if (message.kind == MESSAGE_DEPENDS)
             header->build = build_id_add_text(header->build, buffer_text(&session->payload));
         else
@@ -332,6 +334,7 @@ static void copy_state(struct session *clone, const struct session *session)
     clone->last_given = session->last_given;
     clone->end = session->end;
     clone->fault = session->fault;
+    clone->code_id = session->code_id;
     clone->timeout = session->timeout;
 }
 

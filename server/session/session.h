@@ -28,6 +28,7 @@ struct session {
 
     uint32_t ticket;
     double timeout;
+    uint64_t code_id; /* the build id, but for what the game depends on */
     struct rows *rows;
     struct inbox *inboxes; /* for each channel */
     size_t incoming_bytes;

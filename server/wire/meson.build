@@ -2,6 +2,7 @@
 wire = declare_dependency(
     link_with: static_library(
         'wire',
+        'frame_codec.c',
         'spin.c',
         'wire.c',
         dependencies: [host, os, text]),

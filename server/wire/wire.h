@@ -59,13 +59,17 @@ enum message_kind {
     /* From the worker. */
     MESSAGE_HELLO,    /* platform, description */
     MESSAGE_REFUSAL,  /* text; count is the verdict */
-    MESSAGE_LIBRARY,  /* text */
+    MESSAGE_CODE,     /* a block of the files that it has loaded */
     MESSAGE_DEPENDS,  /* text */
     MESSAGE_SCHEMA,   /* as pack_declaration() writes it */
     MESSAGE_SNAPSHOT, /* bytes */
     MESSAGE_FRAME,    /* its end: count is an enum end, and the text tells of a failure */
     MESSAGE_LOADED,   /* count is whether it was */
     MESSAGE_CLONED,   /* see `clone_id` */
+
+    /* From an embedded game. */
+    MESSAGE_ACTIVITY, /* count is the one that it begins */
+    MESSAGE_SIGNAL,   /* count is the one that it is dying of */
 };
 
 /* The mode in which a game is created, and so runs. */

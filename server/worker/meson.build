@@ -5,6 +5,7 @@ worker_sources = files(
     'clock/time_stand_ins.c',
     'clock/virtual_clock.c',
     'mailbox.c',
+    'sanitizer.c',
     'seclusion.c',
     'worker.c',
 )

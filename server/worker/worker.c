@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <fenv.h>
 #include <stdio.h>
 
@@ -10,8 +11,9 @@
 #include "clock/virtual_clock.h"
 #include "host/host.h"
 #include "mailbox.h"
-#include "os/libraries.h"
+#include "os/loaded_code.h"
 #include "os/program_file.h"
+#include "sanitizer.h"
 #include "seclusion.h"
 #include "text/schema_writer.h"
 
@@ -27,6 +29,7 @@ struct worker {
     bool in_frame;
     struct endowment endowment;
     bool is_clone;
+    struct loaded_code code;
 
     struct buffer payload;
     struct table rows;
@@ -68,8 +71,11 @@ static bool load_game(struct worker *worker, char **argv, struct error *error)
         return load_program(worker, argv, error);
 
     void *library = dlopen(module, RTLD_NOW | RTLD_LOCAL);
-    if (!library)
-        return fail(error, "%s", dlerror());
+    if (!library) {
+        error_set(error, VERDICT_ERROR, "%s", dlerror());
+        sanitizer_advise(error);
+        return false;
+    }
 
     const rtk_game *(*entry)(void) = (const rtk_game *(*)(void))dlsym(library, "retick_game");
     if (!entry)
@@ -127,14 +133,15 @@ static void end_frame(struct worker *worker)
     mailbox_end_frame(&worker->mailbox);
 }
 
+static void send_code(void *context, const void *block, size_t size)
+{
+    struct worker *worker = context;
+    mailbox_send(&worker->mailbox, MESSAGE_CODE, 0, block, size);
+}
+
 static void send_build(struct worker *worker)
 {
-    struct texts libraries = {0};
-    libraries_list(&libraries);
-    for (size_t i = 0; i < libraries.count; i++)
-        send_text(worker, MESSAGE_LIBRARY, 0, libraries.items[i]);
-    texts_free(&libraries);
-
+    loaded_code_read_new(&worker->code, -1);
     const struct texts *depends = &host_state(worker->host)->depends;
     for (size_t i = 0; i < depends->count; i++)
         send_text(worker, MESSAGE_DEPENDS, 0, depends->items[i]);
@@ -335,10 +342,38 @@ static void shut_down(struct worker *worker)
         fflush(NULL);
         _Exit(EXIT_SUCCESS);
     }
+    loaded_code_free(&worker->code);
     endowment_free(&worker->endowment);
     description_free(&worker->description);
     buffer_free(&worker->payload);
     table_free(&worker->rows);
+}
+
+static void load_module(struct worker *worker, const struct worker_hooks *hooks, char **argv)
+{
+    /* Held from before, in case a build replaces it while its constructors run. */
+    int module = is_program(argv[1]) ? -1 : open(argv[1], O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    module = module >= 0 ? seclusion_keep(module) : -1;
+
+    struct error error;
+    if (!sanitizer_provide(&worker->mailbox, module, argv, &error)) {
+        mailbox_note(&worker->mailbox, ACTIVITY_LOADING);
+        send_text(worker, MESSAGE_REFUSAL, error.verdict, error.message);
+        return;
+    }
+
+    if (worker->mailbox.wire->has_virtual_clock)
+        virtual_clock_start_for_game();
+    if (hooks->before_loading)
+        hooks->before_loading(worker->mailbox.wire);
+    greet(worker, argv);
+    if (hooks->after_loading)
+        hooks->after_loading(&worker->game);
+
+    worker->code = (struct loaded_code){.take = send_code, .context = worker};
+    loaded_code_read_new(&worker->code, module);
+    if (module >= 0)
+        seclusion_close(module);
 }
 
 int worker_main(const struct worker_hooks *hooks, int argc, char **argv)
@@ -356,14 +391,7 @@ int worker_main(const struct worker_hooks *hooks, int argc, char **argv)
     /* What the game prints before a crash is the most useful. */
     setvbuf(stdout, NULL, _IOLBF, 0);
 
-    if (worker.mailbox.wire->has_virtual_clock)
-        virtual_clock_start_for_game();
-    if (hooks->before_loading)
-        hooks->before_loading(worker.mailbox.wire);
-    greet(&worker, argv);
-    if (hooks->after_loading)
-        hooks->after_loading(&worker.game);
-
+    load_module(&worker, hooks, argv);
     while (serve(&worker))
         continue;
     shut_down(&worker);

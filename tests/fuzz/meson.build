@@ -3,8 +3,8 @@
 fuzz_support = declare_dependency(
     link_with: static_library('fuzz-support', 'example.c', 'fuzz.c', 'play.c',
                               '../support/test_host.c', include_directories: '../support',
-                              dependencies: [text, kit], build_by_default: false),
-    dependencies: [text, kit])
+                              dependencies: [kit, session], build_by_default: false),
+    dependencies: [kit, session])
 
 fuzz_targets = {
     'animation': skate,

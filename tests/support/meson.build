@@ -1,8 +1,8 @@
 test_support = declare_dependency(
     link_with: static_library('test-support', 'test.c', 'test_host.c',
-                              dependencies: [check, public_headers]),
+                              dependencies: [check, session]),
     include_directories: '.',
-    dependencies: [check, public_headers])
+    dependencies: [check, session])
 
 # The end-to-end tests compile their own. These are for the warnings, and for trying things out.
 shared_module('toy', 'toy.c', name_prefix: '', dependencies: public_headers)

@@ -1,225 +1,171 @@
 #include "test_host.h"
 
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
-#define MAX_CHANNELS 64
+#include "session/settings.h"
 
-typedef struct table {
-    rtk_channel channel;
-    char *rows;
-    uint32_t count;
-    bool touched; /* in this frame */
-} table;
-
-struct test_host {
-    rtk_host services;
-    const rtk_game *game;
-    void *state;
-    test_setup setup;
-    table tables[MAX_CHANNELS];
-    uint32_t table_count;
-    bool finished;
-    char failure[512];
+/* A channel in the game's own structs. */
+struct native {
+    struct table given; /* for the next frame */
+    bool is_given;
+    void *rows; /* once a test has asked for them. They stay in place, and follow the game */
 };
 
-_Noreturn static void give_up(const char *reason, const char *name)
+struct test_host {
+    rtk_game game;
+    struct description description;
+    struct settings settings;
+    struct host *host; /* NULL if the game or its settings were refused */
+    struct error refusal;
+    struct native *channels;
+    struct buffer unpacked;
+};
+
+static _Noreturn void give_up(const struct error *error)
 {
-    fprintf(stderr, "test host: %s: %s\n", reason, name);
+    fprintf(stderr, "test host: %s\n", error->message);
     abort();
 }
 
-static test_host *host_of(rtk_host *services)
+static bool read_settings(test_host *host, const test_setup *setup)
 {
-    return (test_host *)services;
-}
-
-static const char *text(rtk_host *services, const char *name)
-{
-    const test_host *host = host_of(services);
-    size_t length = strlen(name);
-    for (size_t i = 0; i < sizeof host->setup.settings / sizeof(char *); i++) {
-        const char *given = host->setup.settings[i];
-        if (given && strncmp(given, name, length) == 0 && given[length] == '=')
-            return given + length + 1;
+    settings_init(&host->settings, &host->description);
+    for (size_t i = 0; i < COUNT_OF(setup->settings); i++) {
+        if (setup->settings[i] &&
+            !settings_assign(&host->settings, setup->settings[i], &host->refusal))
+            return false;
     }
-    for (uint32_t i = 0; i < host->game->setting_count; i++) {
-        const rtk_setting *setting = &host->game->settings[i];
-        if (strcmp(setting->name, name) == 0)
-            return setting->fallback ? setting->fallback : "";
+
+    if (setup->file_setting && setup->file) {
+        int place = description_find(&host->description, setup->file_setting);
+        if (place < 0)
+            return fail(&host->refusal, "there is no setting %s", setup->file_setting);
+
+        /* With no room to spare, so that a sanitizer sees a read past its end. */
+        struct buffer content = {allocate(setup->file_size, 1), setup->file_size, setup->file_size};
+        memcpy(content.data, setup->file, setup->file_size);
+        settings_give_content(&host->settings, place, "", &content);
     }
-    give_up("no such setting", name);
-}
-
-static double number(rtk_host *services, const char *name)
-{
-    const char *value = text(services, name);
-    return strcmp(value, "on") == 0 || strcmp(value, "true") == 0 ? 1 : strtod(value, NULL);
-}
-
-static const void *file(rtk_host *services, const char *name, size_t *size)
-{
-    const test_setup *setup = &host_of(services)->setup;
-    bool given = setup->file_setting && strcmp(setup->file_setting, name) == 0;
-    *size = given ? setup->file_size : 0;
-    return given ? setup->file : NULL;
-}
-
-static void declare(rtk_host *services, double rate, const rtk_channel *channels, uint32_t count)
-{
-    (void)rate;
-    test_host *host = host_of(services);
-    if (count > MAX_CHANNELS)
-        give_up("too many channels", host->game->name);
-
-    host->table_count = count;
-    for (uint32_t i = 0; i < count; i++) {
-        host->tables[i].channel = channels[i];
-        host->tables[i].rows = calloc(channels[i].max_rows, channels[i].row_size);
-    }
-}
-
-static void depends(rtk_host *services, const char *name, const char *version)
-{
-    (void)services;
-    (void)name;
-    (void)version;
-}
-
-static const void *input(rtk_host *services, uint32_t channel, uint32_t *count)
-{
-    const table *found = &host_of(services)->tables[channel];
-    bool always_there = (found->channel.flags & RTK_HELD) && found->channel.max_rows == 1;
-    if (count)
-        *count = always_there ? 1 : found->count;
-    return found->rows;
-}
-
-static void publish(rtk_host *services, uint32_t channel, const void *rows, uint32_t count)
-{
-    table *found = &host_of(services)->tables[channel];
-    size_t row_size = found->channel.row_size;
-    if (!found->touched)
-        found->count = 0;
-    found->touched = true;
-
-    if (count > found->channel.max_rows - found->count)
-        give_up("too many rows", found->channel.name);
-    if (count)
-        memcpy(found->rows + found->count * row_size, rows, count * row_size);
-    found->count += count;
-}
-
-static void finish(rtk_host *services)
-{
-    host_of(services)->finished = true;
-}
-
-static void fail(rtk_host *services, const char *message)
-{
-    test_host *host = host_of(services);
-    snprintf(host->failure, sizeof host->failure, "%s", message);
-}
-
-static uint32_t channel_named(const test_host *host, const char *name)
-{
-    for (uint32_t i = 0; i < host->table_count; i++) {
-        if (strcmp(host->tables[i].channel.name, name) == 0)
-            return i;
-    }
-    give_up("no such channel", name);
-}
-
-/* Forgets what lasted a frame, among the inputs or among the outputs. */
-static void expire(test_host *host, uint32_t direction)
-{
-    for (uint32_t i = 0; i < host->table_count; i++) {
-        table *each = &host->tables[i];
-        if ((each->channel.flags & RTK_INPUT) != direction)
-            continue;
-        if (!(each->channel.flags & RTK_HELD))
-            each->count = 0;
-        each->touched = false;
-    }
+    return settings_complete(&host->settings, &host->refusal);
 }
 
 test_host *test_host_open(const rtk_game *game, test_setup setup)
 {
-    test_host *host = calloc(1, sizeof *host);
-    host->game = game;
-    host->setup = setup;
-    host->services = (rtk_host){
-        .size = sizeof(rtk_host),
-        .seed = setup.seed,
-        .number = number,
-        .text = text,
-        .file = file,
-        .declare = declare,
-        .depends = depends,
-        .input = input,
-        .publish = publish,
-        .finish = finish,
-        .fail = fail,
-    };
-    host->state = game->create(&host->services);
+    test_host *host = allocate(1, sizeof *host);
+    if (!description_adopt(&host->description, &host->game, game, &host->refusal) ||
+        !read_settings(host, &setup))
+        return host;
+
+    host->host = host_open(&(struct host_setup){&host->game, &host->description,
+                                                host->settings.values, setup.seed, setup.pilot});
+    host->channels = allocate(host_state(host->host)->schema.count, sizeof *host->channels);
     return host;
 }
 
 void test_host_close(test_host *host)
 {
-    if (host->state)
-        host->game->destroy(host->state);
-    for (uint32_t i = 0; i < host->table_count; i++)
-        free(host->tables[i].rows);
+    for (uint32_t i = 0; host->host && i < host_state(host->host)->schema.count; i++) {
+        table_free(&host->channels[i].given);
+        free(host->channels[i].rows);
+    }
+    if (host->host)
+        host_close(host->host);
+    free(host->channels);
+    buffer_free(&host->unpacked);
+    settings_free(&host->settings);
+    description_free(&host->description);
     free(host);
 }
 
-void test_host_input(test_host *host, const char *channel, const void *rows, uint32_t count)
+static const struct channel *channel_named(const test_host *host, const char *name)
 {
-    uint32_t index = channel_named(host, channel);
-    publish(&host->services, index, rows, count);
-    host->tables[index].touched = false;
+    struct error error = host->refusal;
+    const struct channel *channel =
+        host->host ? schema_require(&host_state(host->host)->schema, name, &error) : NULL;
+    if (!channel)
+        give_up(&error);
+    return channel;
+}
+
+void test_host_input(test_host *host, const char *name, const void *rows, uint32_t count)
+{
+    const struct channel *channel = channel_named(host, name);
+    struct native *native = &host->channels[channel->index];
+    struct error error;
+    table_clear(&native->given);
+    native->is_given = true;
+    if (channel->kind != CHANNEL_INPUT || count > channel->max_rows)
+        error_set(&error, VERDICT_ERROR, "%s takes no input of %u rows", name, count);
+    else if (layout_pack(host_layout(host->host, channel->index), rows, count, &native->given,
+                         &error))
+        return;
+    give_up(&error);
+}
+
+static void refresh(test_host *host, uint32_t channel)
+{
+    layout_unpack(host_layout(host->host, channel),
+                  &host_state(host->host)->frame.channels[channel], &host->unpacked);
+    memcpy(host->channels[channel].rows, host->unpacked.data, host->unpacked.size);
 }
 
 bool test_host_step(test_host *host)
 {
-    if (host->finished || host->failure[0])
+    if (!host->host || host_state(host->host)->end != END_NONE)
         return false;
 
-    host->services.frame++;
-    expire(host, 0);
-    if (host->setup.pilot)
-        host->game->pilot(host->state, &host->services);
-    host->game->step(host->state, &host->services);
-    expire(host, RTK_INPUT);
+    const struct host_state *state = host_state(host->host);
+    host_begin_frame(host->host);
+    for (uint32_t i = 0; i < state->schema.declared_count; i++) {
+        if (host->channels[i].is_given)
+            host_set_rows(host->host, i, &host->channels[i].given);
+        host->channels[i].is_given = false;
+    }
+    host_settle_inputs(host->host);
+    if (state->schema.pilot)
+        host_pilot(host->host, true);
+    host_step(host->host);
+
+    for (uint32_t i = 0; i < state->schema.declared_count; i++) {
+        if (host->channels[i].rows && state->frame.channels[i].fresh)
+            refresh(host, i);
+    }
     return true;
 }
 
-const void *test_host_rows(const test_host *host, const char *channel, uint32_t *count)
+const void *test_host_rows(const test_host *host, const char *name, uint32_t *count)
 {
-    const table *found = &host->tables[channel_named(host, channel)];
+    const struct channel *channel = channel_named(host, name);
+    struct native *native = &host->channels[channel->index];
+    if (!native->rows) {
+        native->rows =
+            allocate(channel->max_rows, host_layout(host->host, channel->index)->native_size);
+        refresh((test_host *)host, channel->index);
+    }
     if (count)
-        *count = found->count;
-    return found->rows;
+        *count = host_state(host->host)->frame.channels[channel->index].count;
+    return native->rows;
 }
 
 void *test_host_game(const test_host *host)
 {
-    return host->state;
+    return host->host ? host_state(host->host)->game : NULL;
 }
 
 uint64_t test_host_frame(const test_host *host)
 {
-    return host->services.frame;
+    return host->host ? host_state(host->host)->frame.number : 0;
 }
 
 bool test_host_finished(const test_host *host)
 {
-    return host->finished;
+    return host->host && host_state(host->host)->end == END_FINISHED;
 }
 
 const char *test_host_failure(const test_host *host)
 {
-    return host->failure[0] ? host->failure : NULL;
+    if (!host->host)
+        return host->refusal.message;
+    const struct host_state *state = host_state(host->host);
+    return state->end == END_FAILED ? state->failure.message : NULL;
 }

@@ -1,5 +1,6 @@
-/* A host for a game's own tests: it runs the game in process and keeps the last frame's rows as the
- * game's own structs. It records nothing and checks little. */
+/* For a game's own tests: runs it in process under the real host, with the real checks of its
+ * settings and of what it publishes. It shows rows as the game's own structs, and records nothing.
+ */
 #ifndef TESTS_TEST_HOST_H
 #define TESTS_TEST_HOST_H
 
@@ -20,13 +21,15 @@ typedef struct test_setup {
 test_host *test_host_open(const rtk_game *game, test_setup setup);
 void test_host_close(test_host *host);
 
-/* Sets the rows of an input channel for the next frame. With the pilot on, it has the last word. */
+/* Sets the rows of an input channel for the next frame. A pilot replaces them when it changes its
+ * mind. */
 void test_host_input(test_host *host, const char *channel, const void *rows, uint32_t count);
 
 /* Runs one frame. False if the game had already finished or failed. */
 bool test_host_step(test_host *host);
 
-/* The rows of the last frame, in the order published. count may be NULL. */
+/* The rows of the last frame, in key order where they have a key. Only declared fields are set.
+ * They stay at that address, and follow the game. count may be NULL. */
 const void *test_host_rows(const test_host *host, const char *channel, uint32_t *count);
 
 void *test_host_game(const test_host *host);

@@ -182,6 +182,31 @@ def test_a_game_that_needs_the_virtual_clock_is_refused(looping, play):
     assert "RTK_VIRTUAL_CLOCK" in output
 
 
+def test_a_crash_in_save_is_said_to_be_there(retick, toy, play):
+    play(toy(("if (capacity >= sizeof(toy))", "abort(); if (0)")))
+    assert summary(retick) == (64, "crashed")
+    assert "crashed in save(): Aborted" in retick("info", "run.rtk").stdout
+
+
+def test_the_build_id_covers_libraries_as_a_workers_does(retick, toy, compile_game, play):
+    needed, loaded = retick.folder / "libneeded.so", retick.folder / "loaded.so"
+    ids = set()
+    for versions in [(1, 1), (2, 1), (2, 2)]:
+        for library, version in zip([needed, loaded], versions, strict=True):
+            retick.write(library, compile_game(f"int version = {version};").read_bytes())
+        game = toy(
+            on_create=f'dlopen("{loaded}", 2);', flags=("-xnone", "-Wl,--no-as-needed", needed)
+        )
+        play(game, frames=1)
+        embedded = retick.json("info", "run.rtk")["build"]
+        assert (
+            retick.json("info", retick.record(game, "--frames", 1, "--force"))["build"] == embedded
+        )
+        (retick.folder / "run.rtk").unlink()
+        ids.add(embedded)
+    assert len(ids) == 3
+
+
 def test_a_session_needs_no_trace(toy, play):
     assert play(toy(), frames=10, trace="") == (0, "played 10 frames\n")
 
