@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """Whether bisect --hunks finds one changed line among 20 harmless edits. See docs/bisecting.md.
 
-Each mutant changes one line, chosen by the seed, and counts only if a trace catches it. The harmless
-edits lie in its file and in three others: two beside the line itself, and two that rename a function,
-so that their hunks only build together. It is much quicker with ccache.
+Each mutant changes one line, chosen by the seed, and counts only if a trace catches it. The
+harmless edits lie in its file and in three others. Two rename a function, so that their hunks only
+build together. The rest indent a line, two of them beside the mutant. It is quicker with ccache.
 
     tools/benchmarks/hunk_study.py [--seed N] [--mutants N] [--game NAME]... [--doom FOLDER] [BUILD]
 
