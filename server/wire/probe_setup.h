@@ -94,7 +94,7 @@ enum use_kind {
     USE_KINDS,
 };
 
-#define MOST_USES 32 /* of each kind */
+#define MOST_USES 64 /* of each kind */
 #define USE_NAME_BYTES 176
 
 /* In the order of their first use. */

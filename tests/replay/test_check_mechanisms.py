@@ -133,7 +133,7 @@ def test_what_the_game_takes_is_listed_and_is_no_fault_by_itself(retick, toy):
 def test_a_long_list_is_cut_and_says_so(retick, toy):
     code = 'for (int i = 0; i < 99; i++) { char s[400]; sprintf(s, "%0300d", i); getenv(s); }'
     result = check(retick, toy(on_create=code), code=0)
-    assert len(result["uses"]) == 32 and result["notes"][0].endswith("007 and over 24 more")
+    assert len(result["uses"]) == 64 and result["notes"][0].endswith("007 and over 56 more")
 
 
 def test_a_file_that_is_newer_than_the_trace_is_named(retick, toy):

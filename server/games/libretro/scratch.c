@@ -42,7 +42,7 @@ static void remove_if_unclaimed(const char *folder)
     if (lstat(folder, &status) != 0 || !S_ISDIR(status.st_mode) || status.st_uid != geteuid())
         return;
 
-    int claim = open(path, O_RDWR | O_CLOEXEC);
+    int claim = open(path, O_WRONLY | O_CLOEXEC);
     if (claim < 0)
         return;
     if (flock(claim, LOCK_EX | LOCK_NB) == 0)
@@ -65,7 +65,8 @@ static void remove_unclaimed(void)
  * file gets its name only once it is locked. */
 static bool claim_folder(struct scratch *scratch)
 {
-    int file = openat(scratch->folder, "new", O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    int file =
+        openat(scratch->folder, "new", O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR);
     if (file < 0)
         return false;
 
@@ -80,7 +81,7 @@ static bool make_folders(struct scratch *scratch)
 {
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/" PREFIX "XXXXXX", temporary_folder());
-    int folder = mkdtemp(path) ? open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
+    int folder = mkdtemp(path) ? open(path, O_PATH | O_CLOEXEC) : -1;
     if (folder < 0)
         return false;
 

@@ -17,7 +17,8 @@ static int opened(int file, const char *path, int flags)
     if (file >= 0 && (flags & O_DIRECTORY))
         note_use(USE_FOLDER, path);
     else
-        note_file(path, (flags & O_ACCMODE) != O_WRONLY && !(flags & O_TRUNC), file >= 0);
+        note_file(path, (flags & O_ACCMODE) != O_WRONLY && !(flags & (O_TRUNC | O_PATH)),
+                  file >= 0);
     return file;
 }
 

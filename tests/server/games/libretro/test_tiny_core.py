@@ -154,3 +154,20 @@ def test_a_bad_setting_is_explained(retick, record, given, message):
     assert result.returncode != 0
     assert message in result.stderr
     assert not (retick.folder / "run.rtk").exists()
+
+
+def test_a_fork_is_a_clone_that_keeps_the_scratch_folder(retick, record, start_daemon, monkeypatch):
+    scratch = retick.write("tmp/keep", "").parent
+    monkeypatch.setenv("TMPDIR", str(scratch))
+    rom = str(retick.write("game.bin", "R"))
+    peer = start_daemon().connect()
+    parent = peer("create", game="libretro", set={"core": "tiny", "rom": rom})["session"]
+    peer("step", session=parent, frames=50)
+    fork = peer("fork", session=parent)
+    assert "note" not in fork
+
+    peer("close", session=parent)
+    record()
+    assert len(list(scratch.glob("*/roms/game.bin"))) == 1
+    peer("step", session=fork["session"], frames=50)
+    assert retick.verify(peer("close", session=fork["session"])["trace"])["frames"] == 100
