@@ -72,6 +72,20 @@ replay_sources = files(
     'verify/diff.c',
     'verify/rerun.c',
     'verify/verify.c',
+    'why/build.c',
+    'why/comparison.c',
+    'why/guess.c',
+    'why/memory.c',
+    'why/names.c',
+    'why/order.c',
+    'why/origins.c',
+    'why/report.c',
+    'why/search.c',
+    'why/shape.c',
+    'why/stage.c',
+    'why/transplant.c',
+    'why/values.c',
+    'why/walk.c',
 )
 subdir('view')
 replay_sources += view_sources

@@ -11,8 +11,7 @@ struct scope {
 
 static const char *base_name(const char *path)
 {
-    const char *slash = path ? strrchr(path, '/') : NULL;
-    return slash ? slash + 1 : path ? path : "";
+    return path ? basename(path) : "";
 }
 
 static const char *scoped_name(struct debuginfo *info, struct scope scope, const char *name)

@@ -15,5 +15,6 @@ os = declare_dependency(
         'self_copy.c',
         'shared_memory.c',
         'subprocess.c',
+        'tracee.c',
         dependencies: core),
     dependencies: [core, dependency('threads')])

@@ -157,6 +157,10 @@ void link_wait(struct link *link)
 {
     struct pollfd doorbell = {.fd = link->process.doorbell, .events = POLLIN};
     bool sleeps = link_prepare_to_sleep(link);
+    if (link->tracer && link->tracer(link->tracer_context, sleeps)) {
+        empty_doorbell(link);
+        return;
+    }
     if (sleeps && link->hung_up)
         poll(NULL, 0, RUNNER_POLL_MILLISECONDS);
     else if (sleeps)

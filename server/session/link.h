@@ -38,6 +38,11 @@ struct link {
     double silence;
     double last_look;
     uint64_t last_position;
+
+    /* For a worker under ptrace, whose stops must not be taken for its end; or NULL. It waits in
+     * place of link_wait(), if it may, until it lets go of the worker and returns false. */
+    bool (*tracer)(void *context, bool may_sleep);
+    void *tracer_context;
     struct output_totals printed; /* bytes when it last got on; seconds at the last look */
 };
 

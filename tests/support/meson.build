@@ -10,3 +10,4 @@ shared_module('sized', 'sized.c', name_prefix: '', dependencies: public_headers)
 
 shared_module('failing-disk', 'failing_disk.c', name_prefix: '')
 shared_module('looping', 'looping.c', name_prefix: '', dependencies: public_headers)
+shared_module('herd', '../replay/why/herd.c', name_prefix: '', dependencies: public_headers)

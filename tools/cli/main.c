@@ -5,13 +5,17 @@
 #include "git_bisect.h"
 
 static const struct command *const commands[] = {
-    &record_command, &verify_command,  &diff_command,
-    &bless_command,  &audit_command,   &check_command,
-    &debug_command,  &bisect_command,  &explore_command,
-    &shrink_command, &history_command, &merge_command,
-    &info_command,   &dump_command,    &rows_command,
-    &view_command,   &sql_command,     &call_command,
-    &games_command,  &fields_command,  NULL,
+    &record_command, &verify_command,
+    &diff_command,   &bless_command,
+    &audit_command,  &check_command,
+    &why_command,    &debug_command,
+    &bisect_command, &explore_command,
+    &shrink_command, &history_command,
+    &merge_command,  &info_command,
+    &dump_command,   &rows_command,
+    &view_command,   &sql_command,
+    &call_command,   &games_command,
+    &fields_command, NULL,
 };
 
 static const struct program retick = {

@@ -27,4 +27,5 @@ cli_sources = files(
     'terminal.c',
     'verify.c',
     'view.c',
+    'why.c',
 )

@@ -1,0 +1,41 @@
+/* What the steps of why_explain() share. search.c finds the frame in which things went wrong, and
+ * origins.c what went wrong in it. */
+#ifndef WHY_SEARCH_H
+#define WHY_SEARCH_H
+
+#include "order.h"
+
+#define NO_FRAME UINT64_MAX
+
+struct search {
+    struct origins *origins;
+    struct build builds[SIDES];
+    struct comparison comparison;
+
+    struct outcome outcome; /* of the two first runs */
+    uint64_t diverged;      /* the frame in which their outputs first differ, or NO_FRAME */
+    uint64_t last;          /* the last one up to there after which both have their memory */
+
+    uint64_t *ignored; /* groups of changes that have been dealt with */
+    size_t ignored_count;
+    bool cannot_watch;
+};
+
+/* Compares two runs' memories, and drops the changes that are ignored. */
+bool search_compare(struct search *search, const struct run runs[SIDES], struct error *error);
+
+/* The frame in which a run of the earlier build that has been tampered with first gives other
+ * outputs than a plain one: from the given frame, which it has just run, up to `last`. */
+bool search_try(struct search *search, struct run *tampered, uint64_t frame, uint64_t last,
+                uint64_t *moved, struct error *error);
+
+/* Each of these adds to the origins. The first gives at most `most` of those of the stage's frame.
+ * If the effect of them all is EFFECT_MOVES_OUTPUT, it finds out which of them has it. */
+bool add_origins_of_frame(struct search *search, struct stage *stage, enum effect effect,
+                          size_t most, struct error *error);
+
+/* For when no memory tells: where the field that differs was published, or where the game crashed
+ * or hung. */
+void add_origin_of_output(struct search *search, struct stage *stage);
+
+#endif

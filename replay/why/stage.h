@@ -1,0 +1,62 @@
+/* Both builds just before one frame, from where that frame can be run any number of times: plainly,
+ * or under watchpoints. */
+#ifndef WHY_STAGE_H
+#define WHY_STAGE_H
+
+#include "os/tracee.h"
+#include "transplant.h"
+
+enum {
+    DEEPEST_STACK = 64
+};
+
+struct stage {
+    struct build *builds;
+    uint64_t frame;
+    struct transplant transplant; /* what the earlier build is given first */
+    struct run starts[SIDES];     /* closed until they are needed, and for frame 0 */
+};
+
+/* A run whose next frame is the stage's. Close it in any case. */
+bool stage_start(struct stage *stage, enum side side, struct run *run, struct error *error);
+
+/* Runs that frame. */
+bool stage_step(const struct stage *stage, struct run *run, struct error *error);
+
+void stage_close(struct stage *stage);
+
+/* What to watch in a frame. It borrows its pointers. */
+struct watch {
+    const struct placement *placement; /* that all addresses here and in the log are for */
+    struct watched {
+        struct watchpoint point; /* may be a part of the value */
+        uint64_t address;        /* of the value */
+        uint8_t size;
+    } values[WATCHPOINTS];
+
+    /* At this write to the first value, counted from 1, the stack is taken or the transplant
+     * applied. With no value, the stack is taken where the game crashes or hangs. */
+    uint64_t stop_at;
+    const struct transplant *transplant;
+    bool takes_stack;
+};
+
+/* Zeroed is empty. */
+struct watch_log {
+    uint64_t starts[WATCHPOINTS]; /* the values as the frame began */
+    struct hit {
+        int value;     /* which */
+        uint64_t word; /* that it then had */
+        uint64_t code; /* an address in the instruction that wrote it */
+    } * hits;
+    size_t hit_count;
+
+    uint64_t stack[DEEPEST_STACK]; /* an address in each call, the innermost first */
+    size_t depth;
+};
+
+/* Like stage_step(), but it fails only if the game cannot be watched. */
+bool stage_watch(const struct stage *stage, struct run *run, const struct watch *watch,
+                 struct watch_log *log, struct error *error);
+
+#endif

@@ -1,0 +1,243 @@
+"""retick why, on games with one line changed. The expected line is where that text stands."""
+
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+HERE = Path(__file__).parent
+WRONG_WOOL = ("sheep->wool -= 5;", "sheep->wool -= 6;")
+
+
+class Game:
+    """Builds a game of this folder with (old, new) replacements, and asks why it differs."""
+
+    def __init__(self, retick, root, name, flags=("-O2", "-g"), base=(), frames=500):
+        self.retick, self.root, self.name, self.flags, self.base = retick, root, name, flags, base
+        self.old = self.build("old")
+        self.trace = retick.record(self.old, "--frames", frames)
+
+    def build(self, folder, *replacements):
+        self.text = (HERE / self.name).read_text()
+        for old, new in (*self.base, *replacements):
+            assert old in self.text, old
+            self.text = self.text.replace(old, new)
+        source = self.retick.write(f"{folder}/{self.name}", self.text)
+        compiler = ["c++", "-std=c++17"] if source.suffix == ".cpp" else ["cc"]
+        module = source.with_suffix(".so")
+        options = ["-shared", "-fPIC", f"-I{self.root}/proto/include", *self.flags]
+        subprocess.run([*compiler, *options, source, "-o", module], check=True)
+        return module
+
+    def arguments(self, *replacements):
+        return self.trace, "--baseline", self.old, "--game", self.build("new", *replacements)
+
+    def why(self, *replacements, code=1, **options):
+        return self.retick.json("why", *self.arguments(*replacements), code=code, **options)
+
+    def line(self, text):
+        return self.text[: self.text.index(text)].count("\n") + 1
+
+
+@pytest.fixture
+def herd(retick, root):
+    return Game(retick, root, "herd.c")
+
+
+def values(origin):
+    return origin["frame"], origin["name"], origin["expected"], origin["actual"]
+
+
+def writers(origin):
+    return {write["build"]: write["function"] for write in origin["writes"]}
+
+
+@pytest.mark.parametrize("flags", ["-O2 -g", "-O0 -gdwarf-4"])
+def test_it_gives_the_frame_the_value_and_the_line(retick, root, flags):
+    herd = Game(retick, root, "herd.c", flags.split())
+    result = herd.why(WRONG_WOOL)
+    assert result["traces"][0]["first"]["frame"] == 400
+    (origin,) = result["origins"]
+    wool = sum(1 + (2 + frame) % 4 for frame in range(1, 151))
+    assert values(origin) == (150, "game->sheep[2].wool", wool - 5, wool - 6)
+    assert origin["matters"] is True
+
+    write, other = origin["writes"]
+    assert (write["build"], other["build"]) == ("game", "baseline")
+    assert (write["file"], write["line"]) == (str(retick.folder / "new/herd.c"), herd.line("-= 6"))
+    assert [(call["function"], call["line"]) for call in write["stack"]] == [
+        ("scare", herd.line("-= 6")),
+        ("graze", herd.line("scare(&herd")),
+        ("step", herd.line("graze(herd, frame)")),
+    ]
+
+
+def test_the_json_is_verifys_and_the_text_shows_the_source(retick, herd):
+    arguments = herd.arguments(WRONG_WOOL)
+    verified = retick.json("verify", *arguments, code=1)
+    assert verified.items() <= retick.json("why", *arguments, code=1).items()
+    text = retick("why", *arguments, code=1).stdout
+    assert "began in frame 150, in state that is not published" in text
+    assert "| sheep->wool -= 6;" in text
+
+
+@pytest.mark.parametrize(
+    ("new", "name", "before", "after"),
+    [
+        ("sheep->mood = CALM;", "mood", "SCARED", "CALM"),
+        ("sheep->mood = SCARED, sheep->position[1] = 1.25f;", "position[1]", 75, 1.25),
+        ("sheep->mood = SCARED, sheep->is_black = 1;", "is_black", 0, 1),
+        (
+            "sheep->mood = SCARED, sheep->leader = sheep;",
+            "leader",
+            "&game->sheep[0]",
+            "&game->sheep[2]",
+        ),
+    ],
+)
+def test_a_value_is_printed_as_its_type(herd, new, name, before, after):
+    origin = herd.why(("sheep->mood = SCARED;", new))["origins"][0]
+    assert values(origin) == (150, f"game->sheep[2].{name}", before, after)
+
+
+def test_a_write_that_has_gone_is_the_baselines(herd):
+    origin = herd.why(("frame == 150", "frame == 9999"))["origins"][0]
+    assert (origin["frame"], writers(origin)) == (150, {"baseline": "scare"})
+
+
+def test_what_a_void_pointer_leads_to_gets_the_type_that_it_was_allocated_as(herd):
+    origin = herd.why(("->hay -= 1;", "->hay -= 1 + (frame == 33);"))["origins"][0]
+    assert values(origin) == (33, "game->barn->hay", 867, 866)
+
+
+def test_a_wrong_value_from_create_and_one_in_a_table_are_in_frame_0(herd):
+    origin = herd.why(("hay = 900", "hay = 901"))["origins"][0]
+    assert (origin["frame"], writers(origin)) == (0, {"game": "create", "baseline": "create"})
+
+    origin = herd.why(("{1, 2, 3, 4}", "{1, 2, 7, 4}"))["origins"][0]
+    assert (*values(origin), origin["kind"]) == (0, "growth[2]", 3, 7, "initial")
+    assert origin["writes"][0]["line"] == herd.line("{1, 2, 7, 4}")
+
+
+def test_harmless_differences_do_not_come_first(herd):
+    harmless = [("steps += 1", "steps += 2"), ('"baa"', '"moo"')]
+    first, *others = herd.why(WRONG_WOOL, *harmless)["origins"]
+    assert (first["frame"], first["name"], first["matters"]) == (150, "game->sheep[2].wool", True)
+    assert others and not any(origin["matters"] for origin in others)
+
+
+def test_of_the_values_that_go_wrong_in_a_frame_the_first_is_given(retick, root):
+    spread = ("if (frame == SHEARING)", "if (frame == 150)")
+    herd = Game(retick, root, "herd.c", base=[spread])
+    origins = herd.why(WRONG_WOOL)["origins"]
+    assert [origin["name"] for origin in origins] == ["game->sheep[2].wool", "game->sold"]
+
+
+def test_a_new_member_and_a_new_block_cause_no_noise(herd):
+    grown = [
+        ("    int wool;", "    long meals;\n    int wool;"),
+        ("struct herd {", "struct herd {\n    char *diary;"),
+        ("    herd->sheep = calloc", "    herd->diary = malloc(128);\n    herd->sheep = calloc"),
+        ("        herd->sheep[i].wool +=", "herd->sheep[i].meals++;\n herd->sheep[i].wool +="),
+        ("    CALM,\n", "    CALM,\n    SCARED_TOO = 7,\n"),
+    ]
+    assert herd.why(*grown, code=0)["origins"] == []
+    origins = herd.why(*grown, WRONG_WOOL)["origins"]
+    assert [(origin["frame"], origin["name"]) for origin in origins] == [
+        (150, "game->sheep[2].wool")
+    ]
+
+
+def test_on_a_trace_that_matches_it_shows_what_was_touched(herd):
+    result = herd.why(("steps += 1;", "steps += 1 + (frame == 77);"), code=0)
+    assert result["verdict"] == "match"
+    assert [values(origin) for origin in result["origins"]] == [(77, "steps", 77, 78)]
+
+
+def test_a_value_that_is_only_published_is_traced_to_that_call(herd):
+    change = ("row = *herd;", "row = *herd;\n    row.sold += host->frame == 12;")
+    (origin,) = herd.why(change)["origins"]
+    assert (*values(origin), origin["kind"]) == (12, "market.sold", 0, 1, "published")
+    assert writers(origin) == {"game": "report", "baseline": "report"}
+
+
+def test_a_crash_is_traced_to_the_pointer_or_else_to_its_line(herd):
+    result = herd.why(("sheep->mood = SCARED;", "sheep->mood = SCARED, sheep->leader = NULL;"))
+    assert result["verdict"] == "crashed"
+    assert values(result["origins"][0]) == (150, "game->sheep[2].leader", "&game->sheep[0]", "NULL")
+
+    (origin,) = herd.why(("sheep->wool -= 5;", "*(volatile int *)8 = 1;"))["origins"]
+    assert (origin["frame"], origin["kind"]) == (150, "fault")
+    assert origin["writes"][0]["line"] == herd.line("(volatile int *)8")
+
+
+def test_without_debug_information_it_gives_the_block_and_the_function(retick, root):
+    result = Game(retick, root, "herd.c", ["-O0"]).why(WRONG_WOOL)
+    (origin,) = result["origins"]
+    assert origin["frame"] == 150 and origin["name"].endswith("+ 64 bytes")
+    assert writers(origin) == {"game": "scare", "baseline": "scare"}
+    assert "-g" in result["origin_notes"][0]
+
+
+def test_without_ptrace_it_gives_the_frame_and_the_value(herd, compile_game, monkeypatch):
+    refusal = "#include <errno.h>\nlong ptrace() { errno = EPERM; return -1; }"
+    arguments = herd.arguments(WRONG_WOOL)
+    monkeypatch.setenv("LD_PRELOAD", str(compile_game(refusal)))
+    monkeypatch.setenv("ASAN_OPTIONS", "verify_asan_link_order=0")
+    result = herd.retick.json("why", *arguments, code=1)
+    assert [(each["frame"], each["name"], each["writes"]) for each in result["origins"]] == [
+        (150, "game->sheep[2].wool", [])
+    ]
+    assert "ptrace" in result["origin_notes"][0]
+
+
+def test_a_game_with_a_thread_is_replayed_and_its_thread_is_watched(retick, root):
+    helper = """#include <pthread.h>
+        #include <semaphore.h>
+        static sem_t asked, done;
+        static struct sheep *volatile victim;
+        static void *dog(void *unused) { for (;;) { sem_wait(&asked); scare(victim); sem_post(&done); } }
+        static void graze("""
+    start = (
+        "sem_init(&asked, 0, 0); sem_init(&done, 0, 0); pthread_create(&(pthread_t){0}, 0, dog, 0);"
+    )
+    base = [
+        ("static void graze(", helper),
+        ("scare(&herd->sheep[2]);", "victim = herd->sheep + 2, sem_post(&asked), sem_wait(&done);"),
+        ("    steps += 1;", f"if (frame == 1) {{ {start} }}"),
+    ]
+    origin = Game(retick, root, "herd.c", base=base).why(WRONG_WOOL)["origins"][0]
+    assert [call["function"] for call in origin["writes"][0]["stack"]] == ["scare", "dog"]
+
+
+@pytest.mark.usefixtures("plain_build")
+def test_a_game_in_cpp_gets_readable_names(retick, root):
+    horde = Game(retick, root, "horde.cpp", frames=100)
+
+    def first(old, new):
+        origin = horde.why((old, new))["origins"][0]
+        assert origin["writes"][0]["line"] == horde.line(new)
+        return *values(origin), origin["writes"][0]["function"]
+
+    step = "horde::Game::step"
+    assert first("arrows -= 1", "arrows -= 2") == (
+        (30, "game->monsters[0]->arrows", 49, 48, "horde::Archer::act")
+    )
+    assert first("+= 100", "+= 100 + (host->frame == 50)") == (
+        (50, "game->bounties[...].second", 100, 101, step)
+    )
+    longer = "waves.push_back(7), host->frame == 40 ? waves.push_back(7) : void()"
+    assert first("waves.push_back(7)", longer) == (40, "game->waves.size()", 2, 3, step)
+
+
+@pytest.mark.skipif(not shutil.which("gdb"), reason="gdb is not installed")
+@pytest.mark.parametrize(
+    ("change", "text"),
+    [(WRONG_WOOL, "-= 6"), (("steps += 1;", "steps += 1 + (frame == 9);"), "steps += 1 +")],
+)
+def test_debug_stops_at_the_write(retick, root, monkeypatch, change, text):
+    monkeypatch.setenv("ASAN_OPTIONS", "detect_leaks=0")
+    herd = Game(retick, root, "herd.c", ["-O0", "-g"])
+    output = retick("debug", *herd.arguments(change), input="backtrace\n").stdout
+    assert "New value" in output and f"Line {herd.line(text)} of " in output
