@@ -91,7 +91,13 @@ static const rtk_field forecast_fields[] = {
     {RTK_FIELD(forecast, box_max, RTK_F32), .role = RTK_BOX_MAX, .unit = "m"},
 };
 
-void channels_declare(rtk_host *host, uint32_t scenery_rows)
+static const rtk_field tactic_fields[] = {
+    {RTK_FIELD(tactic_row, id, RTK_U8), .role = RTK_KEY},
+    {RTK_FIELD(tactic_row, kind, RTK_U8), .labels = TACTICS},
+    {RTK_FIELD(tactic_row, side, RTK_I8)},
+};
+
+void channels_declare(rtk_host *host, uint32_t scenery_rows, enum revision revision)
 {
     const rtk_channel channels[CHANNELS] = {
         {RTK_CHANNEL("controls", controls, controls_fields, 1), .flags = RTK_INPUT | RTK_HELD},
@@ -105,6 +111,8 @@ void channels_declare(rtk_host *host, uint32_t scenery_rows)
         {RTK_CHANNEL("spin", spin_row, spin_fields, MOST_CARS)},
         {RTK_CHANNEL("lap", lap_row, lap_fields, MOST_CARS)},
         {RTK_CHANNEL("car_forecast", forecast, forecast_fields, MOST_CARS), .forecasts = "car"},
+        {RTK_CHANNEL("tactic", tactic_row, tactic_fields, MOST_CARS)},
     };
-    host->declare(host, FRAME_RATE, channels, CHANNELS);
+    host->declare(host, FRAME_RATE, channels,
+                  revision == REVISION_FIRST ? CHANNEL_TACTIC : CHANNELS);
 }

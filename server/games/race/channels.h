@@ -19,6 +19,7 @@ enum channel {
     CHANNEL_SPIN,
     CHANNEL_LAP,
     CHANNEL_FORECAST,
+    CHANNEL_TACTIC, /* last, since the first revision lacks it */
     CHANNELS,
 };
 
@@ -69,13 +70,19 @@ typedef struct spin_row {
     float speed;
 } spin_row;
 
+typedef struct tactic_row {
+    uint8_t id;
+    uint8_t kind;
+    int8_t side;
+} tactic_row;
+
 typedef struct lap_row {
     uint8_t id;
     uint16_t lap;
     float seconds, best;
 } lap_row;
 
-void channels_declare(rtk_host *host, uint32_t scenery_rows);
+void channels_declare(rtk_host *host, uint32_t scenery_rows, enum revision revision);
 
 /* Publishes the race, its cars and the last frame's events. */
 void publish_world(rtk_host *host, const race *game);

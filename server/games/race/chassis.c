@@ -22,15 +22,17 @@
 #define ENGINE_POWER 240.0f /* W/kg */
 #define REVERSE_FORCE 4.0f
 #define REVERSE_TOP_SPEED 8.0f
-#define BRAKE_FORCE 14.0f
 #define FRONT_BRAKE_SHARE 0.7f
 #define ROLLING_RESISTANCE 0.1f /* at each axle */
 #define DRAG 0.0005f
+#define SLIP_DRAG 0.007f /* a fit, for each m/s² of cornering, squared */
 #define CREEP_SPEED 0.001f
 
 #define FULL_LOCK 0.75f
 #define LOCK_ACCELERATION 16.5f
 #define LOCK_SLIP 0.05f
+
+#define USEFUL_HOLD 0.96f /* of a tire's grip; the rest would take far more slip */
 
 #define WEAR_PER_WORK 4e-5f
 #define GRIP_LOST_TO_WEAR 0.08f
@@ -71,13 +73,34 @@ float chassis_most_acceleration(float speed)
     return REAR_FRICTION * GRAVITY + DRAG * speed * speed;
 }
 
+float chassis_most_thrust(float speed)
+{
+    return rtk_minf(ENGINE_FORCE, ENGINE_POWER / rtk_maxf(speed, 1));
+}
+
+float chassis_resistance(float speed, float cornering)
+{
+    return DRAG * speed * speed + 2 * ROLLING_RESISTANCE + SLIP_DRAG * cornering * cornering;
+}
+
+static float load_transfer(const chassis *body)
+{
+    return body->pitching * (CENTER_OF_MASS_HEIGHT / WHEELBASE);
+}
+
+static float front_grip(const chassis *body)
+{
+    return FRONT_FRICTION * chassis_tire_grip(body->tire_wear) *
+           (GRAVITY / 2 - load_transfer(body));
+}
+
 static float engine(controls input, float forward_speed)
 {
     if (input.reverse) {
         float left_to_gain = rtk_clampf(1 + forward_speed / REVERSE_TOP_SPEED, 0, 1);
         return -input.throttle * REVERSE_FORCE * left_to_gain;
     }
-    return input.throttle * rtk_minf(ENGINE_FORCE, ENGINE_POWER / rtk_maxf(forward_speed, 1));
+    return input.throttle * chassis_most_thrust(forward_speed);
 }
 
 /* What driving and braking take from a tire's grip is not there to hold it sideways. */
@@ -131,18 +154,17 @@ void chassis_step(chassis *body, controls input, float lateral_grip)
     vec2 velocity = into_frame(body->forward, body->velocity);
     vec2 wheels = vec2_unit((vec2){1, input.steer * chassis_steering_lock(vec2_length(velocity))});
     float swing = body->yaw_rate * AXLE_DISTANCE;
-    float transfer = body->pitching * (CENTER_OF_MASS_HEIGHT / WHEELBASE);
     float tires = chassis_tire_grip(body->tire_wear);
 
     axle front = {
         .velocity = into_frame(wheels, (vec2){velocity.x, velocity.y + swing}),
-        .grip = FRONT_FRICTION * tires * (GRAVITY / 2 - transfer),
+        .grip = front_grip(body),
         .saturating_slip = FRONT_SATURATING_SLIP,
         .brake = input.brake * BRAKE_FORCE * FRONT_BRAKE_SHARE,
     };
     axle rear = {
         .velocity = {velocity.x, velocity.y - swing},
-        .grip = REAR_FRICTION * tires * (GRAVITY / 2 + transfer),
+        .grip = REAR_FRICTION * tires * (GRAVITY / 2 + load_transfer(body)),
         .saturating_slip = REAR_SATURATING_SLIP,
         .drive = engine(input, velocity.x),
         .brake = input.brake * BRAKE_FORCE * (1 - FRONT_BRAKE_SHARE),
@@ -154,6 +176,21 @@ void chassis_step(chassis *body, controls input, float lateral_grip)
 
     at_front = out_of_frame(wheels, at_front);
     integrate(body, vec2_move(at_front, at_rear, 1), (at_front.y - at_rear.y) * AXLE_DISTANCE);
+}
+
+/* tire_force(), backwards. */
+float chassis_steer_for(const chassis *body, float force, float brake)
+{
+    float grip = front_grip(body);
+    float along = rtk_minf(brake * BRAKE_FORCE * FRONT_BRAKE_SHARE, grip * MOST_TRACTION);
+    float hold = sqrtf(grip * grip - along * along);
+    float share = rtk_clampf(force / hold, -USEFUL_HOLD, USEFUL_HOLD);
+    float slip = FRONT_SATURATING_SLIP * share / sqrtf(1 - share * share);
+
+    vec2 velocity = into_frame(body->forward, body->velocity);
+    float sideways = velocity.y + body->yaw_rate * AXLE_DISTANCE;
+    float heading = sideways / rtk_maxf(velocity.x, 1);
+    return rtk_clampf((heading + slip) / chassis_steering_lock(vec2_length(velocity)), -1, 1);
 }
 
 void chassis_push(chassis *body, vec2 arm, vec2 impulse)

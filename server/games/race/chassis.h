@@ -10,7 +10,8 @@
 #define FRAME_SECONDS (1.0f / FRAME_RATE)
 
 #define WHEELBASE 2.6f
-#define YAW_INERTIA 1.7f /* divided by the mass, in square meters */
+#define BRAKE_FORCE 14.0f /* m/s², at full pedal */
+#define YAW_INERTIA 1.7f  /* divided by the mass, in square meters */
 
 /* The body is a capsule: all that is within its radius of a spine along its middle. */
 #define BODY_RADIUS 0.95f
@@ -45,6 +46,16 @@ void chassis_push(chassis *body, vec2 arm, vec2 impulse);
 /* The tangent of the front wheels' angle at full steer. It shrinks with speed, so that steer is
  * about the share of the grip that a driver asks for. */
 float chassis_steering_lock(float speed);
+
+/* The steer at which the front tires push the car to the left with some m/s², or with all that is
+ * worth asking of them. That is for a healthy car on pavement, with the brake at `brake`. */
+float chassis_steer_for(const chassis *body, float force, float brake);
+
+/* What full throttle gives, in m/s². */
+float chassis_most_thrust(float speed);
+
+/* About what slows a car that coasts, in m/s²: air, rolling, and tires that slip in a bend. */
+float chassis_resistance(float speed, float cornering);
 
 /* How much the rear axle slides: 0 when it rolls straight, 1 when it goes sideways. */
 float chassis_slip(const chassis *body, float speed);

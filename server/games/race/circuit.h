@@ -13,6 +13,23 @@
 /* The most that a barrier moves in or out for each meter along the line. */
 #define STEEPEST_BARRIER 0.2f
 
+enum line {
+    LINE_RACING,
+    LINE_LEFT,
+    LINE_RIGHT,
+    LINES,
+};
+
+/* Where a line of line.h passes a station. */
+typedef struct waypoint {
+    float offset;
+    vec2 tangent;
+    float curvature;
+    float step;    /* meters to the next */
+    float speed;   /* the most that is planned */
+    float braking; /* m/s², from here to the next */
+} waypoint;
+
 typedef struct station {
     vec2 position;
     vec2 tangent;
@@ -21,6 +38,8 @@ typedef struct station {
     float barrier[SIDES]; /* from the line to the barrier */
     float planned_speed;  /* see route_plan() */
     bool dirt;
+    int apex; /* the station at which the racing line is next done slowing down */
+    waypoint lines[LINES];
 } station;
 
 typedef struct circuit {

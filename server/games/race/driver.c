@@ -3,10 +3,12 @@
 #include <retick/math.h>
 #include <retick/random.h>
 
+#include "racing.h"
 #include "route.h"
 #include "traffic.h"
 
-#define LEAST_BOLDNESS 0.93f
+#define LEAST_BOLDNESS 0.975f
+#define FIRST_LEAST_BOLDNESS 0.93f
 #define WIDEST_FAVORITE_LANE 1.5f
 #define TRAFFIC_HOLD_SECONDS 0.18f
 
@@ -19,10 +21,11 @@ enum {
     FRAMES_BEFORE_RECOVERY = FRAME_RATE * 8,
 };
 
-void driver_hire(driver *mind, uint64_t seed, int id, const car *self)
+void driver_hire(driver *mind, uint64_t seed, int id, const car *self, enum revision revision)
 {
     rtk_random random = rtk_random_seed(seed, (uint64_t)id);
-    mind->boldness = rtk_random_between(&random, LEAST_BOLDNESS, 1);
+    float least = revision == REVISION_FIRST ? FIRST_LEAST_BOLDNESS : LEAST_BOLDNESS;
+    mind->boldness = rtk_random_between(&random, least, 1);
     mind->favorite_lane = rtk_random_between(&random, -WIDEST_FAVORITE_LANE, WIDEST_FAVORITE_LANE);
     driver_start_afresh(mind, self);
 }
@@ -87,7 +90,8 @@ static controls limit_pace(driver *mind, const outlook *view, const car *self, d
         .surface_grip = self->surface.grip,
         .impact_grip = self->damage.grip,
     };
-    pace_result result = pace_limit(made->command, sample, mind->pace_hold, FRAME_SECONDS);
+    pace_result result =
+        pace_limit(view->pace, made->command, sample, mind->pace_hold, FRAME_SECONDS);
     mind->pace_hold = result.hold;
     made->pace_reason = (uint8_t)result.reason;
     made->pace_target = result.target;
@@ -112,6 +116,50 @@ static void pass(decision *made, enum stage stage, controls command)
     made->brake[stage] = command.brake;
 }
 
+/* Stages 2 and 3 along the center line, well within the tires' grip. */
+static void drive_carefully(driver *mind, const outlook *view, const car *self, const traffic *seen,
+                            bool backing, decision *made)
+{
+    const station *road = &view->track->stations[self->at.station];
+    float lane = traffic_lane(seen, self, road, mind->favorite_lane);
+    float speed = self->finished ? 0 : route_speed(view->track, self) * mind->boldness;
+    pass(made, STAGE_ROUTE,
+         backing ? route_back_out(self, lane) : route_follow(view->track, self, lane, speed));
+    pass(made, STAGE_GRIP, route_ease_for_grip(made->command, self, speed));
+}
+
+/* The same at the limit, on the line that its tactic calls for. False if that is to be careful. */
+static bool drive_flat_out(driver *mind, const outlook *view, int id, const traffic *seen,
+                           decision *made)
+{
+    const car *self = &view->all->cars[id];
+    situation now = {view->track, self, seen, view->seed * MOST_CARS + (uint64_t)id, view->lunges};
+    mind->wish = tactics_choose(mind->wish, &now);
+    mind->lane = tactics_change_lane(mind->lane, mind->wish, self);
+    if (mind->wish.tactic == TACTIC_CAREFUL)
+        return false;
+
+    demand asked = racing_demand(&now, mind->wish, mind->lane, mind->boldness);
+    pass(made, STAGE_ROUTE, racing_follow(self, asked));
+    pass(made, STAGE_GRIP, racing_ease_for_grip(made->command, self, asked));
+    return true;
+}
+
+/* Stages 2 and 3. Returns the manner in which it drives, and has looked at the traffic. */
+static const manner *drive(driver *mind, const outlook *view, int id, traffic *seen, decision *made)
+{
+    const car *self = &view->all->cars[id];
+    bool backing = backs_out(mind, self);
+    if (view->revision > REVISION_FIRST && !backing) {
+        traffic_observe(seen, view->all, id, &racing_manner);
+        if (drive_flat_out(mind, view, id, seen, made))
+            return mind->wish.tactic == TACTIC_LUNGE ? &lunging_manner : &racing_manner;
+    }
+    traffic_observe(seen, view->all, id, &careful_manner);
+    drive_carefully(mind, view, self, seen, backing, made);
+    return &careful_manner;
+}
+
 void driver_decide(driver *mind, const outlook *view, int id, decision *made)
 {
     const car *self = &view->all->cars[id];
@@ -124,19 +172,11 @@ void driver_decide(driver *mind, const outlook *view, int id, decision *made)
     pass(made, STAGE_GATES, (controls){.throttle = 1});
 
     traffic seen;
-    traffic_observe(&seen, view->all, id);
-    const station *road = &view->track->stations[self->at.station];
-    float lane = traffic_lane(&seen, self, road, mind->favorite_lane);
-    float speed = self->finished ? 0 : route_speed(view->track, self) * mind->boldness;
     made->wants_recovery = gives_up(mind, self);
-    pass(made, STAGE_ROUTE,
-         backs_out(mind, self) ? route_back_out(self, lane)
-                               : route_follow(view->track, self, lane, speed));
+    const manner *way = drive(mind, view, id, &seen, made);
+    pass(made, STAGE_PACE, view->pace ? limit_pace(mind, view, self, made) : made->command);
 
-    pass(made, STAGE_GRIP, route_ease_for_grip(made->command, self, speed));
-    pass(made, STAGE_PACE, view->surface_pace ? limit_pace(mind, view, self, made) : made->command);
-
-    float brake = made->command.reverse ? 0 : traffic_brake(&seen, self);
+    float brake = made->command.reverse ? 0 : traffic_brake(&seen, self, way);
     pass(made, STAGE_TRAFFIC, brake > 0 ? with_brake(made->command, brake) : made->command);
     pass(made, STAGE_HOLD, hold_traffic_brake(mind, made->command, brake));
 }

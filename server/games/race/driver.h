@@ -5,6 +5,12 @@
 
 #include "field.h"
 #include "pace.h"
+#include "tactics.h"
+
+enum revision {
+    REVISION_FIRST = 1, /* drivers are always careful, and differ more */
+    REVISION_NEWEST,
+};
 
 enum stage {
     STAGE_GATES,
@@ -23,12 +29,16 @@ typedef struct driver {
     float pace_hold;    /* seconds left */
     float traffic_hold; /* seconds left */
     float held_brake;
+    float lane; /* of line.h */
 
     double milestone; /* the progress at which it last got somewhere */
     uint32_t frames_since_milestone;
     uint32_t frames_standing;
     uint32_t frames_to_back;
+    intention wish;
 } driver;
+
+_Static_assert(sizeof(driver) == 48, "the snapshots of every revision load");
 
 /* All that a driver can see. */
 typedef struct outlook {
@@ -36,7 +46,10 @@ typedef struct outlook {
     const field *all;
     uint32_t clock; /* of the frame being decided */
     bool racing;
-    bool surface_pace;
+    const pace_rules *pace; /* NULL for no stage 4 */
+    enum revision revision;
+    uint64_t seed;
+    float lunges; /* see tactics.h */
 } outlook;
 
 typedef struct decision {
@@ -48,7 +61,7 @@ typedef struct decision {
 } decision;
 
 /* Each seed and id make another driver. */
-void driver_hire(driver *mind, uint64_t seed, int id, const car *self);
+void driver_hire(driver *mind, uint64_t seed, int id, const car *self, enum revision revision);
 
 void driver_decide(driver *mind, const outlook *view, int id, decision *made);
 

@@ -1,50 +1,24 @@
-/* The race as a retick game: its settings and callbacks. */
+/* The race as a retick game: its callbacks. */
 #include <retick/game.h>
-#include <retick/math.h>
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "channels.h"
 #include "forecast.h"
 #include "scenery.h"
+#include "settings.h"
 #include "snapshot.h"
-#include "tracks.h"
 
-enum {
-    MOST_LAPS = 10000
-};
-
-static const rtk_setting settings[] = {
-    {"circuit", RTK_FILE, .help = "a center line as CSV, raced on in place of the built-in track"},
-    {"track", RTK_TEXT, "dirt", .help = "the built-in circuit", .labels = TRACK_NAMES},
-    {"cars", RTK_I32, "8", .help = "how many cars, car 0 included", .min = 1, .max = MOST_CARS},
-    {"laps", RTK_I32, "3", .help = "how many laps to the finish", .min = 1, .max = MOST_LAPS},
-    {"surface_pace", RTK_BOOL, "on", .help = "drivers slow down for dirt and for damage"},
-};
-
-static bool load_circuit(circuit *track, rtk_host *host, rtk_refusal *refusal)
+static bool declare_with_scenery(const race *game, rtk_host *host)
 {
-    size_t size;
-    const void *csv = host->file(host, "circuit", &size);
-    if (csv)
-        return circuit_read(track, csv, size, refusal);
-
-    const char *built_in = track_named(host->text(host, "track"));
-    if (!built_in)
-        return rtk_refuse(refusal, "track must be one of %s", TRACK_NAMES);
-    return circuit_read(track, built_in, strlen(built_in), refusal);
-}
-
-static bool declare_with_scenery(const circuit *track, rtk_host *host)
-{
+    const circuit *track = &game->track;
     uint32_t count = scenery_draw(track, NULL);
     scenery_row *rows = calloc(count, sizeof(*rows));
     if (!rows)
         return false;
 
     scenery_draw(track, rows);
-    channels_declare(host, count);
+    channels_declare(host, count, game->revision);
     host->publish(host, CHANNEL_SCENERY, rows, count);
     free(rows);
     return true;
@@ -62,18 +36,13 @@ static void *create(rtk_host *host)
 {
     rtk_refusal refusal = {"out of memory"};
     race *game = calloc(1, sizeof(*game));
-    if (!game || !load_circuit(&game->track, host, &refusal) ||
-        !declare_with_scenery(&game->track, host)) {
+    if (!game || !settings_read(game, host, &refusal) || !race_line_up(game) ||
+        !declare_with_scenery(game, host)) {
         host->fail(host, refusal.reason);
         destroy(game);
         return NULL;
     }
 
-    game->seed = host->seed;
-    game->car_count = rtk_to_int(host->number(host, "cars"));
-    game->laps = (uint32_t)rtk_to_int(host->number(host, "laps"));
-    game->surface_pace = host->number(host, "surface_pace") != 0;
-    race_line_up(game);
     publish_world(host, game);
     return game;
 }
@@ -120,9 +89,10 @@ const rtk_game *retick_game(void)
 {
     static const rtk_game game = {
         RTK_GAME("race"),
-        .summary = "Cars on a circuit, with rivals that slow for dirt and for their own damage",
-        .settings = settings,
-        .setting_count = sizeof(settings) / sizeof(settings[0]),
+        .summary =
+            "Cars on a circuit, with rivals that race each other and slow for dirt and damage",
+        .settings = race_settings,
+        .setting_count = SETTING_COUNT,
         .create = create,
         .step = step,
         .destroy = destroy,

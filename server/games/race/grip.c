@@ -3,7 +3,6 @@
 #include <retick/math.h>
 
 #define LEAST_IMPACT_SPEED 2.0f
-#define GRIP_LOST_PER_SPEED 0.004f
 
 void surface_sample(surface_state *surface, bool dirt)
 {
@@ -16,7 +15,7 @@ void surface_sample(surface_state *surface, bool dirt)
     surface->grip = surface_grip_on(dirt);
 }
 
-bool damage_sample(damage_state *damage, float closing_speed)
+bool damage_sample(damage_state *damage, float closing_speed, float grip_lost_per_speed)
 {
     if (damage->frames_immune > 0) {
         damage->frames_immune--;
@@ -25,7 +24,7 @@ bool damage_sample(damage_state *damage, float closing_speed)
     if (closing_speed < LEAST_IMPACT_SPEED)
         return false;
 
-    damage->grip = rtk_maxf(damage->grip - closing_speed * GRIP_LOST_PER_SPEED, LEAST_IMPACT_GRIP);
+    damage->grip = rtk_maxf(damage->grip - closing_speed * grip_lost_per_speed, LEAST_IMPACT_GRIP);
     damage->frames_immune = FRAMES_BETWEEN_IMPACTS;
     return true;
 }

@@ -7,6 +7,8 @@
 
 #define DIRT_GRIP 0.72f
 #define LEAST_IMPACT_GRIP 0.856f
+#define GRIP_LOST_PER_SPEED 0.012f
+#define FIRST_GRIP_LOST_PER_SPEED 0.004f /* in the first revision */
 
 enum {
     FRAMES_TO_CONFIRM_DIRT = 6,
@@ -30,7 +32,7 @@ void surface_sample(surface_state *surface, bool dirt);
 
 /* Takes one frame's hardest contact, as its closing speed or 0. True if it was accepted: a touch is
  * not, nor is the rest of a crash that has already been counted. */
-bool damage_sample(damage_state *damage, float closing_speed);
+bool damage_sample(damage_state *damage, float closing_speed, float grip_lost_per_speed);
 
 static inline float surface_grip_on(bool dirt)
 {

@@ -22,6 +22,18 @@ enum pace_reason {
 };
 #define PACE_REASONS "unchanged|dirt_brake|dirt_cap|damage_brake|damage_cap|held|launch|invalid"
 
+/* The numbers of the rule, in m/s unless they say otherwise. Each is a setting of the game. */
+typedef struct pace_rules {
+    float dirt_fastest, dirt_slowest;
+    float damaged_fastest, damaged_slowest;
+    float damaged_grip; /* at or below which a car counts as damaged; 0 for never */
+    float corner_steer; /* from which on it counts as cornering */
+    float overspeed_margin;
+    float hold_seconds;
+    float launch_speed;
+    float capped_throttle;
+} pace_rules;
+
 typedef struct pace_sample {
     uint32_t age; /* in frames; only 1, the previous frame, is fresh */
     float speed;
@@ -38,7 +50,8 @@ typedef struct pace_result {
     float hold;   /* seconds for which the brake stays on: pass it to the next call */
 } pace_result;
 
-pace_result pace_limit(controls command, pace_sample sample, float hold, float frame_seconds);
+pace_result pace_limit(const pace_rules *rules, controls command, pace_sample sample, float hold,
+                       float frame_seconds);
 
 /* No throttle, and at least this much brake. */
 static inline controls with_brake(controls command, float brake)

@@ -75,6 +75,11 @@ void publish_drivers(rtk_host *host, const race *game)
         row->steer = made->command.steer;
         memcpy(row->throttle, made->throttle, sizeof(row->throttle));
         memcpy(row->brake, made->brake, sizeof(row->brake));
+
+        intention wish = game->state.drivers[id].wish;
+        if (game->news[id].changed_tactic)
+            host->publish(host, CHANNEL_TACTIC, &(tactic_row){(uint8_t)id, wish.tactic, wish.side},
+                          1);
     }
     host->publish(host, CHANNEL_DRIVER, rows, (uint32_t)game->car_count);
 }

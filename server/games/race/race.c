@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "laps.h"
+#include "line.h"
 #include "recovery.h"
 #include "route.h"
 
@@ -16,13 +17,14 @@ static void reset(race *game)
     memset(state, 0, sizeof(*state)); /* padding too, so that equal races have equal snapshots */
     field_line_up(&state->all, &game->track, game->car_count);
     for (int id = 0; id < game->car_count; id++)
-        driver_hire(&state->drivers[id], game->seed, id, &state->all.cars[id]);
+        driver_hire(&state->drivers[id], game->seed, id, &state->all.cars[id], game->revision);
 }
 
-void race_line_up(race *game)
+bool race_line_up(race *game)
 {
     route_plan(&game->track);
     reset(game);
+    return game->revision == REVISION_FIRST || line_plan(&game->track);
 }
 
 enum phase race_phase(const race *game)
@@ -47,7 +49,10 @@ static outlook look_out(const race *game)
         .all = &game->state.all,
         .clock = game->state.clock + 1,
         .racing = race_phase(game) == PHASE_RACING,
-        .surface_pace = game->surface_pace,
+        .pace = game->surface_pace ? &game->pace : NULL,
+        .revision = game->revision,
+        .seed = game->seed,
+        .lunges = game->lunges,
     };
 }
 
@@ -90,12 +95,14 @@ static void recover(race *game, int id)
     driver_start_afresh(&game->state.drivers[id], &all->cars[id]);
 }
 
-static void measure(car *self, const circuit *track, impact hardest, car_news *news)
+static void measure(car *self, const race *game, impact hardest, car_news *news)
 {
+    float frailty =
+        game->revision == REVISION_FIRST ? FIRST_GRIP_LOST_PER_SPEED : GRIP_LOST_PER_SPEED;
     self->speed = vec2_length(self->body.velocity);
     self->slip = chassis_slip(&self->body, self->speed);
-    surface_sample(&self->surface, circuit_is_dirt(track, self->at));
-    if (damage_sample(&self->damage, hardest.closing_speed))
+    surface_sample(&self->surface, circuit_is_dirt(&game->track, self->at));
+    if (damage_sample(&self->damage, hardest.closing_speed, frailty))
         news->contact = hardest;
 
     news->began_to_spin = !self->spinning && self->slip > SPIN_SLIP;
@@ -130,7 +137,7 @@ static void move_cars(race *game, controls player)
     impact hardest[MOST_CARS];
     contacts_resolve(all, &game->track, hardest);
     for (int id = 0; id < game->car_count; id++)
-        measure(&all->cars[id], &game->track, hardest[id], &game->news[id]);
+        measure(&all->cars[id], game, hardest[id], &game->news[id]);
 }
 
 void race_step(race *game, controls player, const uint8_t *actions, uint32_t action_count)
@@ -140,8 +147,12 @@ void race_step(race *game, controls player, const uint8_t *actions, uint32_t act
     bool player_wants_recovery = take_actions(game, actions, action_count);
 
     outlook view = look_out(game);
-    for (int id = 0; id < game->car_count; id++)
-        driver_decide(&state->drivers[id], &view, id, &game->decisions[id]);
+    for (int id = 0; id < game->car_count; id++) {
+        driver *mind = &state->drivers[id];
+        uint8_t tactic = mind->wish.tactic;
+        driver_decide(mind, &view, id, &game->decisions[id]);
+        game->news[id].changed_tactic = mind->wish.tactic != tactic;
+    }
 
     for (int id = 0; id < game->car_count; id++) {
         if (id == PLAYER ? player_wants_recovery : game->decisions[id].wants_recovery)

@@ -45,6 +45,7 @@ typedef struct car_news {
     float lap_seconds; /* if it completed one */
     uint8_t recovery;
     bool began_to_spin;
+    bool changed_tactic;
 } car_news;
 
 typedef struct race {
@@ -54,6 +55,9 @@ typedef struct race {
     int car_count;
     uint32_t laps;
     bool surface_pace;
+    pace_rules pace;
+    float lunges;
+    enum revision revision;
 
     race_state state;
 
@@ -62,8 +66,9 @@ typedef struct race {
     car_news news[MOST_CARS];
 } race;
 
-/* Call once the settings are filled in. Every session starts here, a replay too. */
-void race_line_up(race *game);
+/* Call once the settings are filled in. Every session starts here, a replay too. False if out of
+ * memory. */
+bool race_line_up(race *game);
 
 /* Runs one frame: the player's actions in their order, the drivers, then the world. */
 void race_step(race *game, controls player, const uint8_t *actions, uint32_t action_count);

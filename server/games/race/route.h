@@ -1,4 +1,4 @@
-/* Stages 2 and 3 of the driver: following the circuit, and staying within the tires' grip. */
+/* Stages 2 and 3 of a careful driver: following the center line, well within the tires' grip. */
 #ifndef RACE_ROUTE_H
 #define RACE_ROUTE_H
 

@@ -1,5 +1,6 @@
 #include "snapshot.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct snapshot {
@@ -40,6 +41,11 @@ static bool is_sound_car(const car *self, const circuit *track)
            is_bool(&self->finished) && is_bool(&self->spinning) && is_bool(&self->surface.on_dirt);
 }
 
+static bool is_sound_driver(const driver *mind)
+{
+    return mind->wish.tactic < TACTIC_COUNT && abs(mind->wish.side) <= 1 && fabsf(mind->lane) <= 1;
+}
+
 static bool is_sound(const race_state *state, const race *game)
 {
     const field *all = &state->all;
@@ -47,7 +53,7 @@ static bool is_sound(const race_state *state, const race *game)
         return false;
 
     for (int id = 0; id < all->count; id++) {
-        if (!is_sound_car(&all->cars[id], &game->track))
+        if (!is_sound_car(&all->cars[id], &game->track) || !is_sound_driver(&state->drivers[id]))
             return false;
     }
     return is_order_of(all->around_lap, all->count) && is_order_of(all->slot, all->count) &&

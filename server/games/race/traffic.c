@@ -12,18 +12,25 @@
 
 #define LEAST_SIGHT 25.0f
 #define SIGHT_PER_SPEED_SQUARED 0.07f
-#define FOLLOWING_SECONDS 0.25f
-#define PLANNED_BRAKING 7.5f
-#define BRAKE_PER_EXCESS_SPEED 0.3f
 #define DRIFT_SECONDS 0.5f
 
 #define PULL_OUT_GAP 16.0f
 #define PULL_OUT_SECONDS 4.0f
-#define OBSTACLE_SPEED 3.0f /* a slower car is passed over the dirt, if need be */
+
+#define OVERLAP 5.0f
+#define OVERLAP_SECONDS 0.5f
+#define NOSE_TO_TAIL 1.5f /* cars nearer than this across the road are one behind the other */
+#define MIRROR_SIGHT 30.0f
 
 enum {
     MOST_BEHIND = 2
 };
+
+const manner careful_manner = {ALONGSIDE, 0.25f, 7.5f, 0.3f};
+const manner racing_manner = {MIRROR_SIGHT, 0.1f, 11, 0.5f};
+
+/* No car brakes like that: a lunge gambles on the car ahead being gone in time. */
+const manner lunging_manner = {MIRROR_SIGHT, 0, 50, 0.5f};
 
 static neighbor measure(const car *other, float gap)
 {
@@ -32,6 +39,7 @@ static neighbor measure(const car *other, float gap)
         .offset = other->at.offset,
         .speed = vec2_dot(other->at.tangent, other->body.velocity),
         .drift = vec2_cross(other->at.tangent, other->body.velocity),
+        .cornering = other->speed * other->body.yaw_rate,
     };
 }
 
@@ -41,7 +49,7 @@ static inline void look(traffic *seen, const field *all, scan cursor, float furt
         seen->near[seen->count++] = measure(&all->cars[cursor.id], cursor.gap * cursor.direction);
 }
 
-void traffic_observe(traffic *seen, const field *all, int id)
+void traffic_observe(traffic *seen, const field *all, int id, const manner *way)
 {
     const car *self = &all->cars[id];
     seen->count = 0;
@@ -49,8 +57,24 @@ void traffic_observe(traffic *seen, const field *all, int id)
         return;
 
     float sight = LEAST_SIGHT + SIGHT_PER_SPEED_SQUARED * self->speed * self->speed;
-    look(seen, all, field_scan(all, id, BEHIND), ALONGSIDE, MOST_BEHIND);
+    look(seen, all, field_scan(all, id, BEHIND), way->rear_sight, MOST_BEHIND);
     look(seen, all, field_scan(all, id, AHEAD), sight, MOST_NEIGHBORS);
+}
+
+const neighbor *traffic_nearest(const traffic *seen, enum direction direction)
+{
+    for (int i = 0; i < seen->count; i++) {
+        if (seen->near[i].gap * direction > 0)
+            return &seen->near[i];
+    }
+    return NULL;
+}
+
+bool traffic_is_alongside(const neighbor *other, const car *self)
+{
+    float soon = other->gap + (other->speed - self->speed) * OVERLAP_SECONDS;
+    return rtk_minf(other->gap, soon) < OVERLAP && rtk_maxf(other->gap, soon) > -OVERLAP &&
+           fabsf(other->offset - self->at.offset) > NOSE_TO_TAIL;
 }
 
 static float edge_margin(const car *self)
@@ -120,7 +144,7 @@ static bool is_in_the_way(const neighbor *other, const neighbor *own, const car 
     return rtk_minf(now, soon) < IN_THE_WAY && rtk_maxf(now, soon) > -IN_THE_WAY;
 }
 
-float traffic_brake(const traffic *seen, const car *self)
+float traffic_brake(const traffic *seen, const car *self, const manner *way)
 {
     neighbor own = measure(self, 0);
     float excess = 0;
@@ -130,10 +154,10 @@ float traffic_brake(const traffic *seen, const car *self)
             continue;
 
         /* The speed from which this car stops in time, should the other one brake to a halt. */
-        float room = other->gap - STANDING_GAP - own.speed * FOLLOWING_SECONDS;
+        float room = other->gap - STANDING_GAP - own.speed * way->gap_seconds;
         float leading = rtk_maxf(other->speed, 0);
-        float safe = sqrtf(rtk_maxf(leading * leading + 2 * PLANNED_BRAKING * room, 0));
+        float safe = sqrtf(rtk_maxf(leading * leading + 2 * way->braking * room, 0));
         excess = rtk_maxf(excess, own.speed - safe);
     }
-    return rtk_minf(excess * BRAKE_PER_EXCESS_SPEED, 1);
+    return rtk_minf(excess * way->brake_gain, 1);
 }

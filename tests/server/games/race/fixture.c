@@ -9,14 +9,22 @@
 
 #include "test.h"
 
+const pace_rules usual_pace = {19, 13, 28, 18.5f, 0.95f, 0.35f, 1.8f, 0.12f, 6.5f, 0.45f};
+
 race *start_race(const char *csv, int cars, uint64_t seed)
 {
     race *game = malloc(sizeof(*game));
-    *game = (race){.seed = seed, .car_count = cars, .laps = 2, .surface_pace = true};
+    *game = (race){.seed = seed,
+                   .car_count = cars,
+                   .laps = 2,
+                   .surface_pace = true,
+                   .pace = usual_pace,
+                   .lunges = 0.25f,
+                   .revision = REVISION_NEWEST};
     rtk_refusal refusal;
     EXPECT(circuit_read(&game->track, csv, strlen(csv), &refusal), "%s", refusal.reason);
 
-    race_line_up(game);
+    ck_assert(race_line_up(game));
     while (race_phase(game) == PHASE_COUNTDOWN)
         race_step(game, (controls){0}, NULL, 0);
     return game;

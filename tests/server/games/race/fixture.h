@@ -10,6 +10,9 @@
 /* Its first straight runs along the x axis from -1000 to 1000, with barriers 14 m to each side. */
 #define RUNWAY HEADER "0,0,6,6\n1100,0,6,6\n1100,300,6,6\n-1100,300,6,6\n-1100,0,6,6\n"
 
+/* The defaults, as docs/race.md gives them. */
+extern const pace_rules usual_pace;
+
 /* A race of two laps with surface pace on, at the start signal. */
 race *start_race(const char *csv, int cars, uint64_t seed);
 void end_race(race *game);

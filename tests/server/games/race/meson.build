@@ -7,6 +7,8 @@ suites += {'race': [files(
     'test_forecast.c',
     'test_game.c',
     'test_grip.c',
+    'test_line.c',
     'test_pace.c',
     'test_racing.c',
+    'test_tactics.c',
 ), race]}

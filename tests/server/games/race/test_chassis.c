@@ -1,3 +1,4 @@
+#include <retick/math.h>
 #include <retick/random.h>
 
 #include "chassis.h"
@@ -96,4 +97,25 @@ TEST(no_controls_exceed_the_stated_acceleration)
         float acceleration = vec2_length(vec2_sub(body.velocity, before)) * FRAME_RATE;
         EXPECT(acceleration <= chassis_most_acceleration(vec2_length(before)), "frame %d", frame);
     }
+}
+
+/* The sideways acceleration that full lock settles to, with the throttle holding the speed. */
+static float steady_cornering(float speed)
+{
+    chassis body = rolling(speed);
+    for (int frame = 0; frame < 20 * FRAME_RATE; frame++) {
+        float throttle = rtk_clampf(speed - vec2_length(body.velocity), 0, 1);
+        body.tire_wear = 0;
+        chassis_step(&body, (controls){throttle, rtk_minf(frame / 300.0f, 1), 0, false}, 1);
+    }
+    return vec2_length(body.velocity) * body.yaw_rate;
+}
+
+/* tools/benchmarks/race_study.py gives its point mass this limit. */
+TEST(a_car_corners_steadily_at_a_little_under_13_5_meters_a_second_squared)
+{
+    float most = 0;
+    for (int speed = 15; speed <= 55; speed += 10)
+        most = rtk_maxf(most, steady_cornering(speed));
+    ck_assert(most > 13 && most < 13.5f);
 }

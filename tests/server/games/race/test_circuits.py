@@ -2,6 +2,7 @@
 
 import math
 import shutil
+import subprocess
 
 import pytest
 
@@ -26,6 +27,20 @@ def test_eight_cars_finish_two_laps_at_racing_speed(retick, shared_data, name):
     assert len(best) == 8
     assert lap_length(circuit) / max(best) > 25
     assert len({row["id"] for row in events if row["channel"] == "recovery"}) < 4
+
+
+@pytest.mark.usefixtures("plain_build")
+def test_the_study_finds_a_best_lap_near_the_point_masses(retick, root, build, shared_data):
+    for kind in ("circuits", "racelines"):
+        (retick.folder / kind).mkdir()
+        shutil.copy(shared_data / kind / "Norisring.csv", retick.folder / kind)
+    study = [root / "tools/benchmarks/race_study.py", "laps", retick.folder, "--seeds", "1"]
+    result = subprocess.run(
+        [*study, "--retick", build / "retick"], capture_output=True, text=True, check=False
+    )
+
+    assert result.returncode == 0, result.stdout + result.stderr
+    assert result.stdout.startswith("ok    Norisring: best lap")
 
 
 def test_a_trace_replays_without_its_circuit_file(retick, shared_data):

@@ -113,7 +113,7 @@ TEST(slip_closes_the_throttle_and_worn_tires_brake_sooner)
 {
     race *game = start_race(RUNWAY, 1, 0);
     car *self = put_car(game, 0, 100, 0, 20);
-    self->slip = 0.2f;
+    self->slip = 0.35f;
     decision advice = race_advise_player(game);
     ck_assert(advice.throttle[STAGE_ROUTE] == 1 && advice.throttle[STAGE_GRIP] == 0);
 

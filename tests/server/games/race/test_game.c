@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "channels.h"
+#include "fixture.h"
 #include "scenery.h"
 #include "test.h"
 #include "test_host.h"
@@ -89,6 +90,32 @@ TEST(a_restart_runs_the_same_race_again)
     ck_assert(same_state(fresh, again));
     test_host_close(fresh);
     test_host_close(again);
+}
+
+static pace_rules pace_with(const char *setting)
+{
+    test_host *host = test_host_open(retick_game(), (test_setup){.settings = {setting}});
+    pace_rules pace = ((const race *)test_host_game(host))->pace;
+    test_host_close(host);
+    return pace;
+}
+
+TEST(each_number_of_the_pace_rule_is_a_setting_whose_default_is_the_tables)
+{
+    const char *const settings[] = {"dirt_fastest=20",    "dirt_slowest=12",  "damaged_fastest=29",
+                                    "damaged_slowest=18", "damaged_grip=0.9", "corner_steer=0.5",
+                                    "overspeed_margin=1", "pace_hold=0.5",    "launch_speed=5",
+                                    "capped_throttle=1"};
+    _Static_assert(sizeof(pace_rules) == COUNT(settings) * sizeof(float), "in the same order");
+
+    for (size_t i = 0; i < COUNT(settings); i++) {
+        pace_rules expected = usual_pace, actual = pace_with(settings[i]);
+        float value = strtof(strchr(settings[i], '=') + 1, NULL);
+        memcpy((char *)&expected + i * sizeof(float), &value, sizeof(value));
+        EXPECT(memcmp(&expected, &actual, sizeof(actual)) == 0, "%s", settings[i]);
+    }
+    ck_assert_float_eq(pace_with("damage_pace=off").damaged_grip, 0);
+    ck_assert_float_eq(pace_with("dirt_fastest=10").dirt_slowest, 10);
 }
 
 TEST(the_seed_varies_the_drivers)

@@ -26,16 +26,16 @@ TEST(dirt_is_confirmed_after_six_samples_in_a_row_and_pavement_after_twelve)
 TEST(a_touch_does_no_damage_and_one_crash_counts_once)
 {
     damage_state damage = {.grip = 1};
-    ck_assert(!damage_sample(&damage, 1.9f) && damage.grip == 1);
-    ck_assert(damage_sample(&damage, 10));
-    ck_assert(!damage_sample(&damage, 10));
-    ck_assert_float_eq_tol(damage.grip, 0.96f, 1e-6f);
+    ck_assert(!damage_sample(&damage, 1.9f, GRIP_LOST_PER_SPEED) && damage.grip == 1);
+    ck_assert(damage_sample(&damage, 10, GRIP_LOST_PER_SPEED));
+    ck_assert(!damage_sample(&damage, 10, GRIP_LOST_PER_SPEED));
+    ck_assert_float_eq_tol(damage.grip, 0.88f, 1e-6f);
 }
 
 TEST(impact_grip_never_falls_below_0_856)
 {
     damage_state damage = {.grip = 1};
     for (int frame = 0; frame < 600; frame++)
-        damage_sample(&damage, 25);
+        damage_sample(&damage, 25, GRIP_LOST_PER_SPEED);
     ck_assert_float_eq(damage.grip, 0.856f);
 }

@@ -1,6 +1,7 @@
 /* The figures are those of the table in docs/race.md. */
 #include <retick/random.h>
 
+#include "fixture.h"
 #include "grip.h"
 #include "pace.h"
 #include "test.h"
@@ -24,7 +25,8 @@ static pace_sample sliding(pace_sample sample, float slip)
 
 static pace_result flat_out(pace_sample sample, float steer, float hold)
 {
-    return pace_limit((controls){.throttle = 1, .steer = steer}, sample, hold, FRAME_SECONDS);
+    return pace_limit(&usual_pace, (controls){.throttle = 1, .steer = steer}, sample, hold,
+                      FRAME_SECONDS);
 }
 
 static bool is_unchanged(pace_result result)
@@ -125,20 +127,22 @@ TEST(a_bad_frame_time_or_command_fails_closed)
 {
     const float times[] = {0, -FRAME_SECONDS, NAN, INFINITY, 0.26f};
     for (size_t i = 0; i < COUNT(times); i++)
-        ck_assert(failed_closed(pace_limit((controls){.throttle = 1}, on_dirt(1), 0, times[i])));
+        ck_assert(failed_closed(
+            pace_limit(&usual_pace, (controls){.throttle = 1}, on_dirt(1), 0, times[i])));
 
     const controls commands[] = {
         {.throttle = NAN}, {.throttle = 1.01f}, {.throttle = -0.01f}, {.steer = NAN},
         {.steer = -1.01f}, {.brake = NAN},      {.brake = 1.01f},     {.brake = -0.01f},
     };
     for (size_t i = 0; i < COUNT(commands); i++)
-        ck_assert(failed_closed(pace_limit(commands[i], on_dirt(1), 0, FRAME_SECONDS)));
+        ck_assert(
+            failed_closed(pace_limit(&usual_pace, commands[i], on_dirt(1), 0, FRAME_SECONDS)));
 }
 
 TEST(failing_closed_keeps_the_steering_and_a_harder_brake)
 {
     controls given = {.steer = 0.5f, .brake = 1};
-    controls result = pace_limit(given, on_dirt(NAN), 0, FRAME_SECONDS).command;
+    controls result = pace_limit(&usual_pace, given, on_dirt(NAN), 0, FRAME_SECONDS).command;
     ck_assert(result.steer == 0.5f && result.brake == 1);
 }
 
@@ -158,7 +162,7 @@ TEST(over_200000_samples_it_never_steers_adds_throttle_or_weakens_a_brake)
         sample.impact_grip = rtk_random_between(&random, 0.856f, 1);
 
         pace_result result =
-            pace_limit(given, sample, hold, rtk_random_between(&random, 0.001f, 0.2f));
+            pace_limit(&usual_pace, given, sample, hold, rtk_random_between(&random, 0.001f, 0.2f));
         controls made = result.command;
         EXPECT(made.steer == given.steer, "sample %d steers", i);
         EXPECT(made.throttle >= 0 && made.throttle <= given.throttle, "sample %d adds throttle", i);

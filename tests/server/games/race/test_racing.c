@@ -46,6 +46,26 @@ TEST(surface_pace_gives_fewer_spins_and_barrier_hits_over_50_seeds)
     ck_assert_int_lt(on.barrier_hits, off.barrier_hits);
 }
 
+TEST(both_rules_fire_in_a_full_field_on_dirt_with_no_script)
+{
+    int races_with[PACE_INVALID + 1] = {0};
+    for (uint64_t seed = 1; seed <= 4; seed++) {
+        race *game = start_race(track_named("dirt"), MOST_CARS, seed);
+        bool fired[PACE_INVALID + 1] = {0};
+        while (race_phase(game) != PHASE_FINISHED) {
+            step_piloted(game);
+            for (int id = 0; id < MOST_CARS; id++)
+                fired[game->decisions[id].pace_reason] = true;
+        }
+        for (size_t reason = 0; reason < COUNT(fired); reason++)
+            races_with[reason] += fired[reason];
+        end_race(game);
+    }
+    ck_assert_int_eq(races_with[PACE_DIRT_BRAKE], 4);
+    ck_assert_int_ge(races_with[PACE_DAMAGE_BRAKE], 2);
+    ck_assert_int_eq(races_with[PACE_INVALID], 0);
+}
+
 TEST(fields_of_1_to_20_cars_finish_on_generated_circuits)
 {
     tally count = {0};
