@@ -107,8 +107,8 @@ def lap_claims(race: Race, folder: Path, seeds: range) -> Iterator[Claim]:
         steady, peak = (point_mass_lap(line, grip) for grip in (STEADY_CORNERING, PEAK_CORNERING))
         yield (
             best <= steady * (1 + GOAL) and finishers == 8 * len(seeds),
-            f"{line.stem}: best lap {best:.1f} s, {best / steady - 1:+.1%} on {steady:.1f} s at the "
-            f"steady limit, {best / peak - 1:+.1%} on {peak:.1f} s at the peak; "
+            f"{line.stem}: best lap {best:.1f} s, {best / steady - 1:+.1%} on {steady:.1f} s "
+            f"at the steady limit, {best / peak - 1:+.1%} on {peak:.1f} s at the peak; "
             f"{finishers} of {8 * len(seeds)} cars finish",
         )
 

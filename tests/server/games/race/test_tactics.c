@@ -67,13 +67,14 @@ TEST(two_cars_take_a_bend_side_by_side_each_in_its_half)
     end_race(game);
 }
 
+/* This circuit's first bend is a fast one to the left, at 180 m. */
 static float speed_near_the_bend(float lunges)
 {
-    race *game = start_race(RUNWAY, 2, 1);
-    const car *attacker = put_car(game, 0, 897, 2, 50);
-    put_car(game, 1, 900, -2, 50);
+    race *game = start_race(track_named("dirt"), 2, 1);
+    const car *attacker = put_car(game, 0, 17, 2, 48);
+    put_car(game, 1, 20, -2, 48);
     game->lunges = lunges;
-    while (attacker->progress < 1050)
+    while (attacker->progress < 130)
         step_piloted(game);
 
     ck_assert((wish_of(game, 0)->tactic == TACTIC_LUNGE) == (lunges > 0));
