@@ -80,6 +80,12 @@ def retick(tmp_path):
     return Retick(tmp_path)
 
 
+@pytest.fixture(scope="session")
+def program_in():
+    """The same for any folder and program: program_in(folder, "retick-import")."""
+    return Retick
+
+
 @pytest.fixture
 def retick_import(tmp_path):
     program = Retick(tmp_path, "retick-import")

@@ -47,12 +47,6 @@ char *cache_path(const char *name, struct error *error)
     return path;
 }
 
-const char *temporary_folder(void)
-{
-    const char *folder = getenv("TMPDIR");
-    return folder && *folder ? folder : P_tmpdir;
-}
-
 bool remove_folder(const char *path, struct error *error)
 {
     FTS *walk = fts_open((char *[]){(char *)path, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, NULL);

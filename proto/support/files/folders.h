@@ -4,6 +4,7 @@
 
 #include "core/memory.h"
 #include "staged_file.h"
+#include "temporary.h"
 
 /* From the root, with links followed as far as the path exists. */
 NEVER_NULL char *absolute_path(const char *path);
@@ -13,9 +14,6 @@ const char *path_within(const char *folder, const char *path);
 
 /* The path of `name` in retick's part of the user's cache, which is made if need be. */
 char *cache_path(const char *name, struct error *error);
-
-/* $TMPDIR, or the system's folder if that is unset or empty. */
-NEVER_NULL const char *temporary_folder(void);
 
 /* With all that it holds, following no links. It may be gone already. */
 bool remove_folder(const char *path, struct error *error);

@@ -13,6 +13,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "files/temporary.h"
+
 #define PREFIX "retick-libretro-"
 #define CLAIM "claim"
 
@@ -20,12 +22,6 @@ enum {
     FOLDER_DESCRIPTOR = 64, /* clear of those that come and go */
     MOST_OPEN_FOLDERS = 16,
 };
-
-static const char *temporary_folder(void)
-{
-    const char *folder = getenv("TMPDIR");
-    return folder && *folder ? folder : P_tmpdir;
-}
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
 {
