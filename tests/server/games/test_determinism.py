@@ -12,7 +12,7 @@ GAMES = ["race", "skate", "shooter"]
 EXACT_MATH = (
     "(sqrt|fabs|floor|ceil|trunc|round|lround|fmod|copysign|ldexp|frexp|scalbn|remainder)f?"
 )
-MEMORY = "malloc|calloc|realloc|free|mem(chr|cmp|cpy|move|set)|bcmp"
+MEMORY = "malloc|calloc|realloc|free|mem(chr|cmp|cpy|mem|move|set)|bcmp"
 TEXT = "str(chr|rchr|cmp|ncmp|cpy|len|nlen|spn|cspn|pbrk|str|error)|stpcpy|v?snprintf"
 # The kit's number reader gives strtod only digits and an exponent, so no locale matters.
 READING = "strto[df]|fread|ferror|__errno_location"

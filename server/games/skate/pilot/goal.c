@@ -2,7 +2,6 @@
 
 #include "pilot/probe.h"
 
-#define PICKY_TRIES 10    /* spent on rails and ramps, before a plain cruise will do */
 #define LONGEST_RUN 24.0f /* m */
 #define WANTED_CRUISE 12.0f
 #define SHORTEST_CRUISE 1.5f
@@ -73,7 +72,7 @@ static skate_goal find_rail(const rtk_map *map, rtk_vec3 position, rtk_random *r
 skate_goal skate_find_goal(const rtk_map *map, rtk_vec3 position, float heading, uint32_t failures,
                            rtk_random *random)
 {
-    bool picky = failures < PICKY_TRIES;
+    bool picky = failures < SKATE_PICKY_TRIES;
     if (picky && rtk_random_below(random, 2))
         return find_rail(map, position, random);
 

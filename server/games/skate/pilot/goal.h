@@ -6,6 +6,8 @@
 
 #include "map/map.h"
 
+#define SKATE_PICKY_TRIES 10 /* spent on rails and ramps, before a plain cruise will do */
+
 enum skate_goal_kind {
     SKATE_NO_GOAL,
     SKATE_CRUISE,

@@ -8,7 +8,8 @@
 
 #define LEAST_PATH 16 /* waypoints, so that there is always room to brake */
 #define PLAN_INTERVAL 15
-#define OFF_THE_PATH 1.8f /* m */
+#define OFF_THE_PATH 1.8f  /* m */
+#define HIGHEST_ROLL 0.35f /* m up to the next waypoint; more is the top of a ledge */
 #define PATIENCE SECONDS(3)
 #define WALK_OUT SECONDS(4)
 
@@ -85,13 +86,17 @@ void skate_keep_track(skate_navigator *navigator, const skate_publication *seen)
     navigator->stuck = skate_path_advance(path, position) ? 0 : navigator->stuck + 1;
 
     rtk_vec3 next = skate_path_left(path) ? skate_path_ahead(path, 0)->position : position;
+    float highest =
+        seen->state == SKATE_RIDING && skate_path_left(path) && skate_path_rideable(path, 1)
+            ? HIGHEST_ROLL
+            : OFF_THE_PATH / 2;
     bool gave_up = navigator->stuck > PATIENCE;
     if (gave_up && seen->state == SKATE_ON_FOOT)
         skate_note_snag(&navigator->memory, next);
     if (gave_up)
         navigator->must_walk = WALK_OUT;
     if (gave_up || skate_level_distance(next, position) > OFF_THE_PATH ||
-        next.y - position.y > OFF_THE_PATH / 2)
+        next.y - position.y > highest)
         skate_drop_path(navigator);
 }
 

@@ -1,13 +1,13 @@
 #include "pilot/stunt.h"
 
 #include "map/surface.h"
+#include "pilot/probe.h"
 
-#define IDEAS 16
-#define RAIL_TURN 2 /* one search in so many takes a rail */
+#define IDEAS 30
 
 #define LAST_STRETCH 2.0f /* m before a ramp or a rail, where the ground is no longer open */
 #define SHORTEST_RAMP_RUN 7.0f
-#define ROLL_OUT 4.0f /* m of open ground, after coming back or down */
+#define ROLL_OUT 1.5f /* m after coming down from a rail */
 
 #define RAMP_STRIDE 0.25f /* m */
 #define MOST_RAMP_STRIDES 60
@@ -27,6 +27,7 @@
 #define STRAIGHT_ON 0.95f
 #define DISMOUNT 1.8f /* m past a rail's end, where the board comes down */
 #define HIGHEST_DISMOUNT 1.0f
+#define HIGHEST_CLIMB 0.2f /* on a rail; more would stall the board */
 #define RAIL_CLEARANCE 0.35f
 
 static const skate_goal nothing = {.kind = SKATE_NO_GOAL};
@@ -114,9 +115,10 @@ static bool has_room_to_grind(const rtk_mesh *world, rtk_segment edge)
 static bool has_a_way_off(const skate_view *view, rtk_segment edge)
 {
     const rtk_map *map = &view->level->map;
+    float highest = edge.from.y + HIGHEST_CLIMB;
     int edges = 0;
     do {
-        if (++edges > LONGEST_RAIL || !has_room_to_grind(&map->world, edge))
+        if (++edges > LONGEST_RAIL || edge.to.y > highest || !has_room_to_grind(&map->world, edge))
             return false;
     } while (follow_rail(map, &edge));
 
@@ -124,8 +126,8 @@ static bool has_a_way_off(const skate_view *view, rtk_segment edge)
     rtk_vec3 past = rtk_raise(rtk_add_scaled(edge.to, along, DISMOUNT), RAIL_CLEARANCE);
     rtk_hit ground;
     return rtk_mesh_cast_down(&map->world, past, RAIL_CLEARANCE + HIGHEST_DISMOUNT, &ground) &&
-           skate_is_open_line(view->planner, ground.point,
-                              rtk_add_scaled(ground.point, along, ROLL_OUT / 2));
+           skate_is_open_line(view->planner, ground.point, ground.point) &&
+           skate_probe(map, ground.point, along, ROLL_OUT).end <= SKATE_RUN_RAMP;
 }
 
 static skate_goal vet_rail(const skate_view *view, rtk_vec3 position, skate_goal rail)
@@ -133,7 +135,7 @@ static skate_goal vet_rail(const skate_view *view, rtk_vec3 position, skate_goal
     rtk_vec3 approach = rtk_horizontal(rtk_sub(rail.rail, rail.target));
     bool good = skate_is_open_line(view->planner, position, rail.target) &&
                 skate_is_open_line(view->planner, rail.target,
-                                   rtk_add_scaled(rail.target, approach, 0.5f)) &&
+                                   rtk_add_scaled(rail.target, approach, 0.4f)) &&
                 has_a_way_off(view, rail.edge);
     return good ? rail : nothing;
 }
@@ -141,18 +143,17 @@ static skate_goal vet_rail(const skate_view *view, rtk_vec3 position, skate_goal
 skate_goal skate_find_stunt(const skate_view *view, skate_departure from, rtk_random *random)
 {
     /* Rails are much the easier to find, and would crowd the ramps out. */
-    bool wants_rail = rtk_random_below(random, RAIL_TURN) == 0;
+    skate_goal rail = nothing;
     for (uint32_t i = 0; i < IDEAS; i++) {
+        uint32_t failures = i * SKATE_PICKY_TRIES / IDEAS;
         skate_goal goal =
-            skate_find_goal(&view->level->map, from.position, from.heading, i / 2, random);
+            skate_find_goal(&view->level->map, from.position, from.heading, failures, random);
+        if (goal.kind == SKATE_REACH_RUN_UP && rail.kind == SKATE_NO_GOAL)
+            rail = vet_rail(view, from.position, goal);
         if (goal.kind == SKATE_HIT_RAMP)
             goal = vet_ramp(view, from.position, goal);
-        else if (goal.kind == SKATE_REACH_RUN_UP && wants_rail)
-            goal = vet_rail(view, from.position, goal);
-        else
-            continue;
-        if (goal.kind != SKATE_NO_GOAL)
+        if (goal.kind == SKATE_HIT_RAMP)
             return goal;
     }
-    return nothing;
+    return rail;
 }

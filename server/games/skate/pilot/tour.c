@@ -33,8 +33,8 @@
 #define TRAP_RADIUS 5.0f /* m */
 #define TRAP_TIME SECONDS(20)
 
-#define STUNT_REST SECONDS(4)
-#define SHAKEN SECONDS(90) /* without a stunt, after an accident */
+#define STUNT_REST SECONDS(3)
+#define SHAKEN SECONDS(120) /* without a stunt, after a bail that it did not mean */
 #define BAIL_REST SECONDS(240)
 #define NOTICE SECONDS(2)  /* of a jump or a teleport, which is longer than a forecast */
 #define HANDOVER 2         /* waypoints before the path's end, where a stunt begins */
@@ -368,7 +368,7 @@ skate_input skate_tour_decide(skate_tour *tour, skate_navigator *navigator, cons
     const skate_publication *seen = view->seen;
     tour->until_stunt -= tour->until_stunt > 0;
     if (seen->state == SKATE_BAIL && seen->state_age == 0)
-        end_stunt(tour, tour->in_stunt ? SHAKEN : STUNT_REST);
+        end_stunt(tour, tour->until_bail > 0 ? SHAKEN : STUNT_REST);
     if (seen->state == SKATE_TELEPORT) {
         tour->in_stunt = false;
         tour->until_leaving = 0;
