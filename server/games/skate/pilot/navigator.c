@@ -4,14 +4,12 @@
 
 #include "map/survey.h"
 
-#define SECONDS(count) ((count)*SKATE_FRAME_RATE)
-
 #define LEAST_PATH 16 /* waypoints, so that there is always room to brake */
 #define PLAN_INTERVAL 15
 #define OFF_THE_PATH 1.8f  /* m */
 #define HIGHEST_ROLL 0.35f /* m up to the next waypoint; more is the top of a ledge */
-#define PATIENCE SECONDS(3)
-#define WALK_OUT SECONDS(4)
+#define PATIENCE SKATE_SECONDS(3)
+#define WALK_OUT SKATE_SECONDS(4)
 
 #define STEP_OFF_WITHIN 2 /* waypoints */
 #define WORTH_RIDING 8
@@ -37,7 +35,7 @@
 #define CROSSING_FRAMES 20    /* for each waypoint, from a standstill */
 #define CROSSING_MARGIN 45
 #define TRAFFIC_STEP 15
-#define LONGEST_WAIT SECONDS(12)
+#define LONGEST_WAIT SKATE_SECONDS(12)
 
 void skate_drop_path(skate_navigator *navigator)
 {

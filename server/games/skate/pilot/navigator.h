@@ -7,6 +7,8 @@
 #include "pilot/planner.h"
 #include "publication.h"
 
+#define SKATE_SECONDS(count) ((count)*SKATE_FRAME_RATE)
+
 /* Plain data. Times are in frames. */
 typedef struct skate_navigator {
     skate_path path;

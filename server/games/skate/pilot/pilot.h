@@ -2,7 +2,7 @@
 #ifndef SKATE_PILOT_PILOT_H
 #define SKATE_PILOT_PILOT_H
 
-#include "pilot/rehearsal.h"
+#include "pilot/revision1/rehearsal.h"
 
 /* Plain data. */
 typedef struct skate_pilot {

@@ -36,8 +36,4 @@ skate_input skate_tour_decide(skate_tour *tour, skate_navigator *navigator, cons
 bool skate_keeps_to_path(const skate_tour *tour, const skate_navigator *navigator, uint32_t frames);
 bool skate_may_jump(const skate_tour *tour, uint32_t frames);
 
-/* The first revision has no navigator, and goes from goal to goal in straight lines. */
-skate_input skate_roam(skate_tour *tour, const skate_level *level, uint32_t frame,
-                       const skate_publication *seen);
-
 #endif

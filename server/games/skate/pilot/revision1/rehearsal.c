@@ -1,6 +1,7 @@
-#include "pilot/rehearsal.h"
+#include "pilot/revision1/rehearsal.h"
 
 #include "pilot/forecast.h"
+#include "pilot/revision1/roam.h"
 
 #define BOX_MARGIN 0.01f /* m */
 

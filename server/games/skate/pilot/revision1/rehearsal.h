@@ -1,8 +1,8 @@
 /* The first revision's forecasts, kept for its traces. They come from a copy of the world and of
  * the pilot's mind that is stepped a second ahead, so they are exact. When someone else's input is
  * consumed, the copy is thrown away and run up again. */
-#ifndef SKATE_PILOT_REHEARSAL_H
-#define SKATE_PILOT_REHEARSAL_H
+#ifndef SKATE_PILOT_REVISION1_REHEARSAL_H
+#define SKATE_PILOT_REVISION1_REHEARSAL_H
 
 #include <retick/game.h>
 
