@@ -8,5 +8,5 @@ suites += {'kit-animation': [files('animation/small_set.c', 'animation/test_blen
                                    'animation/test_file.c', 'animation/test_link.c',
                                    'animation/test_player.c', 'animation/test_pose.c',
                                    'animation/test_trees.c'), [kit, slow_solver]]}
-suites += {'kit-world': [files('collision/test_queries.c', 'map/test_file.c', 'physics/test_body.c'),
-                         kit]}
+suites += {'kit-world': [files('collision/test_queries.c', 'map/test_file.c', 'map/test_survey.c',
+                               'physics/test_body.c'), kit]}

@@ -30,7 +30,7 @@ typedef struct allowance {
 static const allowance on_track = {{0.4f, 1.25f, 0}, {0.3f, 0.4f, 0}, {0.35f, 1.7f, -0.5f}};
 static const allowance near_a_path = {{0.45f, 2.8f, 0.6f}, {0.3f, 1.6f, 0}, {0.3f, 2.0f, 0.5f}};
 static const allowance in_a_bail = {{0.2f, 2.0f, 1.0f}, {0.2f, 2.0f, 0}, {0.2f, 1.5f, 3.0f}};
-static const allowance at_large = {{0.5f, 3.8f, 1.0f}, {0.3f, 3.0f, 0}, {0.3f, 2.0f, 3.0f}};
+static const allowance at_large = {{0.5f, 3.8f, 0.3f}, {0.3f, 3.0f, -0.8f}, {0.3f, 2.0f, 1.2f}};
 
 /* The point on the ground under the skater, or where it would be. */
 typedef struct model {

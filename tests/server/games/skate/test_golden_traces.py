@@ -1,6 +1,7 @@
 """Each golden trace holds the event that it is named for."""
 
 import itertools
+import json
 
 import pytest
 
@@ -12,7 +13,7 @@ def replayed(retick, root):
     def replay(name):
         golden = root / f"traces/skate/{name}.rtk"
         frames = retick.json("info", golden)["frames"]
-        return retick.record("skate", "--from", golden, "--frames", frames)
+        return retick.record("skate", "--from", golden, "--frames", frames, "--force")
 
     return replay
 
@@ -91,3 +92,49 @@ def test_the_quarter_pipe_sends_the_skater_back_riding_switch(retick, replayed):
 def test_a_sideways_landing_is_a_bail(retick, replayed):
     rows = retick.rows(replayed("sideways-landing"), "skater.mishap")
     assert {row["mishap"] for row in rows} == {"none", "bad_landing"}
+
+
+@pytest.mark.parametrize(
+    ("name", "mishap"),
+    [
+        ("wall-hit", "hard_hit"),
+        ("into-the-water", "excluded_surface"),
+        ("down-the-pit", "out_of_world"),
+        ("long-fall", "long_fall"),
+    ],
+)
+def test_each_mishap_has_a_trace(retick, replayed, name, mishap):
+    rows = retick.rows(replayed(name), "skater.mishap")
+    assert {row["mishap"] for row in rows} == {"none", mishap}
+
+
+def test_a_marker_that_was_set_on_foot_is_come_back_to_on_foot(retick, replayed):
+    (travel,) = retick.rows(replayed("marker-on-foot"), "travel")
+    assert (travel["source"], travel["on_foot"]) == ("marker", True)
+
+
+# These three channels share one list of sources, and each uses a part of it.
+NEVER_PUBLISHED = {
+    *((channel, "source", "marker") for channel in ("candidate", "recovery")),
+    *((channel, "source", "destination") for channel in ("candidate", "recovery")),
+    *(("travel", "source", source) for source in ("current", "history", "fallback")),
+}
+
+
+def test_the_corpus_reaches_every_label_that_can_be_reached(retick, root, replayed):
+    paths = sorted((root / "traces/skate").glob("*.rtk"))
+    missing = {
+        (channel, field["name"], value)
+        for channel, layout in retick.json("info", paths[0])["channels"].items()
+        for field in layout["fields"]
+        for value in field.get("labels", [False, True] if field["type"] == "bool" else [])
+    }
+    for path in paths:
+        only = {f"--only={channel}.{field}" for channel, field, _ in missing}
+        for line in retick(
+            "dump", replayed(path.stem), *only, "--format=jsonl"
+        ).stdout.splitlines():
+            row = json.loads(line)
+            missing -= {(row["channel"], *item) for item in row.items()}
+
+    assert missing == NEVER_PUBLISHED

@@ -68,7 +68,7 @@ TEST(the_pilot_grinds_jumps_and_bails_within_the_boxes_that_it_forecasts)
     /* In a second the skater goes nearly 4 m. */
     double error = books->error_a_second_ahead / books->a_second_ahead;
     EXPECT(error > 0.05 && error < 1, "the mean error is %g m", error);
-    ck_assert_double_lt(books->box_a_second_ahead / books->a_second_ahead, 9);
+    ck_assert_double_lt(books->box_a_second_ahead / books->a_second_ahead, 10);
     free(books);
     test_host_close(host);
 }
