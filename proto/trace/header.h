@@ -28,6 +28,9 @@ enum embedding {
     EMBEDDED_PROGRAM,
 };
 
+/* The platform of any imported log, and the game of one whose types were inferred. */
+#define LOG_NAME "log"
+
 /* It owns all of this. Zeroed is empty. */
 struct header {
     char *game;

@@ -55,6 +55,19 @@ static void note_flaw(const struct trace *trace, struct outcome *outcome)
     }
 }
 
+static bool are_of_one_game(const struct trace *a, const struct trace *b, struct error *error)
+{
+    if (strcmp(a->header.game, b->header.game) == 0)
+        return true;
+
+    error_set(error, VERDICT_INCOMPATIBLE, "it is a trace of %s, and %s one of %s", a->header.game,
+              b->path, b->header.game);
+    if (strcmp(a->header.game, LOG_NAME) == 0 || strcmp(b->header.game, LOG_NAME) == 0)
+        error_append(error, "; import the log with --like %s",
+                     (strcmp(a->header.game, LOG_NAME) == 0 ? b : a)->path);
+    return false;
+}
+
 void diff_suite(struct suite *suite, bool stop_at_difference, struct results *results)
 {
     results_init(results, 1);
@@ -65,10 +78,7 @@ void diff_suite(struct suite *suite, bool stop_at_difference, struct results *re
 
     if (job_open(&job, suite, &suite->entries[0], outcome)) {
         after = trace_open(suite->entries[1].path, &error);
-        bool comparable = after ? strcmp(after->header.game, outcome->game) == 0 ||
-                                      fail_as(&error, VERDICT_INCOMPATIBLE,
-                                              "it is a trace of %s, and %s one of %s",
-                                              outcome->game, after->path, after->header.game)
+        bool comparable = after ? are_of_one_game(job.trace, after, &error)
                                 : fail_in(&error, "%s", suite->entries[1].path);
         if (comparable) {
             diff_traces(&job, after, stop_at_difference, outcome);

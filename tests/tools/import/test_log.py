@@ -71,6 +71,9 @@ def test_a_dump_keeps_its_values_when_types_are_inferred(retick, log, toy):
 
     assert lines("log.rtk") == lines(trace)
     assert retick.json("audit", "log.rtk", code=None)["forecasts"][0]["compared"] > 0
+    assert (
+        f"--like {trace}" in retick.json("diff", "log.rtk", trace, code=2)["traces"][0]["message"]
+    )
     retick("view", "log.rtk", "-o", "log.html")
 
 
@@ -92,7 +95,7 @@ def test_types_are_inferred_from_all_values(retick, log):
     log("""
         {"frame": 0, "on": true, "n": -1, "hash": 18446744073709551615, "x": 1, "id": "007", "z": 0}
         {"frame": 2, "x": NaN, "id": "12", "at": {"x": 1, "y": 2.5}, "Top Speed": 2.0, "z": -0}
-        {"frame": 2, "channel": "hit", "by": {"team": "red"}, "grid": [[1, 2], [3, 4]]}
+        {"Frame": 2, "Channel": "hit", "by": {"team": "red"}, "grid": [[1, 2], [3, 4]]}
     """)
     assert types(retick, "state") == {
         **dict(on="bool", n="i64", hash="u64", x="f64", id="text", z="f64"),
@@ -111,6 +114,10 @@ def test_csv_is_read_as_spreadsheets_save_it(retick, log):
     )
     assert types(retick, "state") == {"speed": "f64", "on": "bool", "code": "text"}
     assert retick.rows("log.rtk") == retick.rows("plain.rtk")
+
+
+def test_a_stray_word_among_numbers_is_noted(log):
+    assert "state.x has values of several kinds" in log("frame,x\n0,1.5\n1,n/a\n")
 
 
 def test_a_second_log_may_outgrow_the_first(retick, log):
@@ -157,6 +164,7 @@ def test_a_bad_line_is_named_and_nothing_is_written(retick, log, toy, line, mess
         ("frame,a\n0,1\n", ["--key", "state.b"], "--key: the log has no field state.b"),
         ("frame,a\n0,1.5\n", ["--key", "state.a"], "must be one integer"),
         ("frame,a\n0,1\n", ["--role", "state.a=place"], "must be CHANNEL.FIELD=ROLE"),
+        ("frame,a b,a-b\n0,1,2\n", [], "the.log:2: state.a_b is given twice"),
         ("frame,a\n0,1\n", ["--set", "a=1"], "--set needs --like GAME"),
         ("frame,a[99999999999]\n0,1\n", [], "more than 16 MiB"),
     ],

@@ -128,13 +128,24 @@ static bool follow_hints(struct declaration *declaration, const struct survey *s
     return true;
 }
 
+static void note_mixed_fields(const struct surveyed_channel *channel, struct texts *notes)
+{
+    for (size_t i = 0; i < channel->field_count; i++) {
+        const struct surveyed_field *field = &channel->fields[i];
+        if (survey_type(field) == RTK_TEXT && field->seen != SEEN_TEXT)
+            texts_add(notes, "%s.%s has values of several kinds, so it is a text", channel->name,
+                      field->name);
+    }
+}
+
 bool declare_inferred(struct schema *schema, const struct survey *survey,
-                      const struct log_hints *hints, struct error *error)
+                      const struct log_hints *hints, struct texts *notes, struct error *error)
 {
     struct declaration declaration = {0};
     bool good = true;
     for (size_t i = 0; good && i < survey->channel_count; i++) {
         const struct surveyed_channel *channel = &survey->channels[i];
+        note_mixed_fields(channel, notes);
         good = (channel->field_count > 0 ||
                 fail(error, "no line of %s has a value; give it one, or --ignore it",
                      channel->name)) &&

@@ -14,7 +14,7 @@ struct log_hints {
 
 /* From the values alone. Two logs of one game get types that compare rightly with each other. */
 bool declare_inferred(struct schema *schema, const struct survey *survey,
-                      const struct log_hints *hints, struct error *error);
+                      const struct log_hints *hints, struct texts *notes, struct error *error);
 
 /* The model's, without the fields of outputs that the log never gives. If the model was itself
  * inferred, it is widened to hold the log. What the log lacks is added to the notes. */

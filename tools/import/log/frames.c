@@ -25,6 +25,7 @@ struct framer {
     struct table sorted;
     struct buffer order;
     struct buffer hex;
+    struct buffer given; /* for each byte of the row at hand, whether a value begins there */
 };
 
 /* Puts an output's rows in the order of their keys, as a game's host does. */
@@ -117,6 +118,9 @@ static bool put_cell(struct framer *framer, const struct channel *channel, uint8
         return fail(error, "%s.%s has %u value%s, and this line has more", channel->name,
                     field->name, field->count, field->count == 1 ? "" : "s");
 
+    if (framer->given.data[field->offset + cell->index * field->width]++)
+        return fail(error, "%s.%s is given twice", channel->name, field->name);
+
     struct value value;
     if (!parse_value(&value, field, cell->text, row->notation, &framer->hex, error) ||
         !admit(channel, field, &value, error))
@@ -136,6 +140,8 @@ static bool add_row(struct framer *framer, const struct channel *channel, const 
                     channel->max_rows, channel->max_rows == 1 ? "" : "s", row->frame);
 
     uint8_t *packed = table_add_zeroed(table, channel);
+    framer->given.size = 0;
+    memset(buffer_extend(&framer->given, channel->row_size), 0, channel->row_size);
     for (size_t i = 0; i < row->cell_count; i++) {
         if (!put_cell(framer, channel, packed, row, &row->cells[i], error))
             return false;
@@ -188,5 +194,6 @@ bool frames_from_log(struct writer *writer, const struct schema *schema,
     table_free(&framer.sorted);
     buffer_free(&framer.order);
     buffer_free(&framer.hex);
+    buffer_free(&framer.given);
     return good;
 }

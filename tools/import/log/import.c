@@ -5,9 +5,6 @@
 #include "frames.h"
 #include "inputs/text_file.h"
 
-/* What stands for the platform of any imported log, and for the game of one that is like none. */
-#define LOG_NAME "log"
-
 static bool make_header(const struct log_import *import, const struct survey *survey,
                         struct log_imported *result, struct error *error)
 {
@@ -23,9 +20,10 @@ static bool make_header(const struct log_import *import, const struct survey *su
     if (import->seed)
         wanted.seed = *import->seed;
 
-    bool declared = model ? declare_like(&wanted.schema, survey, &model->schema,
-                                         strcmp(model->game, LOG_NAME) == 0, &result->notes, error)
-                          : declare_inferred(&wanted.schema, survey, import->hints, error);
+    bool declared =
+        model ? declare_like(&wanted.schema, survey, &model->schema,
+                             strcmp(model->game, LOG_NAME) == 0, &result->notes, error)
+              : declare_inferred(&wanted.schema, survey, import->hints, &result->notes, error);
     if (declared)
         header_copy(header, &wanted);
     schema_free(&wanted.schema);

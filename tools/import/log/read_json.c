@@ -54,7 +54,7 @@ static bool add_members(struct log_reading *reading, struct buffer *path, json_t
     for (void *at = json_object_iter(object); good && at; at = json_object_iter_next(object, at)) {
         const char *key = json_object_iter_key(at);
         json_t *json = json_object_iter_value(at);
-        if (start == 0 && (strcmp(key, "frame") == 0 || strcmp(key, "channel") == 0 ||
+        if (start == 0 && (strcasecmp(key, "frame") == 0 || strcasecmp(key, "channel") == 0 ||
                            strcmp(key, "$empty") == 0))
             continue;
 
@@ -72,6 +72,15 @@ static bool add_members(struct log_reading *reading, struct buffer *path, json_t
     return good;
 }
 
+static const json_t *member_in_any_case(json_t *object, const char *key)
+{
+    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at)) {
+        if (strcasecmp(json_object_iter_key(at), key) == 0)
+            return json_object_iter_value(at);
+    }
+    return NULL;
+}
+
 static const char *text_of(const json_t *json)
 {
     return json_lines_number(json) ? json_lines_number(json) : json_string_value(json);
@@ -79,9 +88,9 @@ static const char *text_of(const json_t *json)
 
 static enum line_result read_line(struct log_reading *reading, json_t *object, struct error *error)
 {
-    const json_t *channel = json_object_get(object, "channel");
+    const json_t *channel = member_in_any_case(object, "channel");
     struct log_line line = {
-        .frame = text_of(json_object_get(object, "frame")),
+        .frame = text_of(member_in_any_case(object, "frame")),
         .channel = text_of(channel),
         .empty = json_is_true(json_object_get(object, "$empty")),
     };
