@@ -88,10 +88,11 @@ replay_sources = files(
     'why/walk.c',
 )
 subdir('view')
-replay_sources += view_sources
+subdir('play')
+replay_sources += view_sources + play_sources
 
 replay_dependencies = [dependency('sqlite3'), dependency('threads'), dependency('zlib'),
-                       debuginfo, jansson, playback, sql]
+                       debuginfo, jansson, playback, sql] + play_dependencies
 
 replay = declare_dependency(
     link_with: static_library('replay', replay_sources, include_directories: '..',

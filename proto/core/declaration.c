@@ -104,6 +104,8 @@ static bool check_field(const rtk_channel *channel, const rtk_field *field, stru
                     shape_wanted(field));
     if (!(field->min <= field->max))
         return fail(error, "has a min above its max");
+    if (field->keys && strlen(field->keys) > MAX_TEXT_LENGTH)
+        return fail(error, "has keys of more than %d bytes", MAX_TEXT_LENGTH);
     if (field->unit && strlen(field->unit) > MAX_NAME_LENGTH)
         return fail(error, "has a unit of more than %d bytes", MAX_NAME_LENGTH);
     return check_scale(field, error) && check_labels(field, error);

@@ -2,16 +2,18 @@
 
 #include <string.h>
 
-#define NAMED(member, is_text)                                                        \
-    {                                                                                 \
-#member, is_text, offsetof(rtk_field, member), offsetof(struct field, member) \
+#define NAMED(member, is_text, is_advice)                                                        \
+    {                                                                                            \
+#member, is_text, is_advice, offsetof(rtk_field, member), offsetof(struct field, member) \
     }
-#define TEXT(member) NAMED(member, true)
-#define REAL(member) NAMED(member, false)
+#define TEXT(member) NAMED(member, true, false)
+#define REAL(member) NAMED(member, false, false)
+#define ADVICE(member) NAMED(member, true, true)
 
 const struct field_property field_properties[] = {
     TEXT(unit),
     REAL(scale),
+    ADVICE(keys),
     {0},
 };
 
@@ -57,6 +59,8 @@ bool field_properties_equal(const struct field *a, const struct field *b)
 {
     bool same = true;
     for (const struct field_property *property = field_properties; property->key; property++) {
+        if (property->is_advice)
+            continue;
         if (property->is_text)
             same &= same_text(PROPERTY(char *, a, property), PROPERTY(char *, b, property));
         else

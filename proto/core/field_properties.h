@@ -8,7 +8,8 @@
 
 struct field_property {
     const char *key;
-    bool is_text; /* or else a double */
+    bool is_text;   /* or else a double */
+    bool is_advice; /* it says nothing of the values, so fields that differ in it are equal */
     size_t declared_offset, offset;
 };
 

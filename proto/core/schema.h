@@ -20,6 +20,7 @@ struct field {
     enum rtk_type type;
     uint32_t role; /* an rtk_role, or 0 */
     char *unit;    /* or NULL */
+    char *keys;    /* that it suggests for playing, or NULL */
     struct texts labels;
     double min, max; /* as stored, and not in the unit */
     double scale;    /* or 0 */

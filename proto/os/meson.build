@@ -5,6 +5,7 @@ os = declare_dependency(
         'address_space.c',
         'channels.c',
         'descriptors.c',
+        'desktop.c',
         'fiber.c',
         'isolate.c',
         'libraries.c',

@@ -43,12 +43,26 @@ bool field_hints_add_role(struct field_hints *hints, const char *text, struct er
     return hint.role || fail(error, "--role %s: there is no role %s", text, equals + 1);
 }
 
+bool field_hints_add_keys(struct field_hints *hints, const char *text, struct error *error)
+{
+    const char *equals = strchr(text, '=');
+    if (!equals)
+        return fail(error, "--keys %s must be a field and its keys, as in jump=Space", text);
+
+    *APPEND(hints->keys, hints->keys_count) =
+        (struct field_keys){copy_span(text, (size_t)(equals - text)), equals + 1};
+    return true;
+}
+
 void field_hints_free(struct field_hints *hints)
 {
     for (size_t i = 0; i < hints->scale_count; i++)
         free(hints->scales[i].type);
     for (size_t i = 0; i < hints->role_count; i++)
         free(hints->roles[i].field);
+    for (size_t i = 0; i < hints->keys_count; i++)
+        free(hints->keys[i].field);
+    free(hints->keys);
     free(hints->scales);
     free(hints->roles);
 }
@@ -164,6 +178,10 @@ static void add_field(struct field_table *table, const struct field_hints *hints
     for (size_t i = 0; i < hints->role_count; i++) {
         if (strcmp(hints->roles[i].field, line.name) == 0)
             line.role = hints->roles[i].role;
+    }
+    for (size_t i = 0; i < hints->keys_count; i++) {
+        if (strcmp(hints->keys[i].field, line.name) == 0)
+            line.keys = hints->keys[i].keys;
     }
     *APPEND(table->lines, table->line_count) = line;
     table->field_count++;
@@ -313,6 +331,10 @@ static void print_field(struct buffer *out, const char *row, const struct table_
         print_plain(out, ", .labels = \"%s\"", line->labels);
     if (line->scale)
         buffer_print(out, ", .scale = %s", float_text(line->scale, false).text);
+    if (line->keys) {
+        buffer_add_text(out, ", .keys = ");
+        escape_json(out, line->keys, strlen(line->keys));
+    }
     buffer_add_text(out, "},\n");
 }
 
@@ -357,6 +379,8 @@ static void write_line(struct json_writer *json, const struct table_line *line)
         write_double(json, "scale", line->scale);
     if (line->role)
         write_text(json, "role", role_name(line->role));
+    if (line->keys)
+        write_text(json, "keys", line->keys);
     write_end(json);
 }
 

@@ -16,17 +16,25 @@ struct field_role {
     uint32_t role;
 };
 
+struct field_keys {
+    char *field;
+    const char *keys;
+};
+
 /* What the types do not tell. Zeroed has nothing. */
 struct field_hints {
     struct typedef_scale *scales;
     size_t scale_count;
     struct field_role *roles;
     size_t role_count;
+    struct field_keys *keys;
+    size_t keys_count;
 };
 
-/* They take "fixed_t=1/65536" or "cents=0.01", and "id=key". */
+/* They take "fixed_t=1/65536" or "cents=0.01", "id=key", and "jump=Space". The last is borrowed. */
 bool field_hints_add_scale(struct field_hints *hints, const char *text, struct error *error);
 bool field_hints_add_role(struct field_hints *hints, const char *text, struct error *error);
+bool field_hints_add_keys(struct field_hints *hints, const char *text, struct error *error);
 void field_hints_free(struct field_hints *hints);
 
 /* A field, or a member that is left out. */
@@ -36,9 +44,10 @@ struct table_line {
     char *name;
     uint32_t type;
     uint64_t offset, size;
-    char *labels;  /* or NULL */
-    double scale;  /* or 0 */
-    uint32_t role; /* or 0 */
+    char *labels;     /* or NULL */
+    double scale;     /* or 0 */
+    uint32_t role;    /* or 0 */
+    const char *keys; /* borrowed from the hints, or NULL */
 };
 
 struct field_table {

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Joins the files of page/ into one HTML text, and writes that as C. See page_source.h.
+"""Joins the files of page/ into the static page and the live one, as C. See page_source.h.
 
     bundle.py OUTPUT.c FILE...
 
@@ -35,12 +35,13 @@ def allowed(text: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"
 
 
-def assemble(sources: dict[str, str]) -> str:
+def assemble(sources: dict[str, str], start: str, allowances: str = "") -> str:
     linked: dict[str, str] = {}
-    link("main", sources, linked)
+    link(start, sources, linked)
     script = '"use strict";\nconst modules = {};\n' + "".join(linked.values())
     style = "".join(text for name, text in sources.items() if name.endswith(".css"))
     policy = f"default-src 'none'; script-src {allowed(script)}; style-src {allowed(style)}"
+    policy += f"; img-src data:{allowances}"
     return (
         sources["page.html"]
         .replace("{policy}", policy)
@@ -59,8 +60,10 @@ def c_array(name: str, text: str) -> str:
 
 def main(output: str, *files: str) -> None:
     sources = {Path(file).name: Path(file).read_text(encoding="utf-8") for file in files}
-    before, after = assemble(sources).split("<!-- data -->")
-    Path(output).write_text(c_array("page_before_data", before) + c_array("page_after_data", after))
+    before, after = assemble(sources, "main").split("<!-- data -->")
+    live = assemble(sources, "live", "; connect-src 'self'")
+    texts = {"page_before_data": before, "page_after_data": after, "live_page": live}
+    Path(output).write_text("".join(c_array(name, text) for name, text in texts.items()))
 
 
 if __name__ == "__main__":

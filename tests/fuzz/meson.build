@@ -13,6 +13,7 @@ fuzz_targets = {
     'columns': trace,
     'level': shooter,
     'log': log_import,
+    'live_page': play_controls,
     'map': skate,
     'path': inputs,
     'rpc': rpc,

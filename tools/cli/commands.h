@@ -6,6 +6,7 @@
 #include "options/options.h"
 
 extern const struct command record_command;
+extern const struct command play_command;
 extern const struct command verify_command;
 extern const struct command diff_command;
 extern const struct command bless_command;

@@ -13,6 +13,11 @@ static const struct option_spec options[] = {
      .argument = "FIELD=ROLE",
      .repeats = true,
      .help = "Give a role to the fields of this name, as in id=key."},
+    {.name = "keys",
+     .argument = "FIELD=KEYS",
+     .repeats = true,
+     .help =
+         "Suggest keys to retick play for the fields of this name, as in 'turn=Left=1 Right=-1'."},
     {0},
 };
 
@@ -45,6 +50,9 @@ static int run(const struct arguments *arguments, struct error *error)
     place = 0;
     for (const char *role; good && (role = option_next(arguments, "role", &place));)
         good = field_hints_add_role(&hints, role, error);
+    place = 0;
+    for (const char *keys; good && (keys = option_next(arguments, "keys", &place));)
+        good = field_hints_add_keys(&hints, keys, error);
 
     char *module = good ? find_module(arguments->operands[0], error) : NULL;
     struct debuginfo *info = module ? debuginfo_open(module, error) : NULL;

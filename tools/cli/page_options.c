@@ -22,7 +22,7 @@ static char *repeat_options(const struct arguments *arguments, const char *outpu
     struct buffer words = {0};
     for (size_t i = 0; i < arguments->option_count; i++) {
         const struct given_option *option = &arguments->options[i];
-        if (!shapes_replay(option->spec->name))
+        if (!shapes_replay(option->spec->name) || option->spec->stands_for)
             continue;
 
         buffer_print(&words, "--%s ", option->spec->name);

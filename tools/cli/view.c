@@ -4,21 +4,26 @@
 
 #include "commands.h"
 #include "page_options.h"
+#include "replay/play/watch.h"
 #include "replay/suite/unused_options.h"
 #include "replay/verify/diff.h"
+#include "screen_options.h"
 #include "shared_options.h"
 #include "terminal.h"
 #include "text/escape.h"
 #include "text/message.h"
 
 static const struct option_spec options[] = {
-    {.name = "output",
-     .letter = 'o',
-     .argument = "FILE.html",
-     .required = true,
-     .help = "Write the page here."},
+    {.name = "output", .letter = 'o', .argument = "FILE.html", .help = "Write the page here."},
     PAGE_FRAMES_OPTION,
     GAME_OPTION,
+    {0},
+};
+
+static const struct option_spec live_options[] = {
+    {.name = "live",
+     .help = "Watch a session of retickd in the browser instead. The operand is its id or name."},
+    {.name = "socket", .argument = "PATH", .help = "With --live: the daemon's socket."},
     {0},
 };
 
@@ -83,6 +88,8 @@ static void note_idle_options(const struct arguments *arguments, const struct su
     static const char not_run[] = "a full trace is shown as it was recorded, without running the "
                                   "game. retick verify --html shows what the game does now";
     struct error spare;
+    note_idle(arguments, live_options, "it is for --live", &summary->notes);
+    note_idle(arguments, serving_options, "it is for --live", &summary->notes);
     if (!summary->has_lean) {
         note_idle(arguments, game_options, not_run, &summary->notes);
         note_idle(arguments, running_options, not_run, &summary->notes);
@@ -118,8 +125,31 @@ static int write_page(const struct arguments *arguments, struct suite *suite,
     return summary.coverage.damaged ? verdict_exit_code(VERDICT_DAMAGED) : EXIT_SUCCESS;
 }
 
+static bool watch(const struct arguments *arguments, struct error *error)
+{
+    const struct option_spec *idle[] = {options, comparing_options, running_options};
+    struct texts notes = {0};
+    for (size_t i = 0; i < COUNT_OF(idle); i++)
+        note_idle(arguments, idle[i], "--live only shows a session", &notes);
+    for (size_t i = 0; i < notes.count; i++)
+        print_message("retick: %s", notes.items[i]);
+    texts_free(&notes);
+
+    struct screen_options screen;
+    return (arguments->operand_count == 1 || fail(error, "--live takes one session")) &&
+           read_screen_options(arguments, &screen, error) &&
+           watch_session(arguments->operands[0], option_text(arguments, "socket"), &screen, error);
+}
+
 static int run(const struct arguments *arguments, struct error *error)
 {
+    if (option_given(arguments, "live"))
+        return watch(arguments, error) ? EXIT_SUCCESS : COMMAND_FAILED;
+    if (!option_given(arguments, "output")) {
+        error_set(error, VERDICT_ERROR, "view needs -o FILE.html, or --live");
+        return COMMAND_FAILED;
+    }
+
     struct suite suite;
     struct page_request request = {0};
     int code = COMMAND_FAILED;
@@ -143,7 +173,8 @@ const struct command view_command = {
                "traces it shows the first as a ghost, and opens at their first difference. A lean "
                "trace is replayed, since it holds no outputs.",
     .example = "retick view game.rtk -o game.html\n"
-               "retick view before.rtk after.rtk -o diff.html --frames 1200..1800",
-    .options = {options, comparing_options, running_options},
+               "retick view before.rtk after.rtk -o diff.html --frames 1200..1800\n"
+               "retick view --live 1",
+    .options = {options, comparing_options, running_options, live_options, serving_options},
     .run = run,
 };

@@ -82,6 +82,10 @@ typedef struct rtk_field {
     /* Fixed point: one step of an integer is this much of the unit, as 1.0 / 65536.
      * People then read and type values in the unit. min and max stay as stored. */
     double scale;
+
+    /* Inputs: the keys that retick play should give it, as "Up" or "Left=-1 Right=1". A key alone
+     * gives the largest value. With NULL it gets some, and with "none" it does not. */
+    const char *keys;
 } rtk_field;
 
 /* { RTK_FIELD(car, speed, RTK_F32), .unit = "m/s" } */

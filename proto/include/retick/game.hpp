@@ -143,6 +143,12 @@ class field : public builder<rtk_field>
         value.scale = given;
         return *this;
     }
+
+    constexpr field keys(const char *given)
+    {
+        value.keys = given;
+        return *this;
+    }
 };
 
 template <class Row> class channel : public builder<rtk_channel>

@@ -32,7 +32,7 @@ struct command {
     const char *example; /* a line for each, the program's name included */
 
     /* Tables that end with a zeroed option. Commands can share some. All take --help and --json. */
-    const struct option_spec *options[4];
+    const struct option_spec *options[6];
 
     /* Returns the exit code, or COMMAND_FAILED to have the error reported. */
     int (*run)(const struct arguments *arguments, struct error *error);

@@ -30,6 +30,8 @@ export class Camera {
   span = 10;
   yaw = 0;
   pitch = 0.3;
+  /** The pitch as it is aimed: steeper where the ground is in the way. */
+  tilt = 0;
   /** A flat scene then has Y down, and a deep one Z up. */
   turned = false;
 
@@ -64,6 +66,11 @@ export class Camera {
     return Math.min(this.width, this.height) * EYE_DISTANCE;
   }
 
+  /** From the eye to the center. */
+  get reach() {
+    return this.span * EYE_DISTANCE;
+  }
+
   get near() {
     return this.span * NEAR_SHARE;
   }
@@ -74,7 +81,7 @@ export class Camera {
       this.center,
       this.span,
       this.yaw,
-      this.pitch,
+      this.tilt,
       this.turned,
       this.width,
       this.height,
@@ -86,7 +93,8 @@ export class Camera {
    * @param {number} width
    * @param {number} height
    */
-  aim(width, height) {
+  aim(width, height, tilt = this.pitch) {
+    this.tilt = tilt;
     this.width = Math.max(width, 1);
     this.height = Math.max(height, 1);
     if (this.flat) {
@@ -95,11 +103,11 @@ export class Camera {
     }
 
     const level = this.heading([this.yaw]);
-    const lowered = level.map((part) => part * Math.cos(this.pitch));
-    this.forward = moved(lowered, this.sky, -Math.sin(this.pitch));
+    const lowered = level.map((part) => part * Math.cos(tilt));
+    this.forward = moved(lowered, this.sky, -Math.sin(tilt));
     this.right = cross(level, this.sky);
     this.up = cross(this.right, this.forward);
-    this.eye = moved(this.center, this.forward, -this.span * EYE_DISTANCE);
+    this.eye = moved(this.center, this.forward, -this.reach);
   }
 
   /**

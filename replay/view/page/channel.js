@@ -47,6 +47,7 @@ export class Channel {
     this.data = data;
     this.name = data.name;
     this.slot = slot;
+    this.lastFound = 0;
     this.rowSize = 0;
     this.bitsInRow = 1;
 
@@ -179,12 +180,15 @@ export class Table {
   }
 
   /**
-   * The row with that key, or -1. It is quickest with the row that it had in another frame.
+   * The row with that key, or -1. It is most often where the last one was found.
    * @param {string} key
    */
-  find(key, guess = 0) {
-    if (!this.#rows && guess >= 0 && guess < this.count && this.key(guess) === key) return guess;
+  find(key) {
+    const guess = this.channel.lastFound;
+    if (!this.#rows && guess < this.count && this.key(guess) === key) return guess;
+
     this.#rows ??= new Map(Array.from({ length: this.count }, (_, row) => [this.key(row), row]));
+    this.channel.lastFound = this.#rows.get(key) ?? guess;
     return this.#rows.get(key) ?? -1;
   }
 

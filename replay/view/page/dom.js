@@ -90,10 +90,15 @@ export function patchChildren(parent, wanted) {
  */
 export function freshCanvas(canvas) {
   const { clientWidth: width, clientHeight: height } = canvas;
-  canvas.width = Math.max(1, Math.round(width * devicePixelRatio));
-  canvas.height = Math.max(1, Math.round(height * devicePixelRatio));
+  const [across, down] = [width, height].map((side) =>
+    Math.max(1, Math.round(side * devicePixelRatio)),
+  );
+  if (canvas.width !== across || canvas.height !== down) {
+    Object.assign(canvas, { width: across, height: down });
+  }
 
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  pen.reset();
   pen.scale(devicePixelRatio, devicePixelRatio);
   pen.lineJoin = "round";
   pen.font = "11px system-ui, sans-serif";

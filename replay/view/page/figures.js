@@ -1,12 +1,14 @@
 // What moves: bodies, skeletons, pins and forecasts. A ghost is the same, but hollow and dashed.
 
 import { clamp } from "./numbers.js";
+import { drawCar, isVehicle } from "./silhouettes.js";
 import { color } from "./theme.js";
 import { AXES, between, distance, including, moved, rotated } from "./vectors.js";
 
 /** @import { Brush, Ink } from "./brush.js" */
+/** @import { Channel } from "./channel.js" */
 
-/** @typedef {{ tint: (shape: Shape) => string, ghost: boolean }} Look */
+/** @typedef {{ channel: Channel, tint: (shape: Shape) => string, ghost: boolean }} Look */
 
 export const GHOST_DASH = [4, 3];
 
@@ -133,7 +135,10 @@ function drawBodies(brush, shapes, look) {
     // A box that is too small to see must not hide its row.
     const size = shape.box ? distance(shape.box.min, shape.box.max) : 0;
     const isVisible = (size * brush.camera.focal) / pixel[2] > 3;
-    if (!isVisible || (shape.rotation && brush.camera.flat)) {
+    const faces = shape.rotation && brush.camera.flat;
+    if (faces && isVehicle(look.channel.name, shape.kindName)) {
+      drawCar(brush, shape, inkFor(look, shape, 1), look.channel.role("position")?.unit === "m");
+    } else if (!isVisible || faces) {
       traceMarker(brush, shape, pixel);
       brush.paint(inkFor(look, shape, 0.9));
     }

@@ -35,6 +35,7 @@ export class FrameData {
 
   /** Counts the changes to the entries, of which a page that is not live has none. */
   revision = 0;
+  isLive = false;
 
   /** @param {ReplayData} data */
   static async unpack(data) {

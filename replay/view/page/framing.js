@@ -10,15 +10,19 @@ import {
   shapesOf,
   whereabouts,
 } from "./shapes.js";
+import { CAR_LENGTH, isVehicle } from "./silhouettes.js";
 import { between, distance, including } from "./vectors.js";
 
-/** @import { Channel } from "./channel.js" */
+/** @import { Channel, Table } from "./channel.js" */
 /** @import { Player } from "./player.js" */
 /** @import { FrameData } from "./frame_data.js" */
 
 const SAMPLES = 40;
 const SECONDS_IN_SIGHT = 5;
 const FIGURES_IN_SIGHT = 2.8;
+const FIGURES_IN_PLAY = 3.4;
+const CARS_IN_SIGHT = 22;
+const LEVEL_PARTS = 4;
 const STRIP_ASPECT = 5;
 const STRIP_MARGIN = 1.25;
 const OVER_THE_SHOULDER = 0.75;
@@ -32,7 +36,7 @@ export function drawnChannels(frameData) {
       const data = run.channels.get(name)?.data;
       return data && (data.state || data.events.frames > 0);
     });
-    return isStored && hasRows && mannerOf(channel) ? [channel] : [];
+    return isStored && (hasRows || frameData.isLive) && mannerOf(channel) ? [channel] : [];
   });
 }
 
@@ -47,11 +51,11 @@ function sampledMoments(frameData) {
  * @param {FrameData} frameData
  * @param {Channel[]} channels
  */
-export function sceneBounds(frameData, channels) {
+export function sceneBounds(frameData, channels, moments = sampledMoments(frameData)) {
   /** @type {(Box | null)[]} */
   let [scenery, rest] = [null, null];
   for (const channel of channels) {
-    const tables = sampledMoments(frameData).map(
+    const tables = moments.map(
       (at) =>
         frameData.table(frameData.ghost, channel.name, at) ??
         frameData.table(frameData.main, channel.name, at),
@@ -69,7 +73,17 @@ export function sceneBounds(frameData, channels) {
 }
 
 /**
- * The row of the first difference, or the one with the same key; else the first that moves.
+ * @param {Table | null} table
+ * @param {string} key
+ */
+function isPlayer(table, key) {
+  const labeled = table?.channel.fields.filter((field) => field.labels) ?? [];
+  return labeled.some((field) => /(^|_)player$/i.test(table?.text(table.find(key), field) ?? ""));
+}
+
+/**
+ * The row of the first difference, or the one with the same key; else the first that moves, unless
+ * another of its channel is labeled as the player.
  * @param {Player} player
  * @param {RowAddress | null} differing
  * @returns {RowAddress | null}
@@ -93,7 +107,8 @@ export function chooseSubject({ frameData, moment }, differing) {
 
   for (const at of [moment, ...sampledMoments(frameData)]) {
     for (const { name } of channels) {
-      const [shape] = shapesOf(frameData.table(frameData.main, name, at));
+      const table = frameData.table(frameData.main, name, at);
+      const shape = shapesOf(table).find(({ key }) => isPlayer(table, key)) ?? shapesOf(table)[0];
       if (shape) return { channel: name, key: shape.key };
     }
   }
@@ -197,12 +212,19 @@ export function frameSubject(camera, player, { scenery, all }) {
   const hull = shape.box ? distance(shape.box.min, shape.box.max) : 0;
   const reach = Math.max(paceOf(player, followed), hull) * SECONDS_IN_SIGHT;
   if (camera.flat) {
-    const close = stripWidth(scenery) * STRIP_MARGIN || reach;
+    // Of a run that has just begun, the pace is not known.
+    const isCar = isVehicle(followed.channel) && shape.rotation;
+    const guess = isCar ? CAR_LENGTH * CARS_IN_SIGHT : hull ? 0 : camera.span / LEVEL_PARTS;
+    const close = stripWidth(scenery) * STRIP_MARGIN || (frameData.isLive ? guess : reach);
     if (close > 0 && close < camera.span / 2) camera.span = close;
   } else {
-    const figure = sizeOf(figureAround(player, shape.center)) * FIGURES_IN_SIGHT;
+    const figure =
+      sizeOf(figureAround(player, shape.center)) *
+      (frameData.isLive ? FIGURES_IN_PLAY : FIGURES_IN_SIGHT);
     camera.span = figure || Math.min(reach / SECONDS_IN_SIGHT || camera.span, camera.span);
   }
+
+  if (frameData.isLive) return; // chase.js turns it
 
   const [x, , z] = camera.heading(shape.rotation ?? [0]);
   camera.yaw = (Math.atan2(x, z) || 0) + OVER_THE_SHOULDER;

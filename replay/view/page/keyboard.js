@@ -1,24 +1,13 @@
-// The keys of a replay, and the sheet that lists them.
+// The keys of a page, and the sheet that lists them.
 
 import { button, element } from "./dom.js";
 
-const SHEET = [
-  ["Space", "Play or pause"],
-  ["← →", "One frame; with Shift, ten"],
-  ["Home End", "The first or the last frame"],
-  ["[ ]", "The previous or the next event"],
-  ["1", "The first difference"],
-  ["2", "Where the runs visibly part"],
-  ["F", "Follow the row, or let it go"],
-  ["0", "Show the whole scene"],
-  ["+ −", "Zoom; so does the wheel, on the scene, the ruler or the plot"],
-  ["W A S D", "Pan, or in 3D orbit; so does dragging. Drag with Shift to pan in 3D"],
-  ["Click", "A row in the scene, to follow it; a field's name, to plot it"],
-];
-
-/** A button, and the dialog that it opens. */
-export function makeKeySheet() {
-  const lines = SHEET.flatMap(([keys, effect]) => [
+/**
+ * A button, and the dialog that it opens.
+ * @param {string[][]} effects keys, and what they do
+ */
+export function makeKeySheet(effects) {
+  const lines = effects.flatMap(([keys, effect]) => [
     element("dt", {}, ...keys.split(" ").map((key) => element("kbd", {}, key))),
     element("dd", {}, effect),
   ]);

@@ -22,18 +22,19 @@ const LINE_WEIGHT = 0.4;
  * Returns its canvas, and a function that draws it to go with the scene's camera.
  * @param {Player} player
  * @param {Channel[]} channels
- * @param {Box} bounds
  */
-export function makeMinimap(player, channels, bounds) {
+export function makeMinimap(player, channels) {
   const canvas = element("canvas", { class: "minimap", "aria-hidden": "true" });
   const painter = new Painter(player, channels);
-  const scenery = channels.filter(isScenery);
   /** @type {{ signature: string, tables: unknown[], image: ImageData } | null} */
   let kept = null;
   canvas.getContext("2d", { willReadFrequently: true });
 
-  /** @param {Camera} scene */
-  function fitCamera(scene) {
+  /**
+   * @param {Camera} scene
+   * @param {Box} bounds
+   */
+  function fitCamera(scene, bounds) {
     const camera = new Camera(scene.flat);
     Object.assign(camera, { turned: scene.turned, pitch: Math.PI / 2 });
     const [across, along] = (scene.flat ? [0, 1] : camera.axes).map(
@@ -66,7 +67,9 @@ export function makeMinimap(player, channels, bounds) {
    */
   function drawScenery(brush) {
     const { frameData, moment } = player;
-    const tables = scenery.map(({ name }) => frameData.lasting(name, moment)?.content);
+    const tables = channels
+      .filter(isScenery)
+      .map(({ name }) => frameData.lasting(name, moment)?.content);
     const signature = [
       ...player.hidden,
       brush.camera.signature,
@@ -81,13 +84,16 @@ export function makeMinimap(player, channels, bounds) {
     kept = { signature, tables, image: brush.pen.getImageData(0, 0, canvas.width, canvas.height) };
   }
 
-  /** @param {Camera} scene */
-  function draw(scene) {
+  /**
+   * @param {Camera} scene
+   * @param {Box | null} bounds of the scenery
+   */
+  function draw(scene, bounds) {
     const { frameData, moment, followed } = player;
-    canvas.hidden = scene.span > distance(bounds.min, bounds.max) / 2;
-    if (canvas.hidden) return;
+    canvas.hidden = !bounds || scene.span > distance(bounds.min, bounds.max) / 2;
+    if (canvas.hidden || !bounds) return;
 
-    const camera = fitCamera(scene);
+    const camera = fitCamera(scene, bounds);
     const brush = new Brush(freshCanvas(canvas).pen, camera);
     drawScenery(brush);
     for (const channel of channels.filter((c) => ["body", "pin"].includes(mannerOf(c) ?? ""))) {

@@ -10,8 +10,10 @@ import { drawGrid, drawMesh, drawShadow, drawWalls } from "./scenery.js";
 import { isScenery, mannerOf, meshCorners, meshOf, shapeAt, shapesOf } from "./shapes.js";
 import { color, kindColor } from "./theme.js";
 import { corners, distance } from "./vectors.js";
+import { graphicsCard } from "./webgl.js";
 
 /** @import { Brush } from "./brush.js" */
+/** @import { Camera } from "./camera.js" */
 /** @import { Channel } from "./channel.js" */
 /** @import { Look } from "./figures.js" */
 /** @import { Player } from "./player.js" */
@@ -21,11 +23,19 @@ const TRAIL_SECONDS = 2;
 const MOST_NAMED = 40;
 const FORECAST_AGE = 0.5;
 
+/** @param {Mesh} mesh */
+function isPlainSegments({ corners: count, kinds }) {
+  return count === 2 && kinds.every((kind) => kind === 0);
+}
+
 export class Painter {
   #raster = new Raster();
   /** In the order in which they got their colors.
    * @type {Channel[]} */
   #colored = [];
+
+  /** Whether the graphics card drew the last picture's triangles. */
+  isByCard = false;
 
   /** The rows of the last picture, and where they are on the screen.
    * @type {{ address: RowAddress, shape: Shape, pixel: Point, quiet: boolean }[]} */
@@ -89,28 +99,40 @@ export class Painter {
     if (channel.data.max_rows === 1 && followed?.channel === channel.name) return color("accent");
 
     const variety = this.isColoredByKind(channel) ? kind : 0;
+    if (!this.#colored.includes(channel)) this.#colored.push(channel);
     return kindColor(this.#colored.indexOf(channel) + variety);
   }
 
+  #meshes() {
+    return this.#shown("mesh").flatMap((c) => meshOf(this.table(this.frameData.main, c)) ?? []);
+  }
+
   /**
-   * `sharpness` is the number of the triangles' pixels to one of the screen's.
+   * The triangles that hide what is behind them.
+   * @param {Camera} camera
+   */
+  solids({ flat }) {
+    return this.#meshes().filter((mesh) => mesh.corners > 2 && !flat && mesh.kinds.length);
+  }
+
+  /**
+   * `sharpness` is the number of the triangles' pixels to one of the screen's, if they are drawn in
+   * software. A lighter weight is for a map, which always is.
    * @param {Brush} brush
    * @param {number} sharpness
    */
   paintScenery(brush, sharpness, weight = 1) {
     const { pen, camera } = brush;
-    const meshes = this.#shown("mesh").flatMap(
-      (c) => meshOf(this.table(this.frameData.main, c)) ?? [],
-    );
-    const solid = meshes.filter((mesh) => mesh.corners > 2 && !camera.flat && mesh.kinds.length);
+    const meshes = this.#meshes();
+    const solid = this.solids(camera);
+    const card = solid.length && weight === 1 ? graphicsCard() : null;
+    const done = card ? [...solid, ...meshes.filter(isPlainSegments)] : solid;
+    this.isByCard = card !== null;
     if (solid.length) {
-      pen.drawImage(
-        this.#raster.render(camera, solid, sharpness),
-        0,
-        0,
-        camera.width,
-        camera.height,
-      );
+      const picture =
+        card?.render(camera, done, devicePixelRatio) ??
+        this.#raster.render(camera, done, sharpness);
+      pen.drawImage(picture, 0, 0, camera.width, camera.height);
     } else if (weight === 1) {
       drawGrid(brush);
     }
@@ -118,8 +140,8 @@ export class Painter {
     for (const channel of this.#shown("wall")) {
       drawWalls(brush, shapesOf(this.table(this.frameData.main, channel)));
     }
-    for (const mesh of meshes.filter((drawn) => !solid.includes(drawn))) {
-      drawMesh(brush, mesh, solid.length ? this.#raster : null, weight);
+    for (const mesh of meshes.filter((drawn) => !done.includes(drawn))) {
+      drawMesh(brush, mesh, solid.length && !card ? this.#raster : null, weight);
     }
     return solid;
   }
@@ -192,14 +214,14 @@ export class Painter {
     draw(
       brush,
       [...shapes].sort((a, b) => isOnTop(a) - isOnTop(b)),
-      { tint, ghost: false },
+      { channel, tint, ghost: false },
     );
     if (ghost && ghost.content !== table?.content) {
       // Rows that hang together keep their whole ghost. Others have one only if they differ.
       const comparison = new Comparison(frameData, channel.name, moment);
       const isWhole = !table || channel.data.forecasts || mannerOf(channel) === "skeleton";
       const twins = shapesOf(ghost).filter(({ key }) => isWhole || comparison.rowDiffers(key));
-      draw(brush, twins, { tint: () => color("ghost"), ghost: true });
+      draw(brush, twins, { channel, tint: () => color("ghost"), ghost: true });
     }
 
     const hasNames = channel.keys.length > 0 || channel.data.max_rows === 1;
@@ -241,7 +263,7 @@ export class Painter {
    */
   #paintTrail(brush, run) {
     const { frameData, followed, moment, frame, rate } = this.player;
-    if (!followed || !run) return;
+    if (!followed || !run || frameData.isLive) return;
 
     const points = [];
     const earliest = Math.max(frameData.momentAt(frame - rate * TRAIL_SECONDS), moment - 300);

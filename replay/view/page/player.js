@@ -9,6 +9,7 @@ import { clamp } from "./numbers.js";
 const FALLBACK_RATE = 60;
 const FEWEST_FRAMES_IN_SIGHT = 10;
 const LONGEST_TICK = 0.25;
+const LEISURE_MILLISECONDS = 125;
 
 export class Player {
   /** @type {(() => void)[]} */
@@ -62,6 +63,28 @@ export class Player {
   listen(listener) {
     this.#listeners.push(listener);
     return () => (this.#listeners = this.#listeners.filter((other) => other !== listener));
+  }
+
+  /**
+   * For what is costly and cannot be read at speed: during play it hears of only a few frames.
+   * @param {() => void} listener
+   */
+  listenAtLeisure(listener) {
+    let heard = -Infinity;
+    let frame = NaN;
+    let timer = 0;
+    const tell = () => {
+      heard = performance.now();
+      listener();
+    };
+    this.listen(() => {
+      const hasMovedOn = this.playing && this.frame !== frame;
+      const wait = heard + LEISURE_MILLISECONDS - performance.now();
+      frame = this.frame;
+      clearTimeout(timer);
+      if (hasMovedOn && wait > 0) timer = setTimeout(tell, LEISURE_MILLISECONDS);
+      else tell();
+    });
   }
 
   changed() {

@@ -20,10 +20,9 @@ const LABEL_HEIGHT = 11;
  */
 export function seriesOf(frameData, run, { channel, key, field: name, index }) {
   const field = run.channels.get(channel)?.field(name);
-  let row = 0;
   return Float64Array.from(frameData.entries, (_, moment) => {
     const table = field && index < field.count ? frameData.table(run, channel, moment) : null;
-    row = table ? table.find(key, row) : -1;
+    const row = table ? table.find(key) : -1;
     return table && field && row >= 0 ? table.number(row, field, index) : NaN;
   });
 }

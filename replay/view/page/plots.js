@@ -2,6 +2,7 @@
 // Both are read out at the cursor, or at the pointer while it is over the timeline.
 
 import { valuePath } from "./address.js";
+import { isNumeric } from "./channel.js";
 import { button, element } from "./dom.js";
 import { frameToPixel, strip } from "./lanes.js";
 import { gapText, roughText } from "./numbers.js";
@@ -23,6 +24,28 @@ function furthestOf(values) {
     if (Math.abs(value) > size) [furthest, size] = [place, Math.abs(value)];
   });
   return furthest;
+}
+
+/**
+ * Something that moves, of the followed row if there is one.
+ * @param {Player} player
+ * @returns {ValueAddress | null}
+ */
+export function chooseValue({ frameData, followed, moment }) {
+  const states = frameData.names.filter((name) => frameData.channel(name)?.data.state);
+  const outputs = states.filter((name) => frameData.channel(name)?.data.kind === "output");
+  for (const channel of followed ? [followed.channel] : [...outputs, ...states]) {
+    const table = frameData.table(frameData.main, channel, moment);
+    const fields =
+      frameData.channel(channel)?.fields.filter((f) => isNumeric(f) && f.role !== "key") ?? [];
+    const field =
+      fields.find((f) => f.count === 1 && /\/s$/.test(f.unit ?? "")) ??
+      fields.find((f) => f.role === "position") ??
+      fields[0];
+    const key = followed?.key ?? (table?.count ? table.key(0) : "0");
+    if (field) return { channel, key, field: field.name, index: 0 };
+  }
+  return null;
 }
 
 export class Plots {

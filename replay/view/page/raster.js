@@ -1,32 +1,41 @@
-// Triangles in perspective, hidden by depth. It is done here and not by WebGL, so that the page looks
-// the same on a machine without a graphics card, which is where CI results are often read.
+// Triangles in perspective, hidden by depth, for a machine without a graphics card: which is where CI
+// results are often read. webgl.js draws the same picture.
 
 import { roundStep } from "./numbers.js";
 import { meshCorners } from "./shapes.js";
-import { color } from "./theme.js";
+import { channelsOf, color } from "./theme.js";
 import { cross, dot, moved } from "./vectors.js";
 
 /** @import { Camera } from "./camera.js" */
 
-const SUN = [0.36, 0.18, 0.915];
-const AMBIENT = 0.48;
-const LEVEL = 0.995;
-const CREASE = 0.045;
-const DEPTH_STEP = 0.04;
-const CREASE_SHADE = 0.3;
-const TILE_SHADE = 0.07;
+export const LOOK = {
+  SUN_EAST: 0.36,
+  SUN_NORTH: 0.18,
+  SUN_UP: 0.915,
+  AMBIENT: 0.48,
+  LEVEL: 0.995,
+  CREASE: 0.045,
+  DEPTH_STEP: 0.04,
+  CREASE_SHADE: 0.3,
+  TILE_SHADE: 0.07,
+  SPANS_TO_HALF_FOG: 14,
+};
+const { AMBIENT, LEVEL, CREASE, DEPTH_STEP, CREASE_SHADE, TILE_SHADE, SPANS_TO_HALF_FOG } = LOOK;
+const SUN = [LOOK.SUN_EAST, LOOK.SUN_NORTH, LOOK.SUN_UP];
 const SHADES = 256;
 const BRIGHTEST = 240;
 const OPAQUE = 255;
 const ALPHA_SHIFT = 24;
-const TILES_IN_SPAN = 4;
-const SPANS_TO_HALF_FOG = 14;
+const TILES_IN_SPAN = 8;
+
+/** @param {Camera} camera */
+export function tileSize(camera) {
+  return roundStep(camera.span / TILES_IN_SPAN);
+}
 
 /** From no light to a little more than full, as pixels without their alpha. */
 function makeShades() {
-  const [dark, bright] = [color("shade"), color("sunlit")].map((hex) =>
-    [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16)),
-  );
+  const [dark, bright] = ["shade", "sunlit"].map(channelsOf);
   const bytes = Uint8ClampedArray.from({ length: SHADES * 4 }, (_, at) => {
     const [light, part] = [(at >> 2) / BRIGHTEST, at & 3];
     return part < 3 ? dark[part] + (bright[part] - dark[part]) * light : 0;
@@ -180,7 +189,7 @@ export class Raster {
     const pixels = new Uint32Array(data.buffer).fill(0);
     const shades = makeShades();
     const [east, north] = camera.axes;
-    const tile = roundStep(camera.span / TILES_IN_SPAN / 2);
+    const tile = tileSize(camera);
     const focal = camera.focal * this.#scale;
     const clearUpTo = camera.span * SPANS_TO_HALF_FOG;
     const { eye, right } = camera;

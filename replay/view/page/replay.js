@@ -12,6 +12,7 @@ import { keyListener, makeKeySheet } from "./keyboard.js";
 import { AddressWriter, linkOf, readLink } from "./link.js";
 import { makeNotice } from "./notice.js";
 import { Player } from "./player.js";
+import { chooseValue } from "./plots.js";
 import { Scene } from "./scene.js";
 import { Timeline } from "./timeline.js";
 import { makeTransport } from "./transport.js";
@@ -24,27 +25,19 @@ const VISIBLE_SHARE = 0.03; // of the scene
 const LINES_THAT_FIT = 24;
 const MOST_OPEN = 8;
 
-/**
- * Something that moves, of the followed row if there is one.
- * @param {Player} player
- * @returns {ValueAddress | null}
- */
-export function chooseValue({ frameData, followed, moment }) {
-  const states = frameData.names.filter((name) => frameData.channel(name)?.data.state);
-  const outputs = states.filter((name) => frameData.channel(name)?.data.kind === "output");
-  for (const channel of followed ? [followed.channel] : [...outputs, ...states]) {
-    const table = frameData.table(frameData.main, channel, moment);
-    const fields =
-      frameData.channel(channel)?.fields.filter((f) => isNumeric(f) && f.role !== "key") ?? [];
-    const field =
-      fields.find((f) => f.count === 1 && /\/s$/.test(f.unit ?? "")) ??
-      fields.find((f) => f.role === "position") ??
-      fields[0];
-    const key = followed?.key ?? (table?.count ? table.key(0) : "0");
-    if (field) return { channel, key, field: field.name, index: 0 };
-  }
-  return null;
-}
+const SHEET = [
+  ["Space", "Play or pause"],
+  ["← →", "One frame; with Shift, ten"],
+  ["Home End", "The first or the last frame"],
+  ["[ ]", "The previous or the next event"],
+  ["1", "The first difference"],
+  ["2", "Where the runs visibly part"],
+  ["F", "Follow the row, or let it go"],
+  ["0", "Show the whole scene"],
+  ["+ −", "Zoom; so does the wheel, on the scene, the ruler or the plot"],
+  ["W A S D", "Pan, or in 3D orbit; so does dragging. Drag with Shift to pan in 3D"],
+  ["Click", "A row in the scene, to follow it; a field's name, to plot it"],
+];
 
 export class Replay {
   #closing = new AbortController();
@@ -75,7 +68,7 @@ export class Replay {
     this.scene = scene;
     this.#parting = scene && findParting(frameData, scene.openingSpan() * VISIBLE_SHARE);
     const timeline = new Timeline(player);
-    const sheet = makeKeySheet();
+    const sheet = makeKeySheet(SHEET);
     const clip = scene && clipButton(player, scene.canvas, trace);
     this.root = element(
       "main",

@@ -2,21 +2,24 @@
 
 import { rowPath } from "./address.js";
 import { Brush } from "./brush.js";
+import { Chase } from "./chase.js";
 import { button, element, freshCanvas } from "./dom.js";
 import { eventPlaces } from "./events.js";
 import { centerOn, frameSubject, makeCamera, sceneBounds } from "./framing.js";
 import { ZOOM_STEP, steerByPointer, steeringKeys } from "./gestures.js";
+import { keepAboveGround } from "./ground.js";
 import { leadingRows } from "./highlights.js";
 import { Legend } from "./legend.js";
 import { readCamera } from "./link.js";
 import { makeMinimap } from "./minimap.js";
 import { Painter } from "./painter.js";
 import { drawScaleBar } from "./scenery.js";
-import { mannerOf, shapeAt, whereabouts } from "./shapes.js";
+import { isScenery, mannerOf, shapeAt, whereabouts } from "./shapes.js";
 
 /** @import { Channel } from "./channel.js" */
 /** @import { Player } from "./player.js" */
 
+const SURVEY_MILLISECONDS = 1000;
 const PICK_PIXELS = 18;
 const CALLOUT_PIXELS = 60;
 const WIDENINGS = [1, 1.3, 1.7, 2.2, 3];
@@ -35,6 +38,8 @@ export class Scene {
    * @type {string[]} */
   #event = [];
   #signature = "";
+  #chase = new Chase();
+  #surveyed = { time: -Infinity, scenery: /** @type {unknown[]} */ ([]) };
 
   /**
    * @param {Player} player
@@ -46,7 +51,7 @@ export class Scene {
     this.painter = new Painter(player, channels);
     this.bounds = sceneBounds(player.frameData, channels);
     this.camera = makeCamera(channels, this.bounds.all);
-    this.minimap = this.bounds.scenery && makeMinimap(player, channels, this.bounds.scenery);
+    this.minimap = makeMinimap(player, channels);
     this.lastFollowed = player.followed;
     this.spanOfAll = NaN;
 
@@ -80,7 +85,7 @@ export class Scene {
       "section",
       { class: "scene", "data-flat": this.camera.flat },
       this.legend.root,
-      element("div", { class: "picture" }, this.canvas, this.minimap?.canvas, buttons),
+      element("div", { class: "picture" }, this.canvas, this.minimap.canvas, buttons),
     );
     steerByPointer(this.canvas, this);
     player.listen(() => this.draw());
@@ -195,6 +200,23 @@ export class Scene {
     camera.span = close * (fitting ?? 1);
   }
 
+  /** A live run may get its level late, or another one. */
+  #survey() {
+    const { frameData, moment } = this.player;
+    const scenery = this.channels
+      .filter(isScenery)
+      .map(({ name }) => frameData.lasting(name, moment)?.content);
+    const isSame = scenery.every((content, place) => content === this.#surveyed.scenery[place]);
+    const isNewSubject = this.player.followed && !this.lastFollowed;
+    const isRecent = performance.now() - this.#surveyed.time < SURVEY_MILLISECONDS;
+    if (!isNewSubject && (isSame || (isRecent && this.bounds.scenery))) return;
+
+    const hadScenery = this.bounds.scenery !== null;
+    this.#surveyed = { time: performance.now(), scenery };
+    this.bounds = sceneBounds(frameData, this.channels, [moment]);
+    if (isNewSubject || (!hadScenery && this.bounds.scenery)) this.#framed = false;
+  }
+
   #lookAtEvent() {
     if (this.player.event === this.#event) return;
     this.#event = this.player.event;
@@ -207,6 +229,8 @@ export class Scene {
     const { camera, bounds } = this;
     const shape = followed && whereabouts(frameData, followed, moment);
     this.lastFollowed = followed ?? this.lastFollowed;
+    if (shape && frameData.isLive)
+      this.#chase.update(camera, shape, this.player.frame / this.player.rate);
     if (shape) centerOn(camera, shape.center, bounds.scenery ?? bounds.all);
   }
 
@@ -228,11 +252,13 @@ export class Scene {
     if (!width || !height) return;
 
     camera.aim(width, height);
+    if (this.player.frameData.isLive) this.#survey();
     if (!this.#framed) this.#frame();
     this.#framed = true;
     this.#lookAtEvent();
     this.#keepUp();
     camera.aim(width, height);
+    keepAboveGround(camera, this.painter.solids(camera));
 
     const pixels = resting ? RESTING_PIXELS : MOVING_PIXELS;
     const brush = new Brush(pen, camera);
@@ -241,14 +267,15 @@ export class Scene {
       const units = this.channels.map((channel) => channel.role("position")?.unit);
       drawScaleBar(brush, units.find(Boolean) ?? "");
     }
-    this.minimap?.draw(camera);
+    this.minimap.draw(camera, this.bounds.scenery);
     this.#labelButtons();
     if (camera.signature !== this.#signature) this.root.dispatchEvent(new Event("cameramove"));
     this.#signature = camera.signature;
 
     clearTimeout(this.#restTimer);
-    const isCoarse = !resting && !camera.flat && !this.player.playing;
-    this.root.ariaBusy = String(isCoarse);
+    const isCoarse = !resting && !camera.flat && !this.player.playing && !this.painter.isByCard;
+    this.root.setAttribute("aria-busy", String(isCoarse));
+    this.root.dataset.renderer = this.painter.isByCard ? "webgl" : "software";
     if (isCoarse) this.#restTimer = setTimeout(() => this.draw(true), REST_MILLISECONDS);
   }
 }

@@ -1,9 +1,10 @@
 // What stands still: triangles, segments and walls, or else a grid to judge motion by.
 
+import { dropsFrom } from "./ground.js";
 import { roughText, roundStep } from "./numbers.js";
 import { meshCorners } from "./shapes.js";
 import { color, kindColor } from "./theme.js";
-import { between, cross, dot, moved } from "./vectors.js";
+import { between, dot, moved } from "./vectors.js";
 
 /** @import { Brush, Ink } from "./brush.js" */
 /** @import { Raster } from "./raster.js" */
@@ -126,35 +127,6 @@ export function drawWalls(brush, shapes) {
 }
 
 /**
- * How far below a point a triangle is; NaN if it is not above or below it.
- * @param {Point} point
- * @param {Point} sky
- * @param {Point[]} triangle
- */
-function dropTo(point, sky, triangle) {
-  const [a, b, c] = triangle.map((corner) => moved(corner, point, -1));
-  const weights = [cross(b, c), cross(c, a), cross(a, b)].map((area) => dot(area, sky));
-  const sum = weights[0] + weights[1] + weights[2];
-  if (weights.some((weight) => weight / sum < 0)) return NaN;
-  return -dot(weights, [dot(a, sky), dot(b, sky), dot(c, sky)]) / sum;
-}
-
-/**
- * Whether a triangle reaches to both sides of a point, along an axis.
- * @param {Mesh} mesh
- * @param {number} row
- * @param {number} axis
- * @param {Point} point
- */
-function spans({ numbers }, row, axis, point) {
-  const at = row * 9 + axis;
-  return (
-    Math.min(numbers[at], numbers[at + 3], numbers[at + 6]) <= point[axis] &&
-    Math.max(numbers[at], numbers[at + 3], numbers[at + 6]) >= point[axis]
-  );
-}
-
-/**
  * A shadow on the ground straight below a point, which tells how high that is.
  * @param {Brush} brush
  * @param {Mesh[]} meshes
@@ -164,14 +136,7 @@ export function drawShadow(brush, meshes, point) {
   const SIDES = 24;
   const RADIUS_IN_SPANS = 0.07;
   const { sky, axes, span } = brush.camera;
-  let drop = Infinity;
-  for (const mesh of meshes) {
-    for (let row = 0; row < mesh.kinds.length; row++) {
-      if (!spans(mesh, row, axes[0], point) || !spans(mesh, row, axes[1], point)) continue;
-      const to = dropTo(point, sky, meshCorners(mesh, row));
-      if (to >= 0 && to < drop) drop = to;
-    }
-  }
+  const drop = Math.min(...dropsFrom(brush.camera, meshes, point).filter((to) => to >= 0));
   if (drop === Infinity) return;
 
   const outline = Array.from({ length: SIDES }, (_, side) => {

@@ -25,6 +25,14 @@ export function setting(name) {
 export const color = setting;
 
 /**
+ * A color's red, green and blue, from 0 to 255.
+ * @param {string} name
+ */
+export function channelsOf(name) {
+  return [1, 3, 5].map((at) => parseInt(color(name).slice(at, at + 2), 16));
+}
+
+/**
  * @param {number} kind
  */
 export function kindColor(kind) {

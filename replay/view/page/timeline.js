@@ -28,12 +28,13 @@ export class Timeline {
   });
   #cursor = element("div", { class: "cursor" });
   #drawn = "";
+  #ruled = { left: 0, width: 0 };
 
   /** @param {Player} player */
   constructor(player) {
     this.player = player;
     const { frameData } = player;
-    this.lanes = laneNames(frameData).map((name) => ({
+    this.lanes = (frameData.isLive ? [] : laneNames(frameData)).map((name) => ({
       name,
       canvas: element("canvas", {
         role: "img",
@@ -62,7 +63,8 @@ export class Timeline {
     this.#scrubWith(this.#ruler, []);
     for (const canvas of this.plots.canvases) this.#scrubWith(canvas, []);
     for (const { name, canvas } of this.lanes) this.#scrubWith(canvas, [name]);
-    player.listen(() => this.#render());
+    player.listenAtLeisure(() => this.#render());
+    player.listen(() => this.#placeCursor());
   }
 
   /** @param {{ name: string, canvas: HTMLCanvasElement }} lane */
@@ -173,17 +175,28 @@ export class Timeline {
   #render() {
     const { player } = this;
     const width = this.#ruler.clientWidth;
-    const picture = [player.sight.start, player.sight.end, width, color("paper")].join();
+    const picture = [
+      player.sight.start,
+      player.sight.end,
+      width,
+      color("paper"),
+      player.frameData.lastFrame,
+    ].join();
     if (picture !== this.#drawn) {
       this.#drawn = picture;
       drawRuler(this.#ruler, player);
       for (const { name, canvas } of this.lanes) drawLane(canvas, player, name);
     }
     this.plots.draw(picture);
+    this.#ruled = { left: this.#ruler.offsetLeft, width };
+  }
 
+  #placeCursor() {
+    const { player } = this;
+    const { left, width } = this.#ruled;
     const x = frameToPixel(player, width)(player.frame + 0.5);
     this.#cursor.hidden = x < 0 || x > width;
-    this.#cursor.style.left = `${this.#ruler.offsetLeft + x}px`;
+    this.#cursor.style.left = `${left + x}px`;
     this.#ruler.ariaValueMax = String(player.frameData.lastFrame);
     this.#ruler.ariaValueNow = String(player.frame);
   }

@@ -13,7 +13,7 @@ const ICONS = {
   earlier: "M3.5 3.5H5v9H3.5zm9 0v9L6 8z",
   later: "M11 3.5h1.5v9H11zm-7.5 0v9L10 8z",
 };
-const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 16];
+export const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 16];
 
 /** @param {Player} player */
 function coverageText({ frameData, frame, missed }) {
@@ -107,6 +107,7 @@ function speedMenu(player) {
     player.setSpeed(Number(menu.value));
     if (byPointer) menu.blur();
   });
+  player.listen(() => (menu.value = String(player.speed)));
   return menu;
 }
 

@@ -60,7 +60,36 @@ interface SeriesEntry {
   blob: number;
 }
 
-interface ChannelData {
+/** What screen.c sends with each frame. Only a run's first has `run`. */
+interface LiveStatus {
+  trace: string;
+  last_frame: number;
+  playing: boolean;
+  speed: number;
+  pilot_drives: boolean;
+  end: string | null;
+  message: string | null;
+  run?: LiveRun;
+}
+
+/** One that can only be watched has no bindings. */
+interface LiveRun {
+  game: string;
+  frames_per_second: number;
+  has_pilot: boolean;
+  bindings?: Binding[];
+  channels: LayoutData[];
+}
+
+interface Binding {
+  key: string | null;
+  channel: string;
+  field: string;
+  index: number;
+  value: number;
+}
+
+interface LayoutData {
   name: string;
   kind: "input" | "output" | "proposal" | "override";
   held: boolean;
@@ -68,6 +97,9 @@ interface ChannelData {
   forecasts?: string;
   fields: FieldData[];
   widths: number[];
+}
+
+interface ChannelData extends LayoutData {
   state: boolean;
   events: RangesData;
   differences: RangesData;

@@ -86,7 +86,7 @@ export class Values {
       const pressed = target instanceof Element && target.closest("button");
       if (pressed) this.#act(pressed.dataset);
     });
-    player.listen(() => this.#render());
+    player.listenAtLeisure(() => this.#render());
   }
 
   /** @param {DOMStringMap} data */

@@ -8,14 +8,15 @@ enum {
 };
 
 static const rtk_field controls_fields[] = {
-    {RTK_FIELD(controls, throttle, RTK_F32), .min = 0, .max = 1},
-    {RTK_FIELD(controls, steer, RTK_F32), .min = -1, .max = 1},
-    {RTK_FIELD(controls, brake, RTK_F32), .min = 0, .max = 1},
-    {RTK_FIELD(controls, reverse, RTK_BOOL)},
+    {RTK_FIELD(controls, throttle, RTK_F32), .min = 0, .max = 1, .keys = "Up W"},
+    {RTK_FIELD(controls, steer, RTK_F32), .min = -1, .max = 1, .keys = "Left=1 A=1 Right=-1 D=-1"},
+    {RTK_FIELD(controls, brake, RTK_F32), .min = 0, .max = 1, .keys = "Down S"},
+    {RTK_FIELD(controls, reverse, RTK_BOOL), .keys = "Shift"},
 };
 
 static const rtk_field command_fields[] = {
-    {RTK_FIELD(command_row, action, RTK_U8), .labels = ACTIONS},
+    {RTK_FIELD(command_row, action, RTK_U8), .labels = ACTIONS,
+     .keys = "R=recover Backspace=restart"},
 };
 
 static const rtk_field scenery_fields[] = {

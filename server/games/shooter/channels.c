@@ -16,11 +16,11 @@
     }
 
 static const rtk_field controls_fields[] = {
-    {RTK_FIELD(controls_row, x, RTK_I8), .min = -1, .max = 1},
-    {RTK_FIELD(controls_row, y, RTK_I8), .min = -1, .max = 1},
-    {RTK_FIELD(controls_row, fire, RTK_BOOL)},
+    {RTK_FIELD(controls_row, x, RTK_I8), .min = -1, .max = 1, .keys = "Left=-1 A=-1 Right=1 D=1"},
+    {RTK_FIELD(controls_row, y, RTK_I8), .min = -1, .max = 1, .keys = "Up=-1 W=-1 Down=1 S=1"},
+    {RTK_FIELD(controls_row, fire, RTK_BOOL), .keys = "Space"},
     {RTK_FIELD_AS("shop", controls_row, order, RTK_U8), .labels = ORDER_LABELS,
-     .max = ORDER_COUNT - 1},
+     .max = ORDER_COUNT - 1, .keys = "1=wings 2=side 3=rear 4=laser 5=repair Enter=leave"},
 };
 
 static const rtk_field scenery_fields[] = {

@@ -3,15 +3,17 @@
 #define MOST_BODIES (SKATE_BAIL_BODIES + SKATE_MOST_PEDESTRIANS + SKATE_MOST_VEHICLES)
 
 static const rtk_field controls_fields[] = {
-    {RTK_FIELD(skate_controls, push, RTK_F32), .min = 0, .max = 1},
-    {RTK_FIELD(skate_controls, steer, RTK_F32), .min = -1, .max = 1},
-    {RTK_FIELD(skate_controls, brake, RTK_F32), .min = 0, .max = 1},
-    {RTK_FIELD(skate_controls, ollie, RTK_BOOL)},
+    {RTK_FIELD(skate_controls, push, RTK_F32), .min = 0, .max = 1, .keys = "Up W"},
+    {RTK_FIELD(skate_controls, steer, RTK_F32), .min = -1, .max = 1,
+     .keys = "Left=1 A=1 Right=-1 D=-1"},
+    {RTK_FIELD(skate_controls, brake, RTK_F32), .min = 0, .max = 1, .keys = "Down S"},
+    {RTK_FIELD(skate_controls, ollie, RTK_BOOL), .keys = "Space"},
 };
 
 static const rtk_field command_fields[] = {
-    {RTK_FIELD(skate_command, action, RTK_U8), .labels = SKATE_ACTION_LABELS},
-    {RTK_FIELD(skate_command, destination, RTK_U16)},
+    {RTK_FIELD(skate_command, action, RTK_U8), .labels = SKATE_ACTION_LABELS,
+     .keys = "X=switch B=bail Q=step_off E=step_on M=set_marker R=to_marker Backspace=teleport"},
+    {RTK_FIELD(skate_command, destination, RTK_U16), .keys = "none"},
 };
 
 static const rtk_field scenery_fields[] = {

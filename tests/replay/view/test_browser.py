@@ -1,4 +1,4 @@
-"""The pages in headless Chromium. The `browser` fixture also fails a test for any message in the
+"""The static pages in a browser. The `browser` fixture also fails a test for any message in the
 console, and for any request."""
 
 import csv
@@ -319,6 +319,35 @@ def test_dragging_pans_a_flat_scene_and_orbits_a_deep_one(retick, view, game, st
     page.press("-")
     pictures.append(page.picture())
     assert len(set(pictures)) == 3
+
+
+def test_webgl_draws_the_picture_that_software_does(retick, view):
+    trace = retick.record("skate", "--frames", 1)
+    grays = """const small = new OffscreenCanvas(40, 20).getContext("2d");
+    small.imageSmoothingQuality = "high";
+    small.fillRect(0, 0, 40, 20);
+    small.drawImage(document.querySelector(".stage"), 0, 0, 40, 20);
+    return [...small.getImageData(0, 0, 40, 20).data].filter((_, at) => at % 4 == 1);"""
+    pictures = []
+    for renderer in ("software", "webgl"):
+        page = view(trace, fragment=f"?renderer={renderer}")
+        if not page.run("return !!document.createElement('canvas').getContext('webgl2')"):
+            pytest.skip("this browser has no WebGL here")
+        page.picture()
+        assert page.find(".scene").get_attribute("data-renderer") == renderer
+        pictures.append(page.run(grays))
+
+    gaps = [abs(a - b) for a, b in zip(*pictures)]
+    assert max(pictures[0]) - min(pictures[0]) > 100 and sum(gaps) / len(gaps) < 3
+
+
+def test_the_camera_stays_above_the_ground(retick, view):
+    trace = retick.record("skate", "--frames", 1)
+    pictures = set()
+    for pitch in (-0.6, -1.2):
+        page = view(trace, fragment=f"#camera=5,0,{pitch},0,0,0,0")
+        pictures.add(page.picture())
+    assert len(pictures) == 1 and page.pixels_of("accent") > 10
 
 
 def test_a_diff_opens_at_the_first_difference_with_a_ghost(retick, toy, browser):

@@ -16,6 +16,8 @@ doom.o: fields.h
 fields.h: rows.h
 	$(CC) $(CFLAGS) -g -fno-eliminate-unused-debug-types -MT $@ -c -xc $< -o rows.o
 	$(RETICK)/retick fields ./rows.o ticcmd_t world player_t object sector_t line >$@ \
-	    --scale={fixed_t=1/65536,angle_t=6.283185307179586/4294967296} --role={id=key,position=position,angle=rotation,ends=vertices}
+	    --scale={fixed_t=1/65536,angle_t=6.283185307179586/4294967296} --role={id=key,position=position,angle=rotation,ends=vertices} \
+	    --keys={forwardmove='Up=50 W=50 Down=-50 S=-50',sidemove='A=-40 D=40',angleturn='Left=1024 Right=-1024'} \
+	    --keys={buttons='Space=1 E=2 1=4 2=12 3=20 4=28 5=36 6=44',{chatchar,consistancy,buttons2,inventory,lookfly,arti}=none}
 .DELETE_ON_ERROR:
 -include *.d

@@ -33,6 +33,7 @@ pub struct Field {
     unit: &'static str,
     range: (f64, f64),
     scale: f64,
+    keys: &'static str,
 }
 
 impl Field {
@@ -47,6 +48,7 @@ impl Field {
             unit: "",
             range: (0.0, 0.0),
             scale: 0.0,
+            keys: "",
         }
     }
 
@@ -68,6 +70,11 @@ impl Field {
     /// Of an integer in fixed point: how much of the unit one step is.
     pub fn scale(self, scale: f64) -> Self {
         Field { scale, ..self }
+    }
+
+    /// Of an input, its keys in `retick play`, such as `"Left=-1 Right=1"`.
+    pub fn keys(self, keys: &'static str) -> Self {
+        Field { keys, ..self }
     }
 
     /// Moves on by a field, which must be one of this type.
@@ -139,6 +146,7 @@ impl Declaration {
                 min: field.range.0,
                 max: field.range.1,
                 scale: field.scale,
+                keys: texts.keep_if_any(field.keys),
             });
             offset += field.size;
         }

@@ -34,6 +34,7 @@ pub struct rtk_field {
     pub min: f64,
     pub max: f64,
     pub scale: f64,
+    pub keys: *const c_char,
 }
 
 #[repr(C)]
