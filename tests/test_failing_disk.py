@@ -81,7 +81,7 @@ def test_the_old_file_is_whole_or_the_new_one_is(
     inputs, retick, program_in, build, tmp_path, is_sanitized, command, output
 ):
     program, *arguments = shlex.split(command)
-    if Retick(tmp_path, program)(arguments[0], "--help", code=None).returncode != 0:
+    if program_in(tmp_path, program)(arguments[0], "--help", code=None).returncode != 0:
         pytest.skip(f"{program} was built without {arguments[0]}")
 
     def attempt(fault):
