@@ -155,6 +155,11 @@ bool client_is_behind(const struct client *client)
     return queued_bytes(client) >= BEHIND_BYTES;
 }
 
+bool client_has_left(const struct client *client)
+{
+    return client->state >= CLIENT_DROPPED;
+}
+
 bool client_has_waited_longer(const struct client *client, const struct client *other)
 {
     return client->last_answer < other->last_answer;

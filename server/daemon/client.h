@@ -15,6 +15,8 @@ void client_accept(struct daemon *daemon);
 void client_hold(struct client *client, size_t request_bytes);
 void client_release(struct client *client, size_t request_bytes);
 
+bool client_has_left(const struct client *client);
+
 /* Whether the first has gone longer without an answer than the second. */
 bool client_has_waited_longer(const struct client *client, const struct client *other);
 

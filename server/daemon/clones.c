@@ -11,8 +11,6 @@
 /* Fewer frames than these are replayed in about the time that a clone takes. */
 #define SHORTEST_INTERVAL 512
 
-#define NO_FRAME UINT64_MAX
-
 struct clone_store {
     atomic_uint owners;
     _Atomic uint64_t first_frame; /* of a clone, or NO_FRAME */
@@ -20,9 +18,9 @@ struct clone_store {
     struct clone_set set;
 };
 
-void clones_init(struct clones *clones, size_t most, uint64_t frame)
+void clones_init(struct clones *clones, size_t most)
 {
-    *clones = (struct clones){.due = frame + SHORTEST_INTERVAL};
+    *clones = (struct clones){.due = NO_FRAME};
     if (most == 0)
         return;
 
@@ -31,6 +29,12 @@ void clones_init(struct clones *clones, size_t most, uint64_t frame)
     store->first_frame = NO_FRAME;
     pthread_mutex_init(&store->mutex, NULL);
     clone_set_init(&store->set, most, SHORTEST_INTERVAL);
+}
+
+void clones_start(struct clones *clones, uint64_t frame)
+{
+    if (clones->own && clones->due == NO_FRAME)
+        clones->due = frame + SHORTEST_INTERVAL;
 }
 
 static uint64_t earlier(uint64_t a, uint64_t b)
@@ -59,6 +63,8 @@ void clones_inherit(struct clones *clones, const struct clones *parent, uint64_t
     assert(clones->inherited_count == 0);
     struct inherited_store useful[MOST_INHERITED_STORES + 1];
     size_t count = list_stores(parent, frame, useful);
+    if (count > 0)
+        clones_start(clones, frame);
 
     /* With one too many, the second goes: the first still covers the start. */
     for (size_t i = 0; i < count; i++) {

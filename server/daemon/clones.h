@@ -1,4 +1,4 @@
-/* The clones that stand in for keyframes, for a session whose game has no save(): its own, and
+/* The clones that stand in for keyframes, for a session whose game gives none: its own, and
  * those of the last few sessions that it was forked from. These outlive their sessions for its
  * sake. */
 #ifndef DAEMON_CLONES_H
@@ -6,12 +6,12 @@
 
 #include "session/session.h"
 
+#define NO_FRAME UINT64_MAX
 #define MOST_INHERITED_STORES 3
 
-/* Zeroed keeps none. */
 struct clones {
-    struct clone_store *own;
-    uint64_t due; /* the frame at which the next should be taken. Only if there is `own` */
+    struct clone_store *own; /* NULL if it may keep none */
+    uint64_t due;            /* the frame at which the next should be taken, or NO_FRAME */
 
     /* The oldest first. Each is good up to the frame at which this session's history leaves it. */
     struct inherited_store {
@@ -21,8 +21,11 @@ struct clones {
     size_t inherited_count;
 };
 
-/* For a session that starts at that frame. `most` is 0, or at least 2. */
-void clones_init(struct clones *clones, size_t most, uint64_t frame);
+/* `most` is 0, or at least 2. None is due yet. */
+void clones_init(struct clones *clones, size_t most);
+
+/* Once it is known, at that frame, that the game gives no keyframes. */
+void clones_start(struct clones *clones, uint64_t frame);
 
 /* For a session that was forked at that frame. */
 void clones_inherit(struct clones *clones, const struct clones *parent, uint64_t frame);

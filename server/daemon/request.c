@@ -60,6 +60,8 @@ static void begin(struct request *request, const struct rpc_message *message)
         request_refuse(request, RPC_BAD_PARAMS);
     } else if (lacks_session(request, params)) {
         request_refuse(request, RPC_NO_SESSION);
+    } else if (request->method->only_reads && client_has_left(request->client)) {
+        request_answer(request); /* nobody would see the result */
     } else if (session_is_lost(request)) {
         request_refuse_for_memory(request);
     } else {

@@ -108,9 +108,9 @@ struct simulation *simulation_open(struct daemon *daemon, uint64_t id, struct li
     struct session *session = simulation->live.session;
     simulation->trial_inputs = inputs_open(&session->header.schema);
     simulation->journal = journal_open(&daemon->loop, &simulation->live, attend, simulation);
-    bool needs_clones = !session->description.has_snapshots && !session->header.lean;
-    clones_init(&simulation->clones, needs_clones ? daemon->options.clones : 0,
-                session->frame.number);
+    clones_init(&simulation->clones, session->header.lean ? 0 : daemon->options.clones);
+    if (!session->description.has_snapshots)
+        clones_start(&simulation->clones, session->frame.number);
     queue_init(&simulation->queue);
     TAILQ_INSERT_TAIL(&daemon->simulations, simulation, link);
     daemon->session_count++;
@@ -203,7 +203,7 @@ static uint64_t frame_limit(const struct simulation *simulation)
     const struct request *first = queue_first(&simulation->queue);
     if (first && first->wants_rest)
         return simulation->live.session->frame.number;
-    return simulation->clones.own ? simulation->clones.due : MAX_FRAME;
+    return simulation->clones.due;
 }
 
 static void ask_for_frames(struct simulation *simulation)
@@ -219,6 +219,13 @@ static void ask_for_frames(struct simulation *simulation)
         spin_start(&simulation->spin);
 }
 
+/* save() may decline, or need more room than a keyframe has. */
+static bool keyframe_is_missing(const struct session *session)
+{
+    uint64_t interval = session->header.keyframe_interval;
+    return interval && session->frame.number % interval == 0 && session->snapshot.size == 0;
+}
+
 static void receive_frame(void *context)
 {
     struct simulation *simulation = context;
@@ -231,6 +238,8 @@ static void receive_frame(void *context)
     if (in_lockstep)
         busy_poll_note_event(&simulation->daemon->busy_poll);
     journal_add(simulation->journal);
+    if (keyframe_is_missing(session))
+        clones_start(&simulation->clones, session->frame.number);
     keep_ticking(simulation);
     if (!end_is_fault(session->end))
         subscriptions_send_frame(simulation);
@@ -297,8 +306,8 @@ static void on_cloned(void *context)
 static void clone_if_due(struct simulation *simulation)
 {
     const struct session *session = simulation->live.session;
-    if (!simulation->clones.own || session_is_lent(simulation) ||
-        session->frame.number < simulation->clones.due || simulation_has_ended(simulation))
+    if (session_is_lent(simulation) || session->frame.number < simulation->clones.due ||
+        frames_in_flight(session) > 0 || simulation_has_ended(simulation))
         return;
 
     simulation->cloning = true;

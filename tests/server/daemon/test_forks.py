@@ -204,6 +204,16 @@ def test_going_back_starts_from_one_of_a_bounded_set_of_clones(
     wait_until(lambda: not daemon.workers())
 
 
+def test_clones_are_kept_once_save_has_declined(start_daemon, toy, tmp_path):
+    declining = ("    return sizeof(toy);", "    return 0;")
+    module = toy(declining, flags=["-include", "fcntl.h"], on_step=COUNTED)
+    peer = start_daemon("--game", module).connect()
+    parent = peer.create()
+    peer("step", session=parent, frames=9000)
+    _, steps = steps_of(tmp_path, lambda: peer("fork", session=parent, frame=8900))
+    assert steps < 2000
+
+
 def test_a_fork_never_starts_from_a_clone_of_another_branch(start_daemon, unsaved, tmp_path):
     peer = start_daemon("--game", unsaved).connect()
     parent = peer.create()
