@@ -85,11 +85,14 @@ compare = declare_dependency(
 sql = declare_dependency(
     link_with: static_library(
         'sql',
+        'sql/functions.c',
         'sql/hint.c',
         'sql/layout.c',
+        'sql/literals.c',
         'sql/plan.c',
         'sql/query.c',
         'sql/tables.c',
+        'sql/trace_table.c',
         dependencies: [trace, libm, dependency('sqlite3', version: '>=3.31')]),
     dependencies: trace)
 

@@ -68,6 +68,18 @@ void outcome_end_differs(struct outcome *outcome, uint64_t frame, const char *be
     difference_copy(&outcome->first, &end);
 }
 
+void outcome_add_violation(struct outcome *outcome, struct violation *violation)
+{
+    outcome->verdict = verdict_worst(outcome->verdict, VERDICT_VIOLATED);
+    struct violation *place = APPEND(outcome->violations, outcome->violation_count);
+    for (; place > outcome->violations && violation->has_frame &&
+           (!place[-1].has_frame || violation->frame < place[-1].frame);
+         place--)
+        *place = place[-1];
+    *place = *violation;
+    *violation = (struct violation){0};
+}
+
 static void copy_findings(struct outcome *to, const struct outcome *from)
 {
     to->verdict = from->verdict;
@@ -87,6 +99,17 @@ void outcome_take_findings(struct outcome *outcome, struct outcome *other)
     struct outcome old = *outcome;
     copy_findings(outcome, other);
     copy_findings(other, &old);
+}
+
+void outcome_take_notes(struct outcome *outcome, const struct outcome *other)
+{
+    for (size_t i = 0; i < other->notes.count; i++) {
+        bool is_new = true;
+        for (size_t j = 0; j < outcome->notes.count; j++)
+            is_new &= strcmp(outcome->notes.items[j], other->notes.items[i]) != 0;
+        if (is_new)
+            texts_add(&outcome->notes, "%s", other->notes.items[i]);
+    }
 }
 
 const char *resync_name(enum resync resync)
@@ -115,6 +138,16 @@ void difference_free(struct difference *difference)
     *difference = (struct difference){0};
 }
 
+void violation_free(struct violation *violation)
+{
+    for (size_t i = 0; i < violation->columns.count; i++)
+        value_free(&violation->values[i]);
+    free(violation->values);
+    texts_free(&violation->columns);
+    free(violation->rule);
+    *violation = (struct violation){0};
+}
+
 void channel_outcome_free(struct channel_outcome *channel)
 {
     free(channel->name);
@@ -139,5 +172,13 @@ void outcome_free(struct outcome *outcome)
     for (size_t i = 0; i < outcome->channel_count; i++)
         channel_outcome_free(&outcome->channels[i]);
     free(outcome->channels);
+    for (size_t i = 0; i < outcome->violation_count; i++)
+        violation_free(&outcome->violations[i]);
+    free(outcome->violations);
+    for (size_t i = 0; i < outcome->expectation_count; i++) {
+        free(outcome->expectations[i].rule);
+        free(outcome->expectations[i].sql);
+    }
+    free(outcome->expectations);
     *outcome = (struct outcome){0};
 }

@@ -48,6 +48,23 @@ struct channel_outcome {
     struct gap gaps[GAP_KINDS];
 };
 
+/* A `never` rule that gave rows, with the earliest of them. */
+struct violation {
+    char *rule;
+    bool has_frame; /* the row has such a column */
+    uint64_t frame;
+    uint64_t rows;
+    struct texts columns;
+    struct value *values;
+};
+
+/* A `sometimes` rule, and whether it gave a row in this trace. */
+struct expectation {
+    char *rule;
+    char *sql;
+    bool held;
+};
+
 /* What a resynced comparison of two builds found. */
 enum resync {
     RESYNC_NONE, /* none was asked for */
@@ -72,6 +89,7 @@ struct outcome {
     enum verdict verdict;
     char *message;  /* why it could not be judged */
     bool no_module; /* and that was for want of a module that loads */
+    bool bad_rule;  /* or for a rule that does not fit this build */
 
     uint64_t frames;  /* the last frame of the trace */
     uint64_t reached; /* the last frame that both runs completed */
@@ -90,6 +108,11 @@ struct outcome {
     size_t channel_count;
     size_t matching_channels; /* other than inputs */
     bool inputs_differ;
+
+    struct violation *violations; /* the earliest first */
+    size_t violation_count;
+    struct expectation *expectations;
+    size_t expectation_count;
 };
 
 /* Says which trace it is about. */
@@ -115,9 +138,15 @@ void outcome_fault(struct outcome *outcome, enum verdict verdict, uint64_t frame
 void outcome_end_differs(struct outcome *outcome, uint64_t frame, const char *before,
                          const char *now);
 
+/* Takes it over. */
+void outcome_add_violation(struct outcome *outcome, struct violation *violation);
+
 /* Replaces its verdict and all that was compared and found with those of another run of the same
  * trace, which is left with the old ones. Notes stay where they are. */
 void outcome_take_findings(struct outcome *outcome, struct outcome *other);
+
+/* Adds those of the other's notes that it does not have. */
+void outcome_take_notes(struct outcome *outcome, const struct outcome *other);
 
 /* "rounding"; NULL for RESYNC_NONE. */
 const char *resync_name(enum resync resync);
@@ -126,6 +155,7 @@ void outcome_free(struct outcome *outcome);
 
 void difference_copy(struct difference *copy, const struct difference *difference);
 void difference_free(struct difference *difference);
+void violation_free(struct violation *violation);
 void channel_outcome_free(struct channel_outcome *channel);
 
 #endif

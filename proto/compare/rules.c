@@ -151,15 +151,16 @@ static const char *renamed_within(const struct rules *rules, const char *old_pla
     return found;
 }
 
+/* In these, a rename holds if the actual schema has the new name, or if there is no such schema. */
+
 static void rename_labels(const struct rules *rules, struct field *field, const char *old_place,
-                          const struct channel *actual)
+                          const char *channel_name, const struct field *now)
 {
-    const struct field *now = channel_field(actual, field->name);
-    char *new_place = format_text("%s.%s", actual->name, field->name);
-    for (size_t i = 0; now && i < field->labels.count; i++) {
+    char *new_place = format_text("%s.%s", channel_name, field->name);
+    for (size_t i = 0; i < field->labels.count; i++) {
         const char *label = renamed_within(rules, old_place, new_place, field->labels.items[i]);
-        if (label && labels_find(&now->labels, label, strlen(label)) >= 0 &&
-            labels_find(&field->labels, label, strlen(label)) < 0)
+        if (label && (!now || labels_find(&now->labels, label, strlen(label)) >= 0) &&
+            labels_find(&field->labels, label, strlen(label)) < 0 && !strchr(label, '|'))
             replace(&field->labels.items[i], label);
     }
     free(new_place);
@@ -171,10 +172,14 @@ static void rename_fields(const struct rules *rules, struct channel *channel, co
     for (uint32_t i = 0; i < channel->field_count; i++) {
         struct field *field = &channel->fields[i];
         char *old_place = format_text("%s.%s", old_name, field->name);
-        const char *name = renamed_within(rules, old_name, actual->name, field->name);
-        if (name && channel_field(actual, name) && !channel_field(channel, name))
+        const char *name = renamed_within(rules, old_name, channel->name, field->name);
+        if (name && (actual ? channel_field(actual, name) != NULL : is_identifier(name)) &&
+            !channel_field(channel, name))
             replace(&field->name, name);
-        rename_labels(rules, field, old_place, actual);
+
+        const struct field *now = actual ? channel_field(actual, field->name) : NULL;
+        if (now || !actual)
+            rename_labels(rules, field, old_place, channel->name, now);
         free(old_place);
     }
 }
@@ -187,11 +192,12 @@ void rules_rename_schema(const struct rules *rules, struct schema *renamed,
     for (uint32_t i = 0; rules->count > 0 && i < declared.count; i++) {
         struct channel *channel = &declared.channels[i];
         const char *name = rules_renamed(rules, channel->name);
-        if (name && schema_channel(actual, name) && !schema_channel(&declared, name))
+        if (name && (actual ? schema_channel(actual, name) != NULL : is_identifier(name)) &&
+            !schema_channel(&declared, name))
             replace(&channel->name, name);
 
-        const struct channel *now = schema_channel(actual, channel->name);
-        if (now)
+        const struct channel *now = actual ? schema_channel(actual, channel->name) : NULL;
+        if (now || !actual)
             rename_fields(rules, channel, recorded->channels[i].name, now);
     }
     schema_copy(renamed, &declared, recorded->pilot);

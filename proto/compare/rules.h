@@ -62,7 +62,8 @@ void rules_note_schema(const struct rules *rules, const struct schema *schema);
 bool rules_note_frame(const struct rules *rules, const struct schema *schema,
                       const struct frame *frame);
 
-/* A copy of a recorded schema, with the renames that bring it closer to the actual one. */
+/* A copy of a recorded schema, with the renames that bring it closer to the actual one; or, if that
+ * is NULL, with all that apply. */
 void rules_rename_schema(const struct rules *rules, struct schema *renamed,
                          const struct schema *recorded, const struct schema *actual);
 

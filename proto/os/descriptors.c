@@ -1,5 +1,6 @@
 #include "descriptors.h"
 
+#include <sys/resource.h>
 #include <sys/stat.h>
 
 #include "core/memory.h"
@@ -23,4 +24,13 @@ char *descriptor_path(int file, const char *first_path)
         return path;
     free(path);
     return NULL;
+}
+
+void descriptors_raise_limit(void)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
+        limit.rlim_cur = limit.rlim_max;
+        setrlimit(RLIMIT_NOFILE, &limit);
+    }
 }

@@ -6,4 +6,7 @@
  * removed. Without /proc it is known only while the file stays at `first_path`. */
 char *descriptor_path(int file, const char *first_path);
 
+/* Lets this process have as many open as the system allows it. */
+void descriptors_raise_limit(void);
+
 #endif

@@ -29,8 +29,19 @@ void sql_names_add(struct texts *names, const char *name)
     buffer_free(&unique);
 }
 
+static bool is_same_column(const struct table_column *a, const struct table_column *b)
+{
+    return a->field && b->field && a->kind == b->kind && a->index == b->index &&
+           (a->field->count == 1) == (b->field->count == 1) &&
+           strcmp(a->field->name, b->field->name) == 0;
+}
+
 static void add_column(struct table_layout *layout, const char *name, struct table_column column)
 {
+    for (size_t i = 0; i < layout->count; i++) {
+        if (is_same_column(&layout->columns[i], &column))
+            return;
+    }
     sql_names_add(&layout->names, name);
     *APPEND(layout->columns, layout->count) = column;
 }
@@ -50,16 +61,31 @@ static void add_field(struct table_layout *layout, const struct field *field, bo
     }
 }
 
-void table_layout_init(struct table_layout *layout, const struct channel *channel)
+void table_layout_begin(struct table_layout *layout)
+{
+    *layout = (struct table_layout){0};
+    add_column(layout, "", (struct table_column){.kind = COLUMN_TRACE});
+    add_column(layout, "frame", (struct table_column){.kind = COLUMN_FRAME});
+}
+
+void table_layout_add(struct table_layout *layout, const struct channel *channel)
 {
     size_t spread = 0;
     for (uint32_t i = 0; i < channel->field_count; i++)
         spread += channel->fields[i].count > LONGEST_SPREAD_ARRAY ? 1 : channel->fields[i].count;
 
-    *layout = (struct table_layout){0};
-    add_column(layout, "frame", (struct table_column){.kind = COLUMN_FRAME});
     for (uint32_t i = 0; i < channel->field_count; i++)
         add_field(layout, &channel->fields[i], spread <= MOST_FIELD_COLUMNS);
+}
+
+void table_layout_end(struct table_layout *layout)
+{
+    /* It is named last, so that a field called "trace" keeps its name. */
+    struct texts *names = &layout->names;
+    sql_names_add(names, "trace");
+    free(names->items[COLUMN_TRACE]);
+    names->items[COLUMN_TRACE] = names->items[--names->count];
+
     add_column(layout, "_row", (struct table_column){.kind = COLUMN_PLACE});
     add_column(layout, "_changed", (struct table_column){.kind = COLUMN_CHANGED});
 }
@@ -93,9 +119,11 @@ static const char *value_type(const struct field *field)
     }
 }
 
-static const char *column_type(const struct table_column *column)
+static const char *column_type(const struct table_column *column, bool shows_trace)
 {
     switch (column->kind) {
+    case COLUMN_TRACE:
+        return shows_trace ? "TEXT" : "TEXT HIDDEN";
     case COLUMN_FRAME:
         return "INTEGER";
     case COLUMN_VALUE:
@@ -107,14 +135,14 @@ static const char *column_type(const struct table_column *column)
     }
 }
 
-char *table_layout_declaration(const struct table_layout *layout)
+char *table_layout_declaration(const struct table_layout *layout, bool shows_trace)
 {
     /* A schema's names are identifiers, so none holds a quote. */
     struct buffer text = {0};
     buffer_add_text(&text, "CREATE TABLE channel");
     for (size_t i = 0; i < layout->count; i++)
         buffer_print(&text, "%c\"%s\" %s", i ? ',' : '(', layout->names.items[i],
-                     column_type(&layout->columns[i]));
+                     column_type(&layout->columns[i], shows_trace));
     buffer_add_char(&text, ')');
     return buffer_text(&text);
 }

@@ -1,10 +1,13 @@
 #include "plan.h"
 
 #include <math.h>
-#include <stddef.h>
+#include <string.h>
+
+#include "layout.h"
 
 enum {
     PLAN_BACKWARD = 1,
+    NAMES_TRACE = '\x7f', /* among the operators, which are otherwise SQLite's */
 };
 
 /* Rough counts of rows. They only have to make a join look a frame up, and not scan for it. */
@@ -15,13 +18,21 @@ enum {
 static bool is_bound(const struct sqlite3_index_constraint *constraint)
 {
     int kind = constraint->op;
-    return constraint->usable && constraint->iColumn == 0 &&
+    return constraint->usable && constraint->iColumn == COLUMN_FRAME &&
            (kind == SQLITE_INDEX_CONSTRAINT_EQ || kind == SQLITE_INDEX_CONSTRAINT_GT ||
             kind == SQLITE_INDEX_CONSTRAINT_GE || kind == SQLITE_INDEX_CONSTRAINT_LT ||
             kind == SQLITE_INDEX_CONSTRAINT_LE);
 }
 
-int plan_choose(sqlite3_index_info *plan)
+static bool names_trace(sqlite3_index_info *plan, int place)
+{
+    const struct sqlite3_index_constraint *constraint = &plan->aConstraint[place];
+    return constraint->usable && constraint->iColumn == COLUMN_TRACE &&
+           constraint->op == SQLITE_INDEX_CONSTRAINT_EQ &&
+           sqlite3_stricmp(sqlite3_vtab_collation(plan, place), "BINARY") == 0;
+}
+
+int plan_choose(sqlite3_index_info *plan, size_t trace_count)
 {
     char *operators = sqlite3_malloc(plan->nConstraint + 1);
     if (!operators)
@@ -30,7 +41,13 @@ int plan_choose(sqlite3_index_info *plan)
     /* SQLite still tests each row, so a range may be too wide but never too narrow. */
     int count = 0;
     double rows = ROWS_IN_ALL;
+    bool is_ordered = trace_count == 1;
     for (int i = 0; i < plan->nConstraint; i++) {
+        if (trace_count > 1 && names_trace(plan, i)) {
+            trace_count = 1;
+            operators[count++] = NAMES_TRACE;
+            plan->aConstraintUsage[i].argvIndex = count;
+        }
         if (!is_bound(&plan->aConstraint[i]))
             continue;
 
@@ -41,11 +58,13 @@ int plan_choose(sqlite3_index_info *plan)
     }
     operators[count] = '\0';
 
+    rows *= (double)trace_count;
     plan->idxStr = operators;
     plan->needToFreeIdxStr = true;
     plan->estimatedCost = rows;
     plan->estimatedRows = (sqlite3_int64)rows;
-    plan->orderByConsumed = plan->nOrderBy == 1 && plan->aOrderBy[0].iColumn == 0;
+    plan->orderByConsumed =
+        is_ordered && plan->nOrderBy == 1 && plan->aOrderBy[0].iColumn == COLUMN_FRAME;
     plan->idxNum = plan->orderByConsumed && plan->aOrderBy[0].desc ? PLAN_BACKWARD : 0;
     return SQLITE_OK;
 }
@@ -69,6 +88,9 @@ struct frame_range plan_range(int flags, const char *operators, sqlite3_value **
 {
     struct frame_range range = {0, (int64_t)last_frame, flags & PLAN_BACKWARD};
     for (size_t i = 0; operators[i] && range.first <= range.last; i++) {
+        if (operators[i] == NAMES_TRACE)
+            continue;
+
         int type = sqlite3_value_type(bounds[i]);
         if (type == SQLITE_INTEGER || type == SQLITE_FLOAT)
             narrow(&range, operators[i], sqlite3_value_double(bounds[i]));
@@ -76,4 +98,10 @@ struct frame_range plan_range(int flags, const char *operators, sqlite3_value **
             range.last = -1;
     }
     return range;
+}
+
+const char *plan_trace(const char *operators, sqlite3_value **bounds)
+{
+    const char *at = strchr(operators, NAMES_TRACE);
+    return at ? (const char *)sqlite3_value_text(bounds[at - operators]) : NULL;
 }

@@ -4,8 +4,9 @@
 #include <math.h>
 #include <strings.h>
 
+#include "functions.h"
 #include "hint.h"
-#include "layout.h"
+#include "literals.h"
 #include "tables.h"
 
 enum {
@@ -16,7 +17,9 @@ enum {
 #define READ_ONLY "a trace is read-only, and a query must be a SELECT"
 
 struct query {
+    struct corpus_member only_member; /* of a query of one trace */
     struct table_source source;
+    struct read_columns read;
     sqlite3 *database;
     sqlite3_stmt *statement;
     bool *is_single; /* for each column: it comes straight from a field of 32-bit floats */
@@ -29,17 +32,33 @@ static bool is_among(const char *name, const char *const *names)
     return *names != NULL;
 }
 
+static void note_read(struct query *query, const char *table, const char *column)
+{
+    const struct table_source *source = &query->source;
+    for (size_t i = 0; i < source->count; i++) {
+        const struct table_layout *layout = &source->channels[i].layout;
+        for (size_t j = 0; strcmp(source->names.items[i], table) == 0 && j < layout->count; j++) {
+            if (layout->columns[j].kind == COLUMN_VALUE &&
+                strcmp(layout->names.items[j], column) == 0)
+                *APPEND(query->read.items, query->read.count) =
+                    (struct read_column){layout->names.items[j], layout->columns[j].field};
+        }
+    }
+}
+
 /* Refuses what reaches outside the database, or acts as it is parsed. SQLite knows what writes. */
 static int authorize(void *context, int action, const char *first, const char *second,
                      const char *database, const char *trigger)
 {
     static const char *const pragmas[] = {"table_info", "table_xinfo", "table_list", NULL};
     static const char *const native_code[] = {"load_extension", "fts3_tokenizer", NULL};
-    (void)context;
     (void)database;
     (void)trigger;
 
     switch (action) {
+    case SQLITE_READ:
+        note_read(context, first, second);
+        return SQLITE_OK;
     case SQLITE_ATTACH:
     case SQLITE_DETACH:
     case SQLITE_TRANSACTION:
@@ -54,46 +73,30 @@ static int authorize(void *context, int action, const char *first, const char *s
     }
 }
 
-/* f32(0.72) is the float that prints as 0.72. */
-static void round_to_single(sqlite3_context *context, int count, sqlite3_value **arguments)
-{
-    (void)count;
-    double number = sqlite3_value_double(arguments[0]);
-    if (sqlite3_value_type(arguments[0]) != SQLITE_NULL)
-        sqlite3_result_double(context, fabs(number) <= FLT_MAX ? (float)number : number);
-}
-
 static bool open_database(struct query *query)
 {
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX;
     if (sqlite3_open_v2(":memory:", &query->database, flags, NULL) != SQLITE_OK ||
         tables_create(query->database, &query->source) != SQLITE_OK ||
-        sqlite3_create_function(query->database, "f32", 1, SQLITE_UTF8 | SQLITE_DETERMINISTIC, NULL,
-                                round_to_single, NULL, NULL) != SQLITE_OK)
+        functions_create(query->database) != SQLITE_OK)
         return false;
 
     /* Otherwise a mistyped "column" would be taken for a text. */
     sqlite3_db_config(query->database, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
     sqlite3_limit(query->database, SQLITE_LIMIT_SQL_LENGTH, MAX_QUERY_BYTES);
     sqlite3_limit(query->database, SQLITE_LIMIT_LENGTH, MAX_VALUE_BYTES);
-    sqlite3_set_authorizer(query->database, authorize, NULL);
+    sqlite3_set_authorizer(query->database, authorize, query);
     return true;
 }
 
 /* Columns come from the tables that the query seems to name. */
 static void add_hint(const struct query *query, const char *text, struct error *error)
 {
-    const struct schema *schema = &query->source.trace->header.schema;
     struct texts names = {0};
-    for (uint32_t i = 0; i < schema->count; i++) {
-        if (!strcasestr(text, schema->channels[i].name))
-            continue;
-
-        struct table_layout layout;
-        table_layout_init(&layout, &schema->channels[i]);
-        for (size_t column = 0; column < layout.count; column++)
-            texts_add(&names, "%s", layout.names.items[column]);
-        table_layout_free(&layout);
+    for (size_t i = 0; i < query->source.count; i++) {
+        const struct merged_channel *channel = &query->source.channels[i];
+        for (size_t j = 0; strcasestr(text, channel->first->name) && j < channel->layout.count; j++)
+            texts_add(&names, "%s", channel->layout.names.items[j]);
     }
 
     sql_hint(query->database, text, &query->source.names, &names, error);
@@ -142,10 +145,8 @@ static bool prepare(struct query *query, const char *text, struct error *error)
     return true;
 }
 
-struct query *query_open(const struct trace *trace, const char *text, struct error *error)
+static struct query *start(struct query *query, const char *text, struct error *error)
 {
-    struct query *query = allocate(1, sizeof *query);
-    query->source.trace = trace;
     if (!prepare(query, text, error)) {
         query_close(query);
         return NULL;
@@ -159,6 +160,26 @@ struct query *query_open(const struct trace *trace, const char *text, struct err
     return query;
 }
 
+struct query *query_open(const struct trace *trace, const char *text, struct error *error)
+{
+    struct query *query = allocate(1, sizeof *query);
+    query->only_member = corpus_member_of(trace);
+    query->source.corpus = (struct corpus){&query->only_member, 1, false};
+    return start(query, text, error);
+}
+
+struct query *query_open_corpus(const struct corpus *corpus, const char *text, struct error *error)
+{
+    struct query *query = allocate(1, sizeof *query);
+    query->source.corpus = *corpus;
+    return start(query, text, error);
+}
+
+bool query_check_literals(const struct query *query, struct error *error)
+{
+    return literals_check(sqlite3_sql(query->statement), &query->read, error);
+}
+
 void query_close(struct query *query)
 {
     if (!query)
@@ -166,7 +187,8 @@ void query_close(struct query *query)
 
     sqlite3_finalize(query->statement);
     sqlite3_close(query->database);
-    texts_free(&query->source.names);
+    table_source_free(&query->source);
+    free(query->read.items);
     free(query->is_single);
     free(query);
 }

@@ -1,21 +1,29 @@
-/* A trace's channels as SQLite virtual tables. */
+/* The channels of a corpus as SQLite virtual tables. */
 #ifndef SQL_TABLES_H
 #define SQL_TABLES_H
 
 #include <sqlite3.h>
 
-#include "query.h"
+#include "corpus.h"
+#include "layout.h"
 
 /* What the tables of one database share. It must outlive the database. */
 struct table_source {
-    const struct trace *trace;
-    struct texts names; /* of the tables, by channel */
+    struct corpus corpus;
+    struct texts names; /* of the tables; the last is that of the traces */
+    struct merged_channel {
+        const struct channel *first; /* of that name */
+        struct table_layout layout;
+    } * channels;
+    size_t count;
 
-    bool failed; /* to read the trace, as `error` says */
+    bool failed; /* to read a trace, as `error` says */
     struct error error;
 };
 
-/* Fills in the names, for the caller to free. Returns SQLite's result code. */
+/* Fills in the source from its corpus. Returns SQLite's result code. Free the source in any case.
+ */
 int tables_create(sqlite3 *database, struct table_source *source);
+void table_source_free(struct table_source *source);
 
 #endif

@@ -171,6 +171,64 @@ static bool unpack_channel(struct channel_outcome *channel, const msgpack_object
     return sound;
 }
 
+static void pack_rules(struct map map, const struct outcome *outcome)
+{
+    map_array(map, "expectations", outcome->expectation_count);
+    for (size_t i = 0; i < outcome->expectation_count; i++) {
+        struct map item = map_begin(map.out);
+        put_text(item, "rule", outcome->expectations[i].rule);
+        put_text(item, "sql", outcome->expectations[i].sql);
+        map_bool(item, "held", outcome->expectations[i].held);
+    }
+
+    map_array(map, "violations", outcome->violation_count);
+    for (size_t i = 0; i < outcome->violation_count; i++) {
+        const struct violation *violation = &outcome->violations[i];
+        struct map item = map_begin(map.out);
+        put_text(item, "rule", violation->rule);
+        if (violation->has_frame)
+            map_natural(item, "frame", violation->frame);
+        map_natural(item, "rows", violation->rows);
+        put_texts(item, "columns", &violation->columns);
+        map_array(item, "values", violation->columns.count);
+        for (size_t j = 0; j < violation->columns.count; j++)
+            pack_value(map_begin(map.out), &violation->values[j]);
+    }
+}
+
+static bool unpack_violation(struct violation *violation, const msgpack_object *map)
+{
+    violation->rule = text_of(member(map, "rule"));
+    violation->has_frame = member_natural(map, "frame", &violation->frame);
+    violation->rows = get_natural(map, "rows");
+    get_texts(&violation->columns, map, "columns");
+
+    msgpack_object_array values = get_array(map, "values");
+    violation->values = allocate(violation->columns.count, sizeof *violation->values);
+    for (uint32_t i = 0; i < values.size && i < violation->columns.count; i++)
+        violation->values[i] = unpack_value(&values.ptr[i]);
+    return violation->rule != NULL;
+}
+
+static bool unpack_rules(struct outcome *outcome, const msgpack_object *map)
+{
+    bool sound = true;
+    msgpack_object_array items = get_array(map, "expectations");
+    for (uint32_t i = 0; sound && i < items.size; i++) {
+        struct expectation *each = APPEND(outcome->expectations, outcome->expectation_count);
+        *each = (struct expectation){text_of(member(&items.ptr[i], "rule")),
+                                     text_of(member(&items.ptr[i], "sql")),
+                                     member_is_true(&items.ptr[i], "held")};
+        sound = each->rule && each->sql;
+    }
+
+    items = get_array(map, "violations");
+    for (uint32_t i = 0; sound && i < items.size; i++)
+        sound =
+            unpack_violation(APPEND(outcome->violations, outcome->violation_count), &items.ptr[i]);
+    return sound && (outcome->verdict != VERDICT_VIOLATED || outcome->violation_count > 0);
+}
+
 void details_pack(struct buffer *out, const struct outcome *outcome)
 {
     struct map map = map_begin(out);
@@ -189,6 +247,7 @@ void details_pack(struct buffer *out, const struct outcome *outcome)
     map_natural(map, "compared_first", outcome->compared.first);
     map_natural(map, "compared_count", outcome->compared.count);
     put_texts(map, "compared_channels", &outcome->compared.channels);
+    pack_rules(map, outcome);
 
     /* Most verdicts are matches, and reports say no more about those. */
     if (outcome->verdict == VERDICT_MATCH)
@@ -222,7 +281,8 @@ static bool unpack_outcome(struct outcome *outcome, const msgpack_object *map)
     outcome->matching_channels = get_natural(map, "matching");
     get_texts(&outcome->notes, map, "notes");
 
-    bool sound = unpack_difference(&outcome->first, member(map, "first")) &&
+    bool sound = unpack_rules(outcome, map) &&
+                 unpack_difference(&outcome->first, member(map, "first")) &&
                  unpack_difference(&outcome->fault, member(map, "fault"));
     msgpack_object_array channels = get_array(map, "channels");
     for (uint32_t i = 0; sound && i < channels.size; i++)

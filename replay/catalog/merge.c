@@ -192,6 +192,8 @@ static bool join_runs(struct runs *latest, struct results *results, struct error
             end++;
         join_shards(&latest->items[start], end - start, results);
     }
+    if (!results->message)
+        results_judge_expectations(results);
     return true;
 }
 

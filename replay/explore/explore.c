@@ -7,12 +7,14 @@
 #include "files/folders.h"
 #include "inputs/random_inputs.h"
 #include "nan.h"
+#include "replay/suite/config.h"
 #include "replay/suite/parallel.h"
 #include "session/modules.h"
 
 struct search {
     const struct explore_request *request;
     const char *game;
+    struct query_rules rules;
 
     pthread_mutex_t lock; /* for the rest */
     struct exploration *exploration;
@@ -42,17 +44,24 @@ static bool watch(void *context, const struct session *session, bool new_frame)
     return watch_for_nans(attempt->outcome, session, new_frame) && !*attempt->request->stop;
 }
 
-static bool play(const struct explore_request *request, struct live_session *live,
-                 struct outcome *outcome, struct error *error)
+static bool play(const struct search *search, struct live_session *live, struct outcome *outcome,
+                 struct error *error)
 {
     const struct session *session = live->session;
     const struct schema *schema = &session->header.schema;
-    struct attempt attempt = {request, outcome};
+    struct attempt attempt = {search->request, outcome};
+    struct source_options options = {.watch = watch, .context = &attempt};
+    struct rule_run judged;
+    options.capture = rule_run_begin(&judged, &search->rules, session, outcome);
+    if (options.capture && !capture_add(options.capture, session, error))
+        outcome_fail(outcome, error);
+
     struct source source = live_session_source(
-        live, (struct feed){next_inputs, live, schema->pilot, request->last_frame},
-        (struct source_options){.watch = watch, .context = &attempt});
+        live, (struct feed){next_inputs, live, schema->pilot, search->request->last_frame},
+        options);
     if (watch_for_nans(outcome, session, true))
         run_alone(&source, outcome);
+    rule_run_end(&judged, outcome);
 
     outcome->frames = session->frame.number;
     outcome->frames_per_second = schema->frames_per_second;
@@ -95,7 +104,7 @@ static bool try_seed(const struct search *search, uint64_t seed, struct outcome 
     struct live_session live;
     bool good = live_session_start(&live, &options, error);
     if (good) {
-        good = play(request, &live, outcome, error) &&
+        good = play(search, &live, outcome, error) &&
                (outcome->verdict == VERDICT_MATCH || keep(request, &live, outcome, error));
     } else if (verdict_exit_code(error->verdict) == 1) {
         outcome_fail(outcome, error);
@@ -154,6 +163,26 @@ static bool explore_next(void *context, uint64_t number)
     return good && !*request->stop;
 }
 
+/* Those that would hold for the traces that are kept. */
+static bool choose_rules(struct search *search, struct config *config, struct error *error)
+{
+    const struct explore_request *request = search->request;
+    char *trace = trace_path(request->options.destination.path, search->game, 0);
+    char *path = config_find(trace);
+    bool good = !path || config_load(config, path, error);
+    free(path);
+    free(trace);
+
+    query_rules_choose(&search->rules, &config->query_rules, search->game);
+    query_rules_choose(&search->rules, request->rules, search->game);
+    for (size_t i = 0; good && i < request->rules->count; i++) {
+        const struct query_rule *rule = request->rules->items[i];
+        good = rule->applied ||
+               fail(error, "the rule \"%.200s\" is not for %s", rule->name, search->game);
+    }
+    return good;
+}
+
 bool explore(const struct explore_request *request, struct exploration *exploration,
              struct error *error)
 {
@@ -164,14 +193,23 @@ bool explore(const struct explore_request *request, struct exploration *explorat
     bool good = (*options->destination.path || fail(error, "the folder needs a name")) &&
                 modules_add(&modules, options->launch.module, options->launch, error) &&
                 make_folder(options->destination.path, error);
+    struct config config = {0};
+    struct search search = {
+        .request = request,
+        .game = good ? modules.items[0].game : NULL,
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .exploration = exploration,
+        .error = error,
+    };
+    good = good && choose_rules(&search, &config, error);
     if (good) {
-        struct search search = {
-            request, modules.items[0].game, PTHREAD_MUTEX_INITIALIZER, exploration, error, false};
         run_in_parallel(seed_count(request), request->jobs, explore_next, &search);
         if (search.failed)
             results_fail(&exploration->findings, error);
         good = !search.failed || exploration->findings.count > 0;
     }
+    query_rules_free(&search.rules);
+    config_free(&config);
     modules_free(&modules);
     return good;
 }

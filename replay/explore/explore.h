@@ -1,11 +1,12 @@
-/* Plays a game at random over many seeds, and keeps the traces in which it failed, crashed, hung or
- * published a NaN. The inputs for a seed are those of `record --random`. */
+/* Plays a game at random over many seeds, and keeps the traces in which it failed, crashed, hung,
+ * published a NaN or violated a rule. The inputs for a seed are those of `record --random`. */
 #ifndef EXPLORE_EXPLORE_H
 #define EXPLORE_EXPLORE_H
 
 #include <signal.h>
 
 #include "playback/live_session.h"
+#include "replay/rules/query_rules.h"
 #include "replay/suite/results.h"
 
 /* It borrows all of these. */
@@ -16,6 +17,7 @@ struct explore_request {
     uint64_t last_seed;
     uint64_t last_frame;
     unsigned jobs;
+    const struct query_rules *rules; /* beside those of the folder's retick.json */
 
     const volatile sig_atomic_t *stop; /* once it is set, runs that are under way are dropped */
     void (*progress)(double share);    /* from any thread, but one at a time */

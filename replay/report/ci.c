@@ -14,11 +14,7 @@ static struct account account_of(const struct outcome *outcome)
     struct account account = {0};
     struct report_style plain = {0};
     report_outcome(&account.report, plain, outcome);
-    report_headline(&account.line, plain, outcome);
-    if (outcome->first.found) {
-        buffer_add_text(&account.line, ": ");
-        report_difference(&account.line, style_for(plain, outcome), &outcome->first);
-    }
+    report_one_line(&account.line, plain, outcome);
     return account;
 }
 
@@ -73,7 +69,7 @@ static void add_case(struct buffer *out, const struct outcome *outcome)
 
 static void add_totals(struct buffer *out, const char *element, const struct results *results)
 {
-    size_t by_exit_code[3] = {[2] = results->message != NULL};
+    size_t by_exit_code[3] = {0, results->unmet.count, results->message != NULL};
     double seconds = 0;
     for (size_t i = 0; i < results->count; i++) {
         by_exit_code[verdict_exit_code(results->outcomes[i].verdict)]++;
@@ -81,8 +77,8 @@ static void add_totals(struct buffer *out, const char *element, const struct res
     }
     buffer_print(
         out, "%s name=\"retick\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" time=\"%.3f\">\n",
-        element, results->count + (results->message != NULL), by_exit_code[1], by_exit_code[2],
-        seconds);
+        element, results->count + results->unmet.count + (results->message != NULL),
+        by_exit_code[1], by_exit_code[2], seconds);
 }
 
 void report_junit(struct buffer *out, const struct results *results)
@@ -92,6 +88,14 @@ void report_junit(struct buffer *out, const struct results *results)
     add_totals(out, "  <testsuite", results);
     for (size_t i = 0; i < results->count; i++)
         add_case(out, &results->outcomes[i]);
+    for (size_t i = 0; i < results->unmet.count; i++) {
+        struct buffer line = {0};
+        report_unmet(&line, results->unmet.items[i]);
+        open_case(out, "sometimes", results->unmet.items[i], 0);
+        add_problem(out, VERDICT_VIOLATED, buffer_text(&line), buffer_text(&line));
+        buffer_add_text(out, "    </testcase>\n");
+        buffer_free(&line);
+    }
 
     /* Otherwise a run that cannot be trusted would show as all green. */
     if (results->message) {
@@ -138,6 +142,14 @@ void report_annotations(struct buffer *out, const struct results *results, const
         buffer_add_text(out, "::error title=retick::");
         add_encoded(out, results->message, SPECIAL_IN_MESSAGE);
         buffer_add_char(out, '\n');
+    }
+    for (size_t i = 0; i < results->unmet.count; i++) {
+        struct buffer line = {0};
+        report_unmet(&line, results->unmet.items[i]);
+        buffer_add_text(out, "::error title=Rule violated::");
+        add_encoded(out, buffer_text(&line), SPECIAL_IN_MESSAGE);
+        buffer_add_char(out, '\n');
+        buffer_free(&line);
     }
 
     char *top = workspace ? absolute_path(workspace) : NULL;

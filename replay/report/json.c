@@ -54,6 +54,31 @@ static void write_compared(struct json_writer *json, const struct compared *comp
     write_end(json);
 }
 
+static void write_violation(struct json_writer *json, const struct violation *violation)
+{
+    write_object(json, NULL);
+    write_text(json, "rule", violation->rule);
+    if (violation->has_frame)
+        write_natural(json, "frame", violation->frame);
+    else
+        write_text(json, "frame", NULL);
+
+    write_object(json, "row");
+    for (size_t i = 0; i < violation->columns.count; i++)
+        write_value(json, violation->columns.items[i], &violation->values[i]);
+    write_end(json);
+    write_natural(json, "rows", violation->rows);
+    write_end(json);
+}
+
+void write_violations(struct json_writer *json, const struct outcome *outcome)
+{
+    write_array(json, "violations");
+    for (size_t i = 0; i < outcome->violation_count; i++)
+        write_violation(json, &outcome->violations[i]);
+    write_end(json);
+}
+
 void write_outcome(struct json_writer *json, const struct outcome *outcome)
 {
     write_text(json, "path", outcome->path);
@@ -69,6 +94,7 @@ void write_outcome(struct json_writer *json, const struct outcome *outcome)
     write_difference(json, "first", &outcome->first);
     if (outcome->fault.found)
         write_difference(json, "fault", &outcome->fault);
+    write_violations(json, outcome);
 
     write_object(json, "channels");
     for (size_t i = 0; i < outcome->channel_count; i++) {
@@ -90,6 +116,7 @@ void write_results(struct json_writer *json, const struct results *results)
     if (results->message)
         write_text(json, "message", results->message);
     write_texts(json, "notes", &results->notes);
+    write_texts(json, "unmet", &results->unmet);
 
     write_array(json, "traces");
     for (size_t i = 0; i < results->count; i++) {

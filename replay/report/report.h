@@ -44,6 +44,19 @@ void report_frames(struct buffer *out, const struct difference *difference);
 void report_difference(struct buffer *out, struct report_style style,
                        const struct difference *difference);
 
+/* A `never` rule with its earliest row; and a `sometimes` that never held. Neither ends its line.
+ */
+void report_violation(struct buffer *out, const struct violation *violation);
+void report_unmet(struct buffer *out, const char *rule);
+
+/* What led to the verdict, if it is no match; and the headline with that. Neither ends its line. */
+void report_cause(struct buffer *out, struct report_style style, const struct outcome *outcome);
+void report_one_line(struct buffer *out, struct report_style style, const struct outcome *outcome);
+
+/* "14 traces: 13 match, 1 diverged" */
+void report_verdict_counts(struct buffer *out, struct report_style style,
+                           const struct results *results);
+
 /* Every outcome, and for more than one a count of the verdicts. */
 void report_results(struct buffer *out, struct report_style style, const struct results *results);
 
@@ -51,6 +64,7 @@ void write_difference(struct json_writer *json, const char *key,
                       const struct difference *difference);
 
 /* As members of the open object. */
+void write_violations(struct json_writer *json, const struct outcome *outcome);
 void write_outcome(struct json_writer *json, const struct outcome *outcome);
 void write_results(struct json_writer *json, const struct results *results);
 

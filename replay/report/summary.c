@@ -55,6 +55,8 @@ char *general_message(const char *message)
 
 char *outcome_cause(const struct outcome *outcome)
 {
+    if (outcome->verdict == VERDICT_VIOLATED)
+        return format_text("never \"%s\"", outcome->violations->rule);
     if (outcome->first.field)
         return general_field(outcome->first.field);
     if (outcome->first.message)
@@ -70,7 +72,8 @@ static void join_group(struct groups *groups, const struct outcome *outcome)
         place++;
     if (place == groups->count)
         *APPEND(groups->items, groups->count) =
-            (struct group){copy_text(cause), outcome->first.field != NULL, NULL, 0};
+            (struct group){copy_text(cause),
+                           outcome->first.field && outcome->verdict != VERDICT_VIOLATED, NULL, 0};
 
     struct group *group = &groups->items[place];
     *APPEND(group->members, group->count) = outcome;

@@ -137,17 +137,49 @@ static void print_moment(struct buffer *out, const struct outcome *outcome,
                      (double)difference->frame / outcome->frames_per_second, outcome->frames);
 }
 
+static void print_violation_moment(struct buffer *out, const struct outcome *outcome)
+{
+    uint64_t frame = outcome->violations->frame;
+    if (outcome->violations->has_frame)
+        print_moment(out, outcome, &(struct difference){.frame = frame, .last_frame = frame});
+}
+
+void report_violation(struct buffer *out, const struct violation *violation)
+{
+    print_plain(out, "\"%s\":", violation->rule);
+    for (size_t i = 0; i < violation->columns.count; i++) {
+        struct buffer text = {0};
+        value_print(&text, &violation->values[i]);
+        print_plain(out, "%s %s ", i ? "," : "", violation->columns.items[i]);
+        if (violation->values[i].kind == VALUE_NONE)
+            buffer_add_text(&text, "NULL");
+        print_excerpt(out, &text, 0);
+        buffer_free(&text);
+    }
+    if (violation->rows > 1)
+        buffer_print(out, "; and %" PRIu64 " more row%s", violation->rows - 1,
+                     plural(violation->rows - 1));
+}
+
+void report_unmet(struct buffer *out, const char *rule)
+{
+    print_plain(out, "the rule \"%s\" must hold sometimes, but holds in no trace", rule);
+}
+
 void report_circumstances(struct buffer *out, const struct outcome *outcome)
 {
     if (outcome->message)
         print_plain(out, ": %s", outcome->message);
     else if (outcome->fault.found)
         print_moment(out, outcome, &outcome->fault);
+    else if (outcome->violation_count > 0)
+        print_violation_moment(out, outcome);
     else if (outcome->first.found)
         print_moment(out, outcome, &outcome->first);
     else if (outcome->verdict == VERDICT_UNJUDGED)
         buffer_add_text(out, ": it was not judged");
-    else if (outcome->compared.count > 0 && outcome->reached < outcome->frames)
+    else if ((outcome->compared.count > 0 || outcome->what_if) &&
+             outcome->reached < outcome->frames)
         buffer_print(out, ", %" PRIu64 " of %" PRIu64 " frames", outcome->reached, outcome->frames);
     else
         buffer_print(out, ", %" PRIu64 " frame%s", outcome->frames, plural(outcome->frames));
@@ -280,9 +312,14 @@ void report_details(struct buffer *out, struct report_style style, const struct 
 {
     struct widths widths = measure(outcome);
     style = style_for(style, outcome);
+    for (size_t i = 0; i < outcome->violation_count; i++) {
+        buffer_print(out, "  %-*s  ", widths.name, "never");
+        report_violation(out, &outcome->violations[i]);
+        buffer_add_char(out, '\n');
+    }
     if (outcome->first.field) {
         print_labeled(out, style, widths, "first", &outcome->first);
-        if (outcome->fault.found || outcome->message)
+        if (outcome->fault.found || outcome->message || outcome->violation_count > 0)
             buffer_print(out, ", at frame %" PRIu64, outcome->first.frame);
         buffer_add_char(out, '\n');
     }
@@ -303,19 +340,36 @@ void report_outcome(struct buffer *out, struct report_style style, const struct 
     report_details(out, style, outcome);
 }
 
-void report_results(struct buffer *out, struct report_style style, const struct results *results)
+void report_cause(struct buffer *out, struct report_style style, const struct outcome *outcome)
+{
+    if (outcome->message) {
+        print_plain(out, "%s", outcome->message);
+    } else if (outcome->verdict == VERDICT_VIOLATED) {
+        buffer_add_text(out, "never ");
+        report_violation(out, outcome->violations);
+    } else if (outcome->first.found) {
+        report_difference(out, style_for(style, outcome), &outcome->first);
+    }
+}
+
+void report_one_line(struct buffer *out, struct report_style style, const struct outcome *outcome)
+{
+    report_headline(out, style, outcome);
+    if (outcome->first.found && !outcome->message) {
+        buffer_add_text(out, ": ");
+        report_cause(out, style, outcome);
+    }
+}
+
+void report_verdict_counts(struct buffer *out, struct report_style style,
+                           const struct results *results)
 {
     size_t counts[VERDICT_ERROR + 1] = {0};
-    for (size_t i = 0; i < results->count; i++) {
-        report_outcome(out, style, &results->outcomes[i]);
+    for (size_t i = 0; i < results->count; i++)
         counts[outcome_verdict(&results->outcomes[i])]++;
-    }
-    report_notes(out, "", &results->notes);
-    if (results->count < 2)
-        return;
 
-    const char *separator = "";
-    buffer_print(out, "\n%zu traces: ", results->count);
+    const char *separator = ": ";
+    buffer_print(out, "%zu trace%s", results->count, plural(results->count));
     for (enum verdict verdict = VERDICT_MATCH; verdict <= VERDICT_ERROR; verdict++) {
         if (counts[verdict] == 0)
             continue;
@@ -323,5 +377,23 @@ void report_results(struct buffer *out, struct report_style style, const struct 
         report_word(out, style, verdict_tone(verdict), verdict_name(verdict));
         separator = ", ";
     }
-    buffer_add_char(out, '\n');
+}
+
+void report_results(struct buffer *out, struct report_style style, const struct results *results)
+{
+    for (size_t i = 0; i < results->count; i++)
+        report_outcome(out, style, &results->outcomes[i]);
+    for (size_t i = 0; i < results->unmet.count; i++) {
+        report_word(out, style, TONE_BAD, verdict_name(VERDICT_VIOLATED));
+        buffer_add_text(out, ": ");
+        report_unmet(out, results->unmet.items[i]);
+        buffer_add_char(out, '\n');
+    }
+    report_notes(out, "", &results->notes);
+
+    if (results->count > 1) {
+        buffer_add_char(out, '\n');
+        report_verdict_counts(out, style, results);
+        buffer_add_char(out, '\n');
+    }
 }

@@ -190,15 +190,6 @@ static bool examine(struct study *study, struct outcome *outcome, struct error *
     return good;
 }
 
-static bool has_note(const struct outcome *outcome, const char *note)
-{
-    for (size_t i = 0; i < outcome->notes.count; i++) {
-        if (strcmp(outcome->notes.items[i], note) == 0)
-            return true;
-    }
-    return false;
-}
-
 /* What the free runs found gives way, but for a fault: these inputs do bring that about. */
 static void adopt(struct outcome *outcome, struct outcome *resynced)
 {
@@ -207,11 +198,7 @@ static void adopt(struct outcome *outcome, struct outcome *resynced)
     outcome->fault = (struct difference){0};
     outcome_take_findings(outcome, resynced);
     outcome->resync = outcome->verdict == VERDICT_MATCH ? RESYNC_ROUNDING : RESYNC_CHANGED;
-
-    for (size_t i = 0; i < resynced->notes.count; i++) {
-        if (!has_note(outcome, resynced->notes.items[i]))
-            texts_add(&outcome->notes, "%s", resynced->notes.items[i]);
-    }
+    outcome_take_notes(outcome, resynced);
     if (fault.found && !outcome->fault.found)
         outcome_fault(outcome, verdict, fault.frame, fault.message);
     difference_free(&fault);

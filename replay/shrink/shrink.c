@@ -13,6 +13,7 @@ struct shrinking {
     struct job job;
     bool has_baseline;
     bool minds_nans;
+    bool minds_rules;
     struct outcome original;
 };
 
@@ -48,9 +49,18 @@ static void run_trial(const struct shrinking *shrinking, struct trial *trial,
         .watch = shrinking->minds_nans ? watch_for_nans : NULL,
         .context = outcome,
     };
+    struct rule_run judged;
+    const struct query_rules *rules = shrinking->minds_rules ? &shrinking->job.query_rules : NULL;
+    options.capture = rule_run_begin(&judged, rules, trial->playback.session, outcome);
+
     struct source source = playback_source(&trial->playback, options);
     outcome->build = source.header->build;
     run_alone(&source, outcome);
+
+    /* The trace is cut after the frame of the failure, so that is the last that the rule needs. */
+    uint64_t needed = rule_run_end_early(&judged, outcome);
+    if (outcome->verdict == VERDICT_VIOLATED)
+        outcome->first.frame = outcome->first.last_frame = needed;
 }
 
 static void run_beside_baseline(struct shrinking *shrinking, struct trial *trial,
@@ -135,8 +145,10 @@ static bool find_failure(struct shrinking *shrinking, const struct changes *chan
     struct outcome *original = &shrinking->original;
     run_changes(shrinking, changes, original);
     shrinking->minds_nans = original->verdict == VERDICT_MATCH && !shrinking->has_baseline;
+    shrinking->minds_rules = shrinking->minds_nans && shrinking->job.query_rules.count > 0;
     if (shrinking->minds_nans)
         run_changes(shrinking, changes, original);
+    shrinking->minds_rules = original->verdict == VERDICT_VIOLATED;
 
     if (original->message)
         return fail_as(error, original->verdict, "%s", original->message);
@@ -145,8 +157,8 @@ static bool find_failure(struct shrinking *shrinking, const struct changes *chan
     if (shrinking->has_baseline)
         return fail(error, "there is nothing to shrink: the game behaves as the baseline does");
     return fail(error,
-                "there is nothing to shrink: the game does not fail, crash, hang or publish a "
-                "NaN. For a difference, give the earlier build with --baseline");
+                "there is nothing to shrink: the game does not fail, crash, hang, publish a NaN or "
+                "violate a rule. For a difference, give the earlier build with --baseline");
 }
 
 /* Leaves the outcome of that run in the result. */

@@ -1,6 +1,6 @@
 /* Cuts a failing trace down to the fewest frames and input changes that still fail in the same way:
- * with the same crash, hang, failure or NaN, or with a difference from a baseline in the same
- * field. */
+ * with the same crash, hang, failure, NaN or violated rule, or with a difference from a baseline in
+ * the same field. */
 #ifndef SHRINK_SHRINK_H
 #define SHRINK_SHRINK_H
 

@@ -129,6 +129,30 @@ static bool read_setting(struct config *config, const char *name, const json_t *
     return true;
 }
 
+static bool read_query_rule(struct config *config, bool sometimes, const char *name,
+                            const json_t *value, struct error *error)
+{
+    const char *sql = json_string_value(value);
+    const char *game = NULL;
+    if (!sql && json_unpack((json_t *)value, "{s:s, s?s!}", "sql", &sql, "game", &game) != 0)
+        return fail(error, "%s must be SQL, or {\"game\": NAME, \"sql\": SQL}",
+                    name ? name : "each rule");
+    query_rules_add(&config->query_rules, sometimes, name, sql, game);
+    return true;
+}
+
+static bool read_never(struct config *config, const char *name, const json_t *value,
+                       struct error *error)
+{
+    return read_query_rule(config, false, name, value, error);
+}
+
+static bool read_sometimes(struct config *config, const char *name, const json_t *value,
+                           struct error *error)
+{
+    return read_query_rule(config, true, name, value, error);
+}
+
 static bool read_entries(struct config *config, entry_reader *read, json_t *value,
                          struct error *error)
 {
@@ -152,8 +176,9 @@ static bool read_member(struct config *config, const char *key, json_t *value, s
         const char *key;
         entry_reader *read;
     } members[] = {
-        {"only", read_only},     {"ignore", read_ignore}, {"tolerance", read_tolerance},
-        {"rename", read_rename}, {"set", read_setting},   {"settings", read_setting},
+        {"only", read_only},     {"ignore", read_ignore},       {"tolerance", read_tolerance},
+        {"rename", read_rename}, {"set", read_setting},         {"settings", read_setting},
+        {"never", read_never},   {"sometimes", read_sometimes},
     };
 
     struct nearest nearest = {.typed = key};
@@ -204,6 +229,7 @@ void config_free(struct config *config)
 {
     free(config->path);
     rules_free(&config->rules);
+    query_rules_free(&config->query_rules);
     texts_free(&config->assignments);
     *config = (struct config){0};
 }

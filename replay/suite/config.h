@@ -3,11 +3,13 @@
 #define SUITE_CONFIG_H
 
 #include "compare/rules.h"
+#include "replay/rules/query_rules.h"
 
 /* Zeroed says nothing. */
 struct config {
     char *path;
     struct rules rules;
+    struct query_rules query_rules;
     struct texts assignments; /* NAME=VALUE */
 };
 

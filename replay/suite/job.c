@@ -25,6 +25,8 @@ bool job_open(struct job *job, struct suite *suite, const struct suite_entry *en
     }
     outcome_describe(outcome, job->trace);
     rules_note_schema(&job->rules, &job->trace->header.schema);
+    query_rules_choose(&job->query_rules, &entry->config->query_rules, job->trace->header.game);
+    query_rules_choose(&job->query_rules, &suite->query_rules, job->trace->header.game);
     return true;
 }
 
@@ -46,6 +48,7 @@ void job_close(struct job *job)
     report(job, 1);
     trace_close(job->trace);
     rules_free(&job->rules);
+    query_rules_free(&job->query_rules);
     texts_free(&job->assignments);
 }
 

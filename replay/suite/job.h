@@ -9,6 +9,7 @@ struct job {
     const struct suite_entry *entry;
     struct trace *trace;
     struct rules rules;
+    struct query_rules query_rules; /* those for its game */
     struct texts assignments;
     double reported; /* its part of the suite's progress */
 };

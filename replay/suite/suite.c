@@ -31,6 +31,7 @@ void suite_free(struct suite *suite)
     free(suite->configs);
     modules_free(&suite->modules);
     rules_free(&suite->rules);
+    query_rules_free(&suite->query_rules);
     texts_free(&suite->assignments);
     free(suite->assignment_uses);
     texts_free(&suite->notes);

@@ -38,6 +38,7 @@ struct suite {
     struct launch launch;
     struct modules modules;
     struct rules rules;
+    struct query_rules query_rules;
     struct texts assignments;
 
     /* If set, it is told the share of the work that is done, from any thread but one at a time. */

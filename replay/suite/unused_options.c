@@ -30,6 +30,27 @@ static bool explain(const struct suite *suite, const struct rule *rule, struct e
     return false;
 }
 
+static const struct query_rule *first_unapplied(const struct query_rules *rules)
+{
+    for (size_t i = 0; i < rules->count; i++) {
+        if (!rules->items[i]->applied && rules->items[i]->game)
+            return rules->items[i];
+    }
+    return NULL;
+}
+
+static bool config_is_used(const struct config *config)
+{
+    return !first_unmatched(&config->rules, false) && !first_unapplied(&config->query_rules);
+}
+
+static bool check_games_of(const struct query_rules *rules, struct error *error)
+{
+    const struct query_rule *rule = first_unapplied(rules);
+    return !rule || fail(error, "the rule \"%.200s\" is for the game %.100s, and no trace is",
+                         rule->name, rule->game);
+}
+
 /* A retick.json may have rules for traces beside it that were not part of this run. */
 static void note_neighbors(const struct config *config)
 {
@@ -38,10 +59,14 @@ static void note_neighbors(const struct config *config)
     char *path = copy_text(config->path);
     find_traces(&paths, dirname(path), &ignored);
 
-    for (size_t i = 0; i < paths.count && first_unmatched(&config->rules, false); i++) {
+    for (size_t i = 0; i < paths.count && !config_is_used(config); i++) {
         struct trace *trace = trace_open(paths.items[i], &ignored);
-        if (trace)
+        struct query_rules chosen = {0};
+        if (trace) {
             rules_note_schema(&config->rules, &trace->header.schema);
+            query_rules_choose(&chosen, &config->query_rules, trace->header.game);
+        }
+        query_rules_free(&chosen);
         for (size_t j = 0; trace && j < trace->header.setting_count; j++)
             rules_ignore_setting(&config->rules, trace->header.settings[j].name);
         trace_close(trace);
@@ -58,13 +83,15 @@ bool suite_check_patterns(const struct suite *suite, bool saw_every_frame, struc
 
     for (size_t i = 0; i < suite->config_count; i++) {
         const struct config *config = suite->configs[i];
-        if (first_unmatched(&config->rules, false))
+        if (!config_is_used(config))
             note_neighbors(config);
         rule = first_unmatched(&config->rules, false);
         if (rule && explain(suite, rule, error))
             return fail_in(error, "%s: %s matches nothing", config->path, rule->pattern.text);
+        if (!check_games_of(&config->query_rules, error))
+            return fail_in(error, "%s", config->path);
     }
-    return true;
+    return check_games_of(&suite->query_rules, error);
 }
 
 bool suite_check_assignments(const struct suite *suite, struct error *error)

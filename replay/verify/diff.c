@@ -1,5 +1,6 @@
 #include "diff.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 #include "replay/suite/job.h"
@@ -68,18 +69,16 @@ static bool are_of_one_game(const struct trace *a, const struct trace *b, struct
     return false;
 }
 
-void diff_suite(struct suite *suite, bool stop_at_difference, struct results *results)
+static void diff_entry(struct suite *suite, const struct suite_entry *entry, const char *second,
+                       bool stop_at_difference, struct outcome *outcome)
 {
-    results_init(results, 1);
-    struct outcome *outcome = &results->outcomes[0];
     struct job job;
     struct error error;
     struct trace *after = NULL;
-
-    if (job_open(&job, suite, &suite->entries[0], outcome)) {
-        after = trace_open(suite->entries[1].path, &error);
-        bool comparable = after ? are_of_one_game(job.trace, after, &error)
-                                : fail_in(&error, "%s", suite->entries[1].path);
+    if (job_open(&job, suite, entry, outcome)) {
+        after = trace_open(second, &error);
+        bool comparable =
+            after ? are_of_one_game(job.trace, after, &error) : fail_in(&error, "%s", second);
         if (comparable) {
             diff_traces(&job, after, stop_at_difference, outcome);
             note_flaw(job.trace, outcome);
@@ -90,5 +89,63 @@ void diff_suite(struct suite *suite, bool stop_at_difference, struct results *re
     }
     trace_close(after);
     job_close(&job);
+}
+
+void diff_suite(struct suite *suite, bool stop_at_difference, struct results *results)
+{
+    assert(suite->count == 2);
+    results_init(results, 1);
+    diff_entry(suite, &suite->entries[0], suite->entries[1].path, stop_at_difference,
+               &results->outcomes[0]);
+    results_note_unused(results, suite, NULL);
+}
+
+static void report_lone_trace(struct suite *suite, const struct suite_entry *entry, bool is_first,
+                              struct outcome *outcome)
+{
+    struct job job;
+    if (job_open(&job, suite, entry, outcome)) {
+        outcome->verdict = VERDICT_DIVERGED;
+        difference_copy(&outcome->first,
+                        &(struct difference){
+                            .found = true,
+                            .has_values = true,
+                            .field = (char *)"trace",
+                            .expected = value_of_text(is_first ? "present" : "absent"),
+                            .actual = value_of_text(is_first ? "absent" : "present"),
+                        });
+    }
+    job_close(&job);
+}
+
+static const char *path_below(const char *folder, const char *path)
+{
+    path += strlen(folder) - (folder[strlen(folder) - 1] == '/');
+    return path + strspn(path, "/");
+}
+
+void diff_folders(struct suite *suite, const char *const folders[2], size_t first_count,
+                  bool stop_at_difference, struct results *results)
+{
+    bool *is_paired = allocate(suite->count, sizeof *is_paired);
+    *results = (struct results){0};
+    for (size_t i = 0; i < suite->count; i++) {
+        const struct suite_entry *entry = &suite->entries[i];
+        size_t twin = i < first_count ? first_count : suite->count;
+        while (twin < suite->count &&
+               strcmp(path_below(folders[0], entry->path),
+                      path_below(folders[1], suite->entries[twin].path)) != 0)
+            twin++;
+
+        if (twin < suite->count) {
+            is_paired[twin] = true;
+            diff_entry(suite, entry, suite->entries[twin].path, stop_at_difference,
+                       APPEND(results->outcomes, results->count));
+        } else if (!is_paired[i]) {
+            report_lone_trace(suite, entry, i < first_count,
+                              APPEND(results->outcomes, results->count));
+        }
+    }
+    free(is_paired);
     results_note_unused(results, suite, NULL);
 }

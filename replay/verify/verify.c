@@ -8,14 +8,20 @@
 #include "replay/suite/unused_options.h"
 
 static void compare_with_recording(struct job *job, const struct modules *modules, bool first,
-                                   struct outcome *outcome)
+                                   const struct query_rules *rules, struct outcome *outcome)
 {
     struct playback playback;
     struct error error;
     if (job_play(job, job->trace, modules, &playback, &error)) {
-        playback_verify(&playback, (struct source_options){.watch = job_watch, .context = job},
-                        (struct lockstep_options){.stop_at_difference = first}, outcome);
-        outcome->what_if = job->suite->rules.count > 0 ||
+        struct rule_run judged;
+        struct source_options range = {.watch = job_watch, .context = job};
+        range.capture = rule_run_begin(&judged, rules, playback.session, outcome);
+        playback_verify(&playback, range,
+                        (struct lockstep_options){.stop_at_difference = first && !range.capture},
+                        outcome);
+        rule_run_end(&judged, outcome);
+
+        outcome->what_if = job->suite->rules.count + job->suite->query_rules.count > 0 ||
                            (playback.is_what_if && job->suite->assignments.count > 0);
         if (!session_quit(playback.session, &error))
             texts_add(&outcome->notes, "after the last frame, %s", error.message);
@@ -25,9 +31,33 @@ static void compare_with_recording(struct job *job, const struct modules *module
     playback_close(&playback);
 }
 
-void verify_job(struct job *job, const struct verify_options *options, struct outcome *outcome)
+/* In a run of its own. */
+static void judge_by_rules(struct job *job, const struct modules *modules, bool is_second_run,
+                           struct outcome *outcome)
 {
-    const struct modules *modules = options->modules ? options->modules : &job->suite->modules;
+    struct playback playback;
+    struct error error;
+    if (job_play(job, job->trace, modules, &playback, &error)) {
+        struct rule_run judged;
+        struct source_options range = {.watch = job_watch, .context = job};
+        range.capture = rule_run_begin(&judged, &job->query_rules, playback.session, outcome);
+
+        struct source source = playback_source(&playback, range);
+        outcome->build = source.header->build;
+        run_alone(&source, outcome);
+        rule_run_end(&judged, outcome);
+        if (!is_second_run)
+            outcome->reached = source.number - !source_frame_is_complete(&source);
+    } else {
+        outcome_fail(outcome, &error);
+    }
+    playback_close(&playback);
+}
+
+static void compare(struct job *job, const struct verify_options *options,
+                    const struct modules *modules, struct outcome *outcome)
+{
+    const struct query_rules *rules = options->judging == BY_BOTH ? &job->query_rules : NULL;
     struct side_by_side manner = {
         .stop_at_difference = options->first,
         .any_change = options->any_change,
@@ -37,7 +67,7 @@ void verify_job(struct job *job, const struct verify_options *options, struct ou
     bool has_baseline =
         options->baseline && modules_have(options->baseline, job->trace->header.game);
     if (!has_baseline)
-        compare_with_recording(job, modules, options->first, outcome);
+        compare_with_recording(job, modules, options->first, rules, outcome);
     else if (options->resync)
         compare_resynced(options->baseline, modules, manner, outcome);
     else
@@ -47,8 +77,25 @@ void verify_job(struct job *job, const struct verify_options *options, struct ou
         outcome->resync = RESYNC_UNAVAILABLE;
         texts_add(&outcome->notes, "it was not resynced, as no baseline is of its game");
     }
+    if (has_baseline && rules && rules->count > 0 && !outcome->message)
+        judge_by_rules(job, modules, true, outcome);
+}
 
+void verify_job(struct job *job, const struct verify_options *options, struct outcome *outcome)
+{
+    const struct modules *modules = options->modules ? options->modules : &job->suite->modules;
     struct error error;
+    if (options->judging != BY_RULES) {
+        compare(job, options, modules, outcome);
+    } else if (job->query_rules.count > 0) {
+        outcome->what_if = true;
+        judge_by_rules(job, modules, false, outcome);
+    } else {
+        error_set(&error, VERDICT_ERROR,
+                  "there is no rule to judge it by: give one with --never, or in retick.json");
+        outcome_fail(outcome, &error);
+    }
+
     if (!job->trace->whole)
         outcome_fail(outcome, &job->trace->flaw);
     if (!trace_check_keyframes(job->trace, &error))
@@ -156,6 +203,9 @@ void verify_suite(struct suite *suite, const struct verify_options *options,
 {
     verify_traces(suite, options, results);
     check_one_build(suite, options->modules ? options->modules : &suite->modules, false, results);
-    check_one_build(suite, options->baseline, true, results);
-    results_note_unused(results, suite, options->baseline);
+    const struct modules *baseline = options->judging == BY_RULES ? NULL : options->baseline;
+    check_one_build(suite, baseline, true, results);
+    if (suite->shard.count == 1)
+        results_judge_expectations(results);
+    results_note_unused(results, suite, baseline);
 }

@@ -5,6 +5,12 @@
 #include "replay/suite/job.h"
 #include "replay/suite/results.h"
 
+enum judging {
+    BY_COMPARISON,
+    BY_BOTH,
+    BY_RULES, /* `never` and `sometimes` */
+};
+
 /* Zeroed compares the suite's modules with the recordings, one trace after another. */
 struct verify_options {
     bool first;    /* stop each trace at its first difference */
@@ -14,13 +20,15 @@ struct verify_options {
     const struct modules *baseline; /* in place of the recordings, for the games that it has */
     bool any_change;                /* see struct side_by_side */
     bool resync;                    /* with a baseline: what differs by rounding only is a match */
+    enum judging judging;
 };
 
 /* Fills in an outcome for each trace of the suite, in its order. */
 void verify_traces(struct suite *suite, const struct verify_options *options,
                    struct results *results);
 
-/* That, and then checks that each game had one build throughout, and results_note_unused(). */
+/* That, and then judges the whole: `sometimes`, one build for each game throughout, and
+ * results_note_unused(). */
 void verify_suite(struct suite *suite, const struct verify_options *options,
                   struct results *results);
 

@@ -1,10 +1,10 @@
 #include <signal.h>
 #include <stdio.h>
-#include <sys/resource.h>
 
 #include "daemon.h"
 #include "memory_guard.h"
 #include "options/options.h"
+#include "os/descriptors.h"
 #include "os/program_file.h"
 #include "sql/query.h"
 #include "text/escape.h"
@@ -151,16 +151,6 @@ static const struct program retickd = {
     .commands = commands,
 };
 
-/* A session or a clone takes up to five descriptors, and the usual soft limit is 1024. */
-static void allow_many_files(void)
-{
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
-        limit.rlim_cur = limit.rlim_max;
-        setrlimit(RLIMIT_NOFILE, &limit);
-    }
-}
-
 int main(int argc, char **argv)
 {
     /* A client that has left, or a file past its limit, is then a write error like any other. */
@@ -170,7 +160,7 @@ int main(int argc, char **argv)
     /* If this was inherited as ignored, a worker's exit status would be lost. */
     signal(SIGCHLD, SIG_DFL);
 
-    allow_many_files();
+    descriptors_raise_limit(); /* a session or a clone takes up to five */
     memory_guard_init();
     query_limit_memory(QUERY_MEMORY_BYTES);
     return program_main(&retickd, argc, argv);

@@ -27,6 +27,7 @@ static const struct option_spec options[] = {
     {.name = "pilot", .help = "Let the autopilot play, and disturb it at random."},
     {.name = "lean", .help = "Keep only inputs and digests."},
     {.name = "force", .help = "Replace traces that are there."},
+    NEVER_OPTION,
     JOBS_OPTION,
     GAME_COMMAND_OPTION,
     {0},
@@ -112,10 +113,15 @@ static int run(const struct arguments *arguments, struct error *error)
     request.options.assignments = &assignments;
     request.options.launch.module = module;
 
+    struct query_rules rules = {0};
+    read_query_rules(arguments, &rules);
+    request.rules = &rules;
+
     struct exploration exploration;
     int code = explore(&request, &exploration, error) ? print_exploration(arguments, &exploration)
                                                       : COMMAND_FAILED;
     exploration_free(&exploration);
+    query_rules_free(&rules);
     texts_free(&assignments);
     free(module);
     return code;

@@ -10,6 +10,7 @@ static const struct option_spec options[] = {
      .required = true,
      .help = "The catalog to add to. It is made if it is not there."},
     JUNIT_OPTION,
+    MARKDOWN_OPTION,
     {.name = "verdict", .help = "Exit as verify would have, had it run all the shards."},
     {0},
 };
@@ -21,6 +22,7 @@ static int run(const struct arguments *arguments, struct error *error)
     if (merge_catalogs(arguments->operands, arguments->operand_count,
                        option_text(arguments, "output"), &results, error)) {
         save_junit(arguments, &results);
+        save_markdown(arguments, (struct markdown_options){.command = "verify"}, &results);
         print_suite(arguments, &results);
 
         bool judges = results.message || option_given(arguments, "verdict");

@@ -78,6 +78,15 @@ bool read_rules(const struct arguments *arguments, struct rules *rules, struct e
     return true;
 }
 
+void read_query_rules(const struct arguments *arguments, struct query_rules *rules)
+{
+    for (size_t i = 0; i < arguments->option_count; i++) {
+        const char *name = arguments->options[i].spec->name;
+        if (strcmp(name, "never") == 0 || strcmp(name, "sometimes") == 0)
+            query_rules_add(rules, name[0] == 's', NULL, arguments->options[i].value, NULL);
+    }
+}
+
 bool read_modules(const struct arguments *arguments, const char *option, struct launch launch,
                   struct modules *modules, struct error *error)
 {
@@ -107,6 +116,7 @@ bool read_traces(const struct arguments *arguments, struct suite *suite, struct 
     suite_init(suite);
     suite->progress = progress_show;
     read_assignments(arguments, &suite->assignments);
+    read_query_rules(arguments, &suite->query_rules);
     if (!read_launch(arguments, &suite->launch, error) ||
         !read_rules(arguments, &suite->rules, error))
         return false;

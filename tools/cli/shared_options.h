@@ -45,6 +45,12 @@ extern const struct option_spec comparing_options[];
                                   "and pass over what differs by rounding only."                  \
     }
 
+#define NEVER_OPTION                                                                 \
+    {                                                                                \
+        .name = "never", .argument = "'SQL'", .repeats = true,                       \
+        .help = "A query that must give no row. 'GAME: SQL' is for that game alone." \
+    }
+
 #define FIRST_OPTION                                                                          \
     {                                                                                         \
         .name = "first", .help = "Stop each trace within 256 frames of its first difference." \
@@ -89,5 +95,8 @@ struct trace *open_operand(const char *path, struct error *error);
 /* From --baseline, which --resync needs. */
 bool read_baseline(const struct arguments *arguments, const struct suite *suite,
                    struct modules *baseline, struct error *error);
+
+/* From --never and --sometimes. */
+void read_query_rules(const struct arguments *arguments, struct query_rules *rules);
 
 #endif

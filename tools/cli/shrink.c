@@ -13,6 +13,7 @@
 static const struct option_spec options[] = {
     OUTPUT_TRACE_OPTION,
     GAME_OPTION,
+    NEVER_OPTION,
     {.name = "baseline",
      .argument = "MODULE",
      .help = "Shrink a difference from this build, which then records the new trace."},
@@ -37,6 +38,7 @@ static void print_shrunk(const struct arguments *arguments, const struct shrink_
         write_text(&output.json, "path", result->outcome.path);
         write_text(&output.json, "verdict", verdict_name(result->outcome.verdict));
         write_difference(&output.json, "first", &result->outcome.first);
+        write_violations(&output.json, &result->outcome);
         write_size(&output.json, result->after);
         write_object(&output.json, "original");
         write_size(&output.json, result->before);
@@ -85,7 +87,8 @@ const struct command shrink_command = {
     .min_operands = 1,
     .max_operands = 1,
     .summary = "Cut a failing trace to the fewest frames and inputs that still fail",
-    .details = "It must fail in the same way: with the same crash, hang, failure or NaN, or with a "
+    .details = "It must fail in the same way: with the same crash, hang, failure, NaN or violated "
+               "rule, or with a "
                "difference from the baseline in the same field. Ctrl-C writes the smallest so far. "
                "For a hang, give a short --timeout.",
     .example = "retick shrink found/pong-17.rtk --game ./pong.so -o small.rtk\n"

@@ -9,18 +9,31 @@
 #include "terminal.h"
 #include "text/message.h"
 
+static void save(const char *path, struct buffer *document, struct results *results)
+{
+    struct error error;
+    if (!replace_file(path, document->data, document->size, &error))
+        results_fail(results, &error);
+    buffer_free(document);
+}
+
 void save_junit(const struct arguments *arguments, struct results *results)
 {
-    const char *path = option_text(arguments, "junit");
-    if (!path)
-        return;
-
     struct buffer document = {0};
-    struct error error;
-    report_junit(&document, results);
-    if (!replace_file(path, document.data, document.size, &error))
-        results_fail(results, &error);
-    buffer_free(&document);
+    if (option_given(arguments, "junit")) {
+        report_junit(&document, results);
+        save(option_text(arguments, "junit"), &document, results);
+    }
+}
+
+void save_markdown(const struct arguments *arguments, struct markdown_options options,
+                   struct results *results)
+{
+    struct buffer document = {0};
+    if (option_given(arguments, "markdown")) {
+        report_markdown(&document, results, options);
+        save(option_text(arguments, "markdown"), &document, results);
+    }
 }
 
 /* GitHub reads both streams, so JSON can have stdout to itself. */

@@ -19,12 +19,19 @@ static const struct option_spec options[] = {
      .help = "Compare with this build on the recorded inputs, instead of with what was recorded. "
              "For a lean trace, this gives the exact frame and both values."},
     RESYNC_OPTION,
+    NEVER_OPTION,
+    {.name = "sometimes",
+     .argument = "'SQL'",
+     .repeats = true,
+     .help = "A query that must give a row in at least one trace."},
+    {.name = "rules", .help = "Judge by the rules never and sometimes alone, and compare nothing."},
     FIRST_OPTION,
     JOBS_OPTION,
     {.name = "shard",
      .argument = "I/N",
      .help = "Run only part I, from 1 to N, of the traces. retick merge joins the parts."},
     JUNIT_OPTION,
+    MARKDOWN_OPTION,
     HTML_OPTION,
     PAGE_FRAMES_OPTION,
     {.name = "db",
@@ -86,14 +93,26 @@ static void note_in_catalog(const struct arguments *arguments, struct suite *sui
                       error.message);
 }
 
+static void mention_idle_options(const struct arguments *arguments)
+{
+    static const char *const of_comparing[] = {"baseline", "resync", "first", "only", "tolerance"};
+    for (size_t i = 0; option_given(arguments, "rules") && i < COUNT_OF(of_comparing); i++) {
+        if (option_given(arguments, of_comparing[i]))
+            print_message("retick: --%s has no effect, as --rules compares nothing",
+                          of_comparing[i]);
+    }
+}
+
 static int verify(const struct arguments *arguments, struct suite *suite,
                   const struct verify_options *wanted, const struct page_request *page)
 {
     struct results results;
+    mention_idle_options(arguments);
     verify_suite(suite, wanted, &results);
     if (page->path)
         save_verified_page(page, suite, wanted->baseline, &results);
     save_junit(arguments, &results);
+    save_markdown(arguments, (struct markdown_options){.command = "verify"}, &results);
     print_suite(arguments, &results);
     note_in_catalog(arguments, suite, &results);
 
@@ -111,6 +130,7 @@ static int run(const struct arguments *arguments, struct error *error)
     struct verify_options wanted = {
         .first = option_given(arguments, "first"),
         .baseline = &baseline,
+        .judging = option_given(arguments, "rules") ? BY_RULES : BY_BOTH,
         .resync = option_given(arguments, "resync"),
     };
 

@@ -5,6 +5,7 @@
 #include "files/folders.h"
 #include "replay/suite/unused_options.h"
 #include "replay/verify/verify.h"
+#include "side_effects.h"
 
 /* A pilot that drives again may take this many times as long to finish. */
 #define REPILOT_ALLOWANCE 2
@@ -23,12 +24,8 @@ static bool check_end(const struct trace *trace, const struct session *session, 
 }
 
 /* Replays the new trace, by the strictest rules, in a new process. */
-static bool check_repeatable(struct job *job, const char *path, struct error *error)
+static bool check_repeatable(struct job *job, struct trace *trace, struct error *error)
 {
-    struct trace *trace = trace_open(path, error);
-    if (!trace)
-        return false;
-
     struct job strict = *job;
     struct outcome again = {0};
     strict.trace = trace;
@@ -46,7 +43,6 @@ static bool check_repeatable(struct job *job, const char *path, struct error *er
 
     job->reported = strict.reported;
     outcome_free(&again);
-    trace_close(trace);
     return same;
 }
 
@@ -57,47 +53,87 @@ static bool needs_rewriting(const struct trace *trace, const struct session *ses
            !schema_equal(&trace->header.schema, &session->header.schema);
 }
 
-static enum blessing refuse(struct outcome *outcome, const struct error *error)
+static struct blessing refuse(struct outcome *outcome, const struct error *error)
 {
     outcome->verdict = verdict_worst(outcome->verdict, error->verdict);
     outcome->no_module = error->no_module;
     free(outcome->message);
     outcome->message = copy_text(error->message);
-    return BLESSING_REFUSED;
+    return (struct blessing){BLESSING_REFUSED, false};
 }
 
-static enum blessing record_anew(struct job *job, struct playback *playback,
-                                 struct recorder *recorder, const struct bless_options *options,
-                                 struct outcome *outcome)
+/* Replaces what was found against the recording. A baseline has values where digests have none. */
+static bool compare_with_baseline(struct job *job, const struct bless_options *options,
+                                  struct outcome *outcome, struct error *error)
 {
-    const struct trace *trace = job->trace;
-    struct session *session = playback->session;
+    if (!modules_have(options->baseline, job->trace->header.game))
+        return true;
+
+    struct outcome found = {0};
+    verify_job(job,
+               &(struct verify_options){.baseline = options->baseline, .resync = options->resync},
+               &found);
+    bool judged = !found.message || fail_as(error, found.verdict, "%s", found.message);
+    if (judged) {
+        outcome_take_findings(outcome, &found);
+        outcome_take_notes(outcome, &found);
+        outcome->against_baseline = true;
+        outcome->resync = found.resync;
+    }
+    outcome_free(&found);
+    return judged;
+}
+
+/* For a new recording that is complete, and that the game has come through. */
+static struct blessing conclude(struct job *job, struct playback *playback, struct writer *writer,
+                                const struct bless_options *options, struct outcome *outcome)
+{
+    bool repiloted = playback->feed.pilot_drives;
+    bool rewrites = needs_rewriting(job->trace, playback->session, outcome);
+    struct error error;
+    struct trace *anew = trace_open_descriptor(writer_descriptor(writer), job->trace->path, &error);
+    bool misfit = anew && note_side_effects(job, anew, repiloted, outcome);
+
+    bool good =
+        anew && (!rewrites || (check_end(job->trace, playback->session, repiloted, &error) &&
+                               check_repeatable(job, anew, &error)));
+    good = good && compare_with_baseline(job, options, outcome, &error) &&
+           (!rewrites || options->dry_run || writer_publish(writer, &error));
+    trace_close(anew);
+    if (!good)
+        return refuse(outcome, &error);
+    return (struct blessing){rewrites ? BLESSING_REWRITTEN : BLESSING_UNCHANGED,
+                             rewrites && misfit};
+}
+
+static struct blessing record_anew(struct job *job, struct playback *playback,
+                                   struct recorder *recorder, const struct bless_options *options,
+                                   struct outcome *outcome)
+{
     bool repilot = playback->feed.pilot_drives;
     if (options->repilot && !repilot)
         texts_add(&outcome->notes, "--repilot has no effect, as no pilot played this trace");
 
+    struct rule_run judged;
     struct source_options range = {.recorder = recorder, .watch = job_watch, .context = job};
-    if (repilot && trace->end == END_FINISHED)
-        range.frame_count = trace->last_frame * REPILOT_ALLOWANCE + 1;
+    range.capture = rule_run_begin(&judged, &job->query_rules, playback->session, outcome);
+    if (repilot && job->trace->end == END_FINISHED)
+        range.frame_count = job->trace->last_frame * REPILOT_ALLOWANCE + 1;
 
     playback_verify(playback, range, (struct lockstep_options){.doubt_is_difference = true},
                     outcome);
+    rule_run_end(&judged, outcome);
     if (outcome->verdict > VERDICT_DIVERGED)
-        return BLESSING_REFUSED;
-    if (!needs_rewriting(trace, session, outcome))
-        return BLESSING_UNCHANGED;
+        return (struct blessing){BLESSING_REFUSED, false};
 
     struct error error;
-    if (!check_end(trace, session, repilot, &error) ||
-        !recorder_end(recorder, session->end, NULL, &error) ||
-        !check_repeatable(job, writer_path(recorder->writer), &error) ||
-        (!options->dry_run && !writer_publish(recorder->writer, &error)))
-        return refuse(outcome, &error);
-    return BLESSING_REWRITTEN;
+    return recorder_end(recorder, playback->session->end, NULL, &error)
+               ? conclude(job, playback, recorder->writer, options, outcome)
+               : refuse(outcome, &error);
 }
 
-static enum blessing bless_job(struct job *job, const struct bless_options *options,
-                               struct outcome *outcome)
+static struct blessing bless_job(struct job *job, const struct bless_options *options,
+                                 struct outcome *outcome)
 {
     const struct trace *trace = job->trace;
     if (!trace->whole)
@@ -116,7 +152,7 @@ static enum blessing bless_job(struct job *job, const struct bless_options *opti
     struct playback playback;
     struct recorder recorder = {0};
     struct error error;
-    enum blessing blessing =
+    struct blessing blessing =
         job_play_with(job, trace, &job->suite->modules, playing, &playback, &error) &&
                 recorder_open(&recorder, &destination, &playback.session->header,
                               &playback.settings, &error)
@@ -141,10 +177,11 @@ static void note_names(const struct job *job, const struct schema *actual)
 
 /* A mistyped module, setting or pattern must be found before any trace is rewritten with the wrong
  * one. */
-static bool check_usage_first(struct suite *suite, struct results *results)
+static bool check_usage_first(struct suite *suite, const struct modules *baseline,
+                              struct results *results)
 {
-    if (suite->modules.count + suite->assignments.count + suite->rules.count +
-            suite->config_count ==
+    if (suite->modules.count + baseline->count + suite->query_rules.count +
+            suite->assignments.count + suite->rules.count + suite->config_count ==
         0)
         return true;
 
@@ -157,6 +194,8 @@ static bool check_usage_first(struct suite *suite, struct results *results)
         if (job_open(&job, suite, &suite->entries[i], &results->outcomes[i]) &&
             job_play(&job, job.trace, &suite->modules, &playback, &ignored))
             note_names(&job, &playback.session->header.schema);
+        if (job.trace && modules_have(baseline, job.trace->header.game))
+            free(modules_find(baseline, job.trace->header.game, &ignored));
         playback_close(&playback);
         job_close(&job);
     }
@@ -164,6 +203,7 @@ static bool check_usage_first(struct suite *suite, struct results *results)
 
     struct error error;
     bool good = suite_check_modules(suite, &suite->modules, &error) &&
+                suite_check_modules(suite, baseline, &error) &&
                 suite_check_assignments(suite, &error) &&
                 suite_check_patterns(suite, false, &error);
     if (!good) {
@@ -174,10 +214,10 @@ static bool check_usage_first(struct suite *suite, struct results *results)
 }
 
 void bless_suite(struct suite *suite, const struct bless_options *options, struct results *results,
-                 enum blessing *blessings)
+                 struct blessing *blessings)
 {
     results_init(results, suite->count);
-    if (!check_usage_first(suite, results))
+    if (!check_usage_first(suite, options->baseline, results))
         return;
 
     for (size_t i = 0; i < suite->count; i++) {
@@ -185,7 +225,7 @@ void bless_suite(struct suite *suite, const struct bless_options *options, struc
         struct outcome *outcome = &results->outcomes[i];
         blessings[i] = job_open(&job, suite, &suite->entries[i], outcome)
                            ? bless_job(&job, options, outcome)
-                           : BLESSING_REFUSED;
+                           : (struct blessing){BLESSING_REFUSED, false};
         job_close(&job);
     }
     results_note_unused(results, suite, NULL);
