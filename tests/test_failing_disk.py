@@ -22,6 +22,7 @@ COMMANDS = [
     ("retick verify run.rtk --game toy.so --junit old.txt", "old.txt"),
     ("retick verify run.rtk --game changed.so --html old.txt", "old.txt"),
     ("retick diff run.rtk crash.rtk --html old.txt", "old.txt"),
+    ("retick verify run.rtk --game toy.so --markdown old.txt", "old.txt"),
     ("retick view run.rtk -o old.txt", "old.txt"),
     ("retick verify run.rtk --game toy.so --db a.db", "a.db"),
     ("retick merge b.db -o a.db", "a.db"),

@@ -74,7 +74,7 @@ struct pairing_result pairing_run(const struct pairing *pairing)
     bool good =
         job_play_with(job, job->trace, pairing->leader, leading, &run.leader, &error) &&
         job_play_with(job, job->trace, pairing->follower, following, &run.follower, &error) &&
-        (!pairing->capture || capture_open(&capture, run.follower.session, &error));
+        (!pairing->capture || capture_open(&capture, run.follower.session, NULL, &error));
     if (good)
         run_both(&run, pairing->capture ? &capture : NULL);
     if (good && pairing->capture) {

@@ -147,6 +147,18 @@ void query_rules_judge(const struct query_rules *rules, const struct trace *run,
     }
 }
 
+/* No query can read a table without naming it. */
+static bool is_named(const void *context, const struct channel *channel)
+{
+    const struct query_rules *rules = context;
+    const char *dot = strchr(channel->name, '.');
+    for (size_t i = 0; i < rules->count; i++) {
+        if (strcasestr(rules->items[i]->sql, dot ? dot + 1 : channel->name))
+            return true;
+    }
+    return false;
+}
+
 struct capture *rule_run_begin(struct rule_run *run, const struct query_rules *rules,
                                const struct session *session, struct outcome *outcome)
 {
@@ -154,7 +166,7 @@ struct capture *rule_run_begin(struct rule_run *run, const struct query_rules *r
     *run = (struct rule_run){.rules = rules, .session = session};
     if (!rules || rules->count == 0)
         return NULL;
-    if (capture_open(&run->capture, session, &error))
+    if (capture_open(&run->capture, session, &(struct capture_filter){is_named, rules}, &error))
         return &run->capture;
 
     outcome_fail(outcome, &error);

@@ -7,7 +7,7 @@ struct trace *rerun(struct job *job, const struct trace *trace, const struct mod
     struct capture capture;
     struct trace *result = NULL;
     if (job_play(job, trace, modules, &playback, error) &&
-        capture_open(&capture, playback.session, error)) {
+        capture_open(&capture, playback.session, NULL, error)) {
         struct source_options range = {
             .frame_count = last_frame < trace->last_frame ? last_frame + 1 : 0,
             .capture = &capture,

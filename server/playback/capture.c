@@ -4,7 +4,19 @@
 
 #include "files/folders.h"
 
-bool capture_open(struct capture *capture, const struct session *session, struct error *error)
+static void apply_filter(struct capture *capture, const struct capture_filter *filter,
+                         const struct schema *schema, struct header *header)
+{
+    schema_free(&header->schema);
+    schema_copy(&header->schema, schema, true);
+    capture->rows = allocate(header->schema.count, sizeof *capture->rows);
+    capture->kept = allocate(schema->count, sizeof *capture->kept);
+    for (uint32_t i = 0; i < schema->count; i++)
+        capture->kept[i] = filter->wants(filter->context, &schema->channels[i]);
+}
+
+bool capture_open(struct capture *capture, const struct session *session,
+                  const struct capture_filter *filter, struct error *error)
 {
     /* Nothing replays it, so it needs neither keyframes nor files. */
     struct header header;
@@ -14,10 +26,16 @@ bool capture_open(struct capture *capture, const struct session *session, struct
     for (size_t i = 0; i < header.setting_count; i++)
         header.settings[i].embedded = false;
 
+    *capture = (struct capture){0};
+    if (filter)
+        apply_filter(capture, filter, &session->header.schema, &header);
+
     char *path = format_text("%s/retick-capture", temporary_folder());
-    *capture = (struct capture){.recorder.writer = writer_open(path, true, &header, error)};
+    capture->recorder.writer = writer_open(path, true, &header, error);
     if (capture->recorder.writer)
         unlink(writer_path(capture->recorder.writer));
+    else
+        capture_close(capture);
     free(path);
     header_free(&header);
     return capture->recorder.writer != NULL;
@@ -25,8 +43,15 @@ bool capture_open(struct capture *capture, const struct session *session, struct
 
 bool capture_add(struct capture *capture, const struct session *session, struct error *error)
 {
-    return recorder_add(&capture->recorder, &session->frame, &(struct buffer){0}, session->end,
-                        error);
+    struct frame frame = session->frame;
+    if (capture->kept) {
+        for (uint32_t i = 0; i < session->header.schema.count; i++) {
+            if (capture->kept[i])
+                capture->rows[i] = frame.channels[i];
+        }
+        frame.channels = capture->rows;
+    }
+    return recorder_add(&capture->recorder, &frame, &(struct buffer){0}, session->end, error);
 }
 
 struct trace *capture_finish(struct capture *capture, const struct session *session,
@@ -44,4 +69,7 @@ struct trace *capture_finish(struct capture *capture, const struct session *sess
 void capture_close(struct capture *capture)
 {
     recorder_close(&capture->recorder);
+    free(capture->kept);
+    free(capture->rows);
+    *capture = (struct capture){0};
 }

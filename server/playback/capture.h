@@ -9,9 +9,20 @@
 /* Zeroed is closed. A frame source fills it. */
 struct capture {
     struct recorder recorder;
+    bool *kept; /* for each of the session's channels; NULL for all */
+    struct rows *rows;
 };
 
-bool capture_open(struct capture *capture, const struct session *session, struct error *error);
+/* Says whether a channel's rows are wanted. */
+struct capture_filter {
+    bool (*wants)(const void *context, const struct channel *channel);
+    const void *context;
+};
+
+/* With a filter, which may be NULL, the other channels are empty; and so are the pilot's if there
+ * is none, where otherwise they would be missing. */
+bool capture_open(struct capture *capture, const struct session *session,
+                  const struct capture_filter *filter, struct error *error);
 bool capture_add(struct capture *capture, const struct session *session, struct error *error);
 
 /* Closes it, and returns the trace, which messages will call by that name; or NULL. */

@@ -82,6 +82,11 @@ def test_a_rule_that_could_fire_is_left_alone(retick, toy, condition):
     retick("verify", "run.rtk", "--game", toy(), "--never", query)
 
 
+def test_a_rule_about_the_pilot_holds_for_a_trace_without_one(retick, toy):
+    retick.record(toy(), "--frames", 3)
+    retick("verify", "run.rtk", "--game", toy(), "--never", "select frame from pilot.controls")
+
+
 def test_a_rule_can_be_limited_to_a_game(retick, toy):
     retick.record(toy(), "--frames", 3, name="suite/toy.rtk")
     retick.record("race", "--frames", 3, name="suite/race.rtk")

@@ -90,7 +90,7 @@ def test_resync_needs_a_baseline(retick, toy):
 def test_a_tie_bug_on_top_of_a_rounding_change_is_told_apart_and_reviewed(retick, root, build):
     """The story of docs/rounding.md, with skate."""
     old, rounded, buggy = "skate", *(build / f"tools/variants/{n}.so" for n in ("rounded", "tie"))
-    for name in "quarter-pipe", "history-wall", "down-to-fallback":
+    for name in "quarter-pipe", "rail-grind", "down-to-fallback":
         retick.write(f"traces/{name}.rtk", (root / f"traces/skate/{name}.rtk").read_bytes())
 
     free = retick.json("verify", "traces", "--game", rounded, code=1)
