@@ -10,7 +10,7 @@ struct run {
 static void compare_snapshots(struct run *run, uint64_t frame)
 {
     const struct pairing *pairing = run->pairing;
-    if (pairing->states)
+    if (pairing->states && !yardstick_flipped_in(pairing->yardstick, frame))
         state_gauge_add(pairing->states, pairing->lesson, frame, &run->leader.session->snapshot,
                         &run->follower.session->snapshot);
 }

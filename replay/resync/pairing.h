@@ -4,6 +4,7 @@
 
 #include "replay/suite/job.h"
 #include "state_gauge.h"
+#include "yardstick.h"
 
 /* It borrows its pointers. Only the first three must be given. */
 struct pairing {
@@ -18,6 +19,7 @@ struct pairing {
     struct excuser excuser;
     struct state_gauge *states; /* to be shown both snapshots of each frame, as that lesson */
     enum state_lesson lesson;
+    const struct yardstick *yardstick; /* but not those of a frame in which this saw a flip */
     struct trace **capture; /* to get the follower's frames */
 };
 

@@ -222,6 +222,7 @@ void compare_resynced(const struct modules *before, const struct modules *after,
     struct study study = {
         .subject = {manner.job, before, after, .stop_at_difference = manner.stop_at_difference},
     };
+    study.subject.yardstick = &study.yardstick;
     struct outcome resynced = {0};
     struct error reason;
     if (open_study(&study, &reason) && check_control(&study, &reason) &&

@@ -1,16 +1,13 @@
 #include "yardstick.h"
 
 #include <assert.h>
+#include <limits.h>
 #include <math.h>
 
 /* A float that moves by this share of the field's largest value has not been rounded: a threshold
  * has tipped. That is counted, as any flip of a label or a row is. Were it measured, one such frame
  * would hide every change in the field. */
 #define FLIP_SHARE 1e-3
-
-enum {
-    MOST_KEPT_FLIPS = 64,
-};
 
 /* Counts frames, however many values differ in each. */
 struct frame_count {
@@ -24,10 +21,10 @@ struct field_gauge {
     uint64_t most_flips;      /* in any one run that was learned from */
     struct frame_count flips; /* in the present run */
 
-    /* The first frames in which rounding flipped it. A change is not reported in one of those. */
-    uint64_t flip_frames[MOST_KEPT_FLIPS];
-    size_t flip_frame_count;
-    bool flips_elsewhere; /* the run that was examined flipped it in some other frame */
+    /* A bit for each frame in which rounding flipped it. Such a frame is on a threshold, so another
+     * build may well flip it there too, and seldom elsewhere. */
+    struct buffer flip_frames;
+    struct frame_count flips_elsewhere;
 };
 
 void yardstick_init(struct yardstick *yardstick, const struct schema *schema)
@@ -46,8 +43,12 @@ void yardstick_init(struct yardstick *yardstick, const struct schema *schema)
 
 void yardstick_free(struct yardstick *yardstick)
 {
-    for (uint32_t i = 0; i < yardstick->channel_count; i++)
+    for (uint32_t i = 0; i < yardstick->channel_count; i++) {
+        for (uint32_t j = 0; j <= yardstick->field_counts[i]; j++)
+            buffer_free(&yardstick->channels[i][j].flip_frames);
         free(yardstick->channels[i]);
+    }
+    buffer_free(&yardstick->flip_frames);
     free(yardstick->channels);
     free(yardstick->field_counts);
 }
@@ -61,24 +62,33 @@ static struct field_gauge *gauge_of(const struct yardstick *yardstick,
                                                              : channel->field_count];
 }
 
-static bool is_known_flip(const struct field_gauge *gauge, uint64_t frame)
+static bool has_frame(const struct buffer *bits, uint64_t frame)
 {
-    for (size_t i = 0; i < gauge->flip_frame_count; i++) {
-        if (gauge->flip_frames[i] == frame)
-            return true;
-    }
-    return false;
+    return frame / CHAR_BIT < bits->size && bits->data[frame / CHAR_BIT] >> frame % CHAR_BIT & 1;
 }
 
-static void count_flip(struct field_gauge *gauge, uint64_t frame)
+static void add_frame(struct buffer *bits, uint64_t frame)
 {
-    gauge->flips.count += gauge->flips.count == 0 || gauge->flips.last != frame;
-    gauge->flips.last = frame;
+    while (bits->size <= frame / CHAR_BIT)
+        buffer_add_char(bits, 0);
+    bits->data[frame / CHAR_BIT] |= 1u << frame % CHAR_BIT;
+}
+
+static void count_frame(struct frame_count *frames, uint64_t frame)
+{
+    frames->count += frames->count == 0 || frames->last != frame;
+    frames->last = frame;
+}
+
+bool yardstick_flipped_in(const struct yardstick *yardstick, uint64_t frame)
+{
+    return has_frame(&yardstick->flip_frames, frame);
 }
 
 static bool learn(void *context, const struct discrepancy *found)
 {
-    struct field_gauge *gauge = gauge_of(context, found);
+    struct yardstick *yardstick = context;
+    struct field_gauge *gauge = gauge_of(yardstick, found);
     if (isfinite(found->apart))
         gauge->largest_value = fmax(gauge->largest_value, found->size);
 
@@ -87,9 +97,9 @@ static bool learn(void *context, const struct discrepancy *found)
         return true;
     }
 
-    count_flip(gauge, found->frame);
-    if (gauge->flip_frame_count < MOST_KEPT_FLIPS && !is_known_flip(gauge, found->frame))
-        gauge->flip_frames[gauge->flip_frame_count++] = found->frame;
+    count_frame(&gauge->flips, found->frame);
+    add_frame(&gauge->flip_frames, found->frame);
+    add_frame(&yardstick->flip_frames, found->frame);
     return true;
 }
 
@@ -115,16 +125,19 @@ static bool is_rounding(void *context, const struct discrepancy *found)
 static bool examine(void *context, const struct discrepancy *found)
 {
     struct field_gauge *gauge = gauge_of(context, found);
-    if (!is_rounding(context, found)) {
-        count_flip(gauge, found->frame);
-        gauge->flips_elsewhere |= !is_known_flip(gauge, found->frame);
-    }
+    if (is_rounding(context, found))
+        return true;
+
+    count_frame(&gauge->flips, found->frame);
+    if (!has_frame(&gauge->flip_frames, found->frame))
+        count_frame(&gauge->flips_elsewhere, found->frame);
     return true;
 }
 
 static bool has_changed(const struct field_gauge *gauge)
 {
-    return gauge->flips.count > YARDSTICK_MARGIN * gauge->most_flips;
+    return gauge->flips.count > YARDSTICK_MARGIN * gauge->most_flips ||
+ gauge->flips_elsewhere.count > gauge->most_flips;
 }
 
 bool yardstick_finds_change(const struct yardstick *yardstick)
@@ -142,7 +155,7 @@ static bool is_no_change(void *context, const struct discrepancy *found)
 {
     const struct field_gauge *gauge = gauge_of(context, found);
     return !has_changed(gauge) || is_rounding(context, found) ||
-           (gauge->flips_elsewhere && is_known_flip(gauge, found->frame));
+           (gauge->flips_elsewhere.count > 0 && has_frame(&gauge->flip_frames, found->frame));
 }
 
 struct excuser yardstick_learner(struct yardstick *yardstick)

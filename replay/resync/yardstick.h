@@ -14,6 +14,7 @@ struct yardstick {
     struct field_gauge **channels; /* of the old build: one for each field, and one for the rows */
     uint32_t *field_counts;
     uint32_t channel_count;
+    struct buffer flip_frames;
 };
 
 void yardstick_init(struct yardstick *yardstick, const struct schema *schema);
@@ -24,6 +25,9 @@ void yardstick_free(struct yardstick *yardstick);
 struct excuser yardstick_learner(struct yardstick *yardstick);
 struct excuser yardstick_examiner(struct yardstick *yardstick);
 void yardstick_end_run(struct yardstick *yardstick);
+
+/* Whether rounding tipped any threshold in that frame. */
+bool yardstick_flipped_in(const struct yardstick *yardstick, uint64_t frame);
 
 /* Whether the run that was examined has changed in any field. */
 bool yardstick_finds_change(const struct yardstick *yardstick);
