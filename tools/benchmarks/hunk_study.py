@@ -75,7 +75,7 @@ class Project:
 def bundled_project(build: Path, folder: Path, game: str) -> Project:
     shutil.copytree(ROOT / "server/games" / game, folder / "game")
     commands = json.loads((build / "compile_commands.json").read_text())
-    command = next(c for c in commands if f"/games/{game}/" in c["file"])["command"]
+    command = next(c for c in commands if c["file"].endswith(f"/{game}/channels.c"))["command"]
     words = [word for word in shlex.split(command) if "/games/" not in word]
     flags = [word for word in words if re.match(r"-[Dfm]|-std", word)]
     flags += [f"-I{(build / word[2:]).resolve()}" for word in words if word.startswith("-I")]
@@ -160,6 +160,9 @@ def study(name: str, project: Project, chance: random.Random, count: int) -> Non
     project.git("init", "-q")
     project.git("add", ".")
     project.git("commit", "-qm", "The game as it is")
+
+    if not project.builds() or project.catching_trace():
+        raise SystemExit(f"{name} does not build, or does not match its traces")
 
     tried: set[tuple[Path, int]] = set()
     found = alone = builds = 0
