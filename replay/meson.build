@@ -10,6 +10,7 @@ replay_sources = files(
     'bisect/builds.c',
     'bisect/changeset.c',
     'bisect/commits.c',
+    'bisect/explain.c',
     'bisect/first_change.c',
     'bisect/hunks.c',
     'bisect/judge.c',

@@ -157,6 +157,7 @@ void bisection_free(struct bisection *bisection)
         texts_free(&culprit->candidates);
         texts_free(&culprit->subjects);
         outcome_free(&culprit->outcome);
+        origins_free(&culprit->origins);
         for (size_t j = 0; j < culprit->hunk_count; j++)
             hunk_text_free(&culprit->hunks[j]);
         free(culprit->hunks);

@@ -7,6 +7,7 @@
 #include "changeset.h"
 #include "replay/report/report.h"
 #include "replay/suite/suite.h"
+#include "replay/why/why.h"
 
 /* It borrows all of these. */
 struct bisect_request {
@@ -32,6 +33,9 @@ struct culprit {
 
     struct outcome outcome; /* before and after, of the trace that differs earliest */
     size_t trace_count;     /* that differ */
+
+    bool is_explained; /* both neighbors have debug information, and these are from `why` */
+    struct origins origins;
 
     /* If they were asked for: the hunks that make that difference, of how many. */
     struct hunk_text *hunks;

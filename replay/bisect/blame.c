@@ -158,6 +158,8 @@ bool blame(struct judge *judge, const struct accusation *accusation, struct erro
     if (!culprit->outcome.first.found)
         return fail_as_stale(judge, accusation->after, error);
 
-    return (!judge->request->hunks || find_hunks(judge, accusation, entry, culprit, error)) &&
+    explain_culprit(judge, accusation, entry, culprit);
+    return may_go_on(judge, error) &&
+           (!judge->request->hunks || find_hunks(judge, accusation, entry, culprit, error)) &&
            check_traces_unchanged(judge, error);
 }

@@ -258,6 +258,36 @@ bool builder_get(struct builder *builder, const char *commit, enum reuse reuse, 
     return good;
 }
 
+static bool is_overlaid(const struct builder *builder, const char *name)
+{
+    char *path = builder->overlay ? format_text("%s/%s", builder->overlay, name) : NULL;
+    bool found = path && exists(path);
+    free(path);
+    return found;
+}
+
+void builder_restore_source(const struct builder *builder, const char *commit, const char *path)
+{
+    char *folder = format_text("%s/%s/tree", builder->folder, commit);
+    char *tree = absolute_path(folder);
+    char *target = absolute_path(path);
+    const char *name = path_within(tree, target);
+    if (name && !exists(target) && !is_overlaid(builder, name)) {
+        struct error ignored;
+        size_t size;
+        char *object = format_text("%s:%s", commit, name);
+        char *content =
+            GIT_WITH((struct git_call){.size = &size}, &ignored, "cat-file", "blob", object);
+        if (content)
+            replace_file(target, content, size, &ignored);
+        free(content);
+        free(object);
+    }
+    free(target);
+    free(tree);
+    free(folder);
+}
+
 void builder_forget(struct builder *builder)
 {
     const char *const marks[] = {"*/built", "*/failed"};

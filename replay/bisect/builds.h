@@ -61,6 +61,9 @@ bool builder_get(struct builder *builder, const char *commit, enum reuse reuse, 
 bool builder_try(struct builder *builder, const char *commit, bool afresh, struct build *build,
                  struct error *error);
 
+/* Puts a source file back where it was compiled, if that is in the commit's tree. */
+void builder_restore_source(const struct builder *builder, const char *commit, const char *path);
+
 void build_free(struct build *build);
 
 #endif

@@ -97,6 +97,10 @@ struct accusation {
 /* Adds a culprit, once sure that its builds are fresh and repeat themselves. */
 bool blame(struct judge *judge, const struct accusation *accusation, struct error *error);
 
+/* Runs `why` on its two neighbors and that trace, if they have debug information. */
+void explain_culprit(struct judge *judge, const struct accusation *accusation,
+                     const struct suite_entry *entry, struct culprit *culprit);
+
 /* Gives the culprit the fewest hunks that make the same first difference in that trace. */
 bool find_hunks(struct judge *judge, const struct accusation *accusation,
                 const struct suite_entry *entry, struct culprit *culprit, struct error *error);

@@ -81,6 +81,7 @@ static void report_culprit(struct buffer *out, struct report_style style,
     report_outcome(out, style, &culprit->outcome);
     if (culprit->trace_count > 1)
         buffer_print(out, "  %zu traces differ in all\n", culprit->trace_count);
+    report_origins(out, style, &culprit->origins);
     if (culprit->hunk_count > 0)
         report_hunks(out, style, culprit);
     buffer_add_char(out, '\n');
@@ -124,6 +125,8 @@ void bisection_write(struct json_writer *json, const struct bisection *bisection
         write_bool(json, "uncommitted", culprit->is_uncommitted);
         write_outcome(json, &culprit->outcome);
         write_natural(json, "traces", culprit->trace_count);
+        if (culprit->is_explained)
+            write_origins(json, &culprit->origins);
         if (culprit->hunk_count > 0)
             write_hunks(json, culprit);
         write_end(json);

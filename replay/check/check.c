@@ -60,6 +60,19 @@ static bool any_guilt(const struct inquiry *inquiry)
     return false;
 }
 
+/* A program has no memory that can be looked into, and a runner is in the way. */
+static void find_origins(struct inquiry *inquiry)
+{
+    if (inquiry->is_program || inquiry->bench.job->suite->launch.runner)
+        return;
+
+    for (enum mechanism mechanism = 0; mechanism < MECHANISMS; mechanism++) {
+        struct finding *finding = &inquiry->diagnosis->findings[mechanism];
+        if (finding->has_trial && !finding->trial.restore_interval)
+            trial_explain(&inquiry->bench, &finding->trial, &finding->origins);
+    }
+}
+
 static void investigate(struct inquiry *inquiry, bool rollback)
 {
     const struct trial_result *baseline = &inquiry->baseline;
@@ -79,6 +92,8 @@ static void investigate(struct inquiry *inquiry, bool rollback)
         compare_with_recording(inquiry);
     if (can_go_on(inquiry) && baseline->has_snapshots)
         compare_snapshots(inquiry);
+    if (can_go_on(inquiry))
+        find_origins(inquiry);
 }
 
 static void judge(const struct inquiry *inquiry, struct outcome *outcome)
@@ -151,5 +166,6 @@ void diagnosis_free(struct diagnosis *diagnosis)
     for (enum mechanism mechanism = 0; mechanism < MECHANISMS; mechanism++) {
         difference_free(&diagnosis->findings[mechanism].first);
         free(diagnosis->findings[mechanism].condition);
+        origins_free(&diagnosis->findings[mechanism].origins);
     }
 }

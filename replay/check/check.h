@@ -22,6 +22,7 @@ struct finding {
     uint64_t save_frame; /* after which the harmful snapshot was taken */
     bool has_window;
     uint64_t window[2]; /* the recorded game was changed between these frames */
+    struct origins origins;
 };
 
 /* It owns all of this. Zeroed is empty. */

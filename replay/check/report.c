@@ -16,9 +16,10 @@ static void indent(struct buffer *out)
 
 static void print_beginning(struct buffer *out, const struct finding *finding)
 {
-    if (finding->snapshot_frame || finding->has_save_frame || finding->has_window)
+    bool by_snapshots = finding->snapshot_frame && finding->origins.count == 0;
+    if (by_snapshots || finding->has_save_frame || finding->has_window)
         indent(out);
-    if (finding->snapshot_frame)
+    if (by_snapshots)
         buffer_print(out, "the snapshots of the two runs differ as early as frame %" PRIu64,
                      finding->snapshot_frame);
     if (finding->has_save_frame)
@@ -28,6 +29,20 @@ static void print_beginning(struct buffer *out, const struct finding *finding)
                      "by its keyframes, the recorded game went astray between frames %" PRIu64
                      " and %" PRIu64,
                      finding->window[0], finding->window[1]);
+}
+
+/* As `why` gives them, moved over to the finding's column. */
+static void print_origins(struct buffer *out, struct report_style style,
+                          const struct origins *origins)
+{
+    struct buffer text = {0};
+    style.expected = "control";
+    style.actual = "varied";
+    report_origins(&text, style, origins);
+    char *rest = buffer_text(&text);
+    for (const char *line; (line = strsep(&rest, "\n")) && *line;)
+        buffer_print(out, "\n  %*s%s", NAME_WIDTH, "", line);
+    buffer_free(&text);
 }
 
 static void print_finding(struct buffer *out, struct report_style style, enum mechanism mechanism,
@@ -44,6 +59,7 @@ static void print_finding(struct buffer *out, struct report_style style, enum me
     indent(out);
     report_difference(out, style, &finding->first);
     print_beginning(out, finding);
+    print_origins(out, style, &finding->origins);
     indent(out);
     buffer_print(out, "%s\n", mechanisms[mechanism].advice);
 }
@@ -112,6 +128,7 @@ static void write_finding(struct json_writer *json, enum mechanism mechanism,
         write_natural(json, NULL, finding->window[1]);
         write_end(json);
     }
+    write_origins(json, &finding->origins);
     write_text(json, "advice", mechanisms[mechanism].advice);
     write_end(json);
 }

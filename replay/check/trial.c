@@ -1,5 +1,7 @@
 #include "trial.h"
 
+#include <assert.h>
+
 #include "uses.h"
 
 struct run {
@@ -11,35 +13,29 @@ struct run {
     struct source sources[2]; /* of those two */
 };
 
-static bool load(const struct run *run, struct playback *playback, const struct probe_setup *setup,
-                 struct error *error)
+/* Its launch names the usual worker. */
+static struct playback_options options_for(const struct bench *bench, const struct trial *trial,
+                                           enum side side)
 {
-    const struct job *job = run->bench->job;
-    struct playback_options options = job_playback_options(job);
-    options.add_pilot = run->trial->add_pilot;
+    const struct probe_setup *setup = side == BEFORE ? &trial->control : &trial->varied;
+    struct playback_options options = job_playback_options(bench->job);
+    options.add_pilot = trial->add_pilot;
     options.no_keyframes = true; /* only a trial of save() calls it: it might change the game */
-    options.launch.module = run->bench->module;
-    options.launch.worker = run->bench->probe;
+    options.earlier_frame_count = setup->earlier == EARLIER_NONE ? 0 : bench->sound_frames + 1;
+    options.launch.module = bench->module;
     options.launch.setup = setup;
-    options.launch.environment = run->trial->environments[playback == &run->varied];
+    options.launch.environment = trial->environments[side];
     if (setup->reload != RELOAD_NEVER)
         options.launch.timeout *= SETUP_PATIENCE; /* a frame then has a create() in it */
-    return playback_load(playback, job->trace, &options, error);
+    return options;
 }
 
-static bool run_earlier_session(struct run *run)
+static bool open_side(struct run *run, enum side side, struct error *error)
 {
-    struct error ignored; /* the control meets whatever is wrong with the trace */
-    struct playback *playback = &run->varied;
-    if (!playback_create(playback, &ignored))
-        return false;
-
-    struct source source = playback_source(
-        playback, (struct source_options){.frame_count = run->bench->sound_frames + 1});
-    bool lives = source_run(&source, &ignored) && session_is_alive(playback->session);
-    if (lives)
-        session_reset(playback->session);
-    return lives;
+    struct playback_options options = options_for(run->bench, run->trial, side);
+    options.launch.worker = run->bench->probe;
+    return playback_open(side == BEFORE ? &run->control : &run->varied, run->bench->job->trace,
+                         &options, error);
 }
 
 static void differ_by_message(struct run *run, const char *message)
@@ -57,13 +53,13 @@ static void differ_by_message(struct run *run, const char *message)
 static bool open_varied(struct run *run)
 {
     struct error error;
-    bool loaded = load(run, &run->varied, &run->trial->varied, &error);
-    if (loaded && run->trial->varied.earlier != EARLIER_NONE && !run_earlier_session(run)) {
-        run->result->inconclusive = true;
+    bool opened = open_side(run, AFTER, &error);
+    if (run->varied.earlier_failed) {
+        run->result->inconclusive = true; /* the control meets whatever is wrong with the trace */
         return false;
     }
 
-    if (!loaded || !playback_create(&run->varied, &error))
+    if (!opened)
         differ_by_message(run, error.message);
     else if (!schema_equal(&run->control.session->header.schema,
                            &run->varied.session->header.schema))
@@ -208,9 +204,8 @@ bool trial_run(const struct bench *bench, const struct trial *trial, struct tria
     struct run run = {.bench = bench, .trial = trial, .result = result};
     *result = (struct trial_result){0};
 
-    bool ran = load(&run, &run.control, &trial->control, error) &&
-               playback_create(&run.control, error) &&
-               (!open_varied(&run) || run_side_by_side(&run, error));
+    bool ran =
+        open_side(&run, BEFORE, error) && (!open_varied(&run) || run_side_by_side(&run, error));
     if (ran)
         note_control(&run);
     if (ran && run.varied.session)
@@ -219,6 +214,14 @@ bool trial_run(const struct bench *bench, const struct trial *trial, struct tria
     playback_close(&run.varied);
     playback_close(&run.control);
     return ran;
+}
+
+void trial_explain(const struct bench *bench, const struct trial *trial, struct origins *origins)
+{
+    assert(!trial->restore_interval);
+    struct why_request request = {
+        bench->job->trace, {options_for(bench, trial, BEFORE), options_for(bench, trial, AFTER)}};
+    why_explain(&request, origins);
 }
 
 void trial_result_free(struct trial_result *result)

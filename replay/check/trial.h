@@ -3,7 +3,7 @@
 #ifndef CHECK_TRIAL_H
 #define CHECK_TRIAL_H
 
-#include "replay/suite/job.h"
+#include "replay/why/why.h"
 
 /* What all the trials of a trace share. It borrows the first three. */
 struct bench {
@@ -56,5 +56,8 @@ struct trial_result {
 bool trial_run(const struct bench *bench, const struct trial *trial, struct trial_result *result,
                struct error *error);
 void trial_result_free(struct trial_result *result);
+
+/* Where its two runs began to differ. Both must stay in one process throughout. */
+void trial_explain(const struct bench *bench, const struct trial *trial, struct origins *origins);
 
 #endif

@@ -143,7 +143,7 @@ bool playback_load(struct playback *playback, const struct trace *trace,
     return restore_settings(playback, options->assignments, error);
 }
 
-bool playback_create(struct playback *playback, struct error *error)
+static bool create_session(struct playback *playback, struct error *error)
 {
     const struct playback_options *options = &playback->options;
     const struct trace *trace = playback->trace;
@@ -171,6 +171,28 @@ bool playback_create(struct playback *playback, struct error *error)
         (struct feed){recorded_inputs_feed, playback->inputs, pilot && options->pilot_drives,
                       options->inputs ? options->inputs_last_frame : trace->last_frame};
     return true;
+}
+
+static bool play_earlier_session(struct playback *playback, struct error *error)
+{
+    if (!create_session(playback, error))
+        return false;
+
+    struct source source = playback_source(
+        playback, (struct source_options){.frame_count = playback->options.earlier_frame_count});
+    if (!source_run(&source, error))
+        return false;
+    if (!session_is_alive(playback->session))
+        return fail(error, "in an earlier session, %s", playback->session->fault.message);
+    session_reset(playback->session);
+    return true;
+}
+
+bool playback_create(struct playback *playback, struct error *error)
+{
+    playback->earlier_failed =
+        playback->options.earlier_frame_count > 0 && !play_earlier_session(playback, error);
+    return !playback->earlier_failed && create_session(playback, error);
 }
 
 bool playback_open(struct playback *playback, const struct trace *trace,

@@ -19,6 +19,9 @@ struct playback_options {
     bool pilot_drives; /* if it is on, instead of the recorded inputs */
     bool no_keyframes; /* save() is not called where it was when the trace was recorded */
 
+    /* If not 0, the process first plays so many frames in a session that it then destroys. */
+    uint64_t earlier_frame_count;
+
     /* Other inputs than the trace's, in its schema, and the last frame that they are for. */
     input_source *inputs;
     void *inputs_context;
@@ -35,7 +38,8 @@ struct playback {
     struct feed feed;
     struct playback_options options;
     struct texts notes;
-    bool is_what_if; /* it was given a setting that is not the recorded one */
+    bool earlier_failed; /* the earlier session did not live to its end */
+    bool is_what_if;     /* it was given a setting that is not the recorded one */
 };
 
 /* Close it whether this succeeds or not. */
@@ -43,7 +47,7 @@ bool playback_open(struct playback *playback, const struct trace *trace,
                    const struct playback_options *options, struct error *error);
 void playback_close(struct playback *playback);
 
-/* The two halves of playback_open(). After session_reset(), the second starts it over. */
+/* The two halves of playback_open(). */
 bool playback_load(struct playback *playback, const struct trace *trace,
                    const struct playback_options *options, struct error *error);
 bool playback_create(struct playback *playback, struct error *error);

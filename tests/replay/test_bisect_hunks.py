@@ -162,3 +162,23 @@ def test_a_clean_working_tree_stands_for_head(project):
     project.commit(a=source(at1="early 1"))
     assert not project.bisect(good="HEAD~")["changes"][0]["uncommitted"]
     assert "working tree" in project.bisect(code=2)["message"]
+
+
+@pytest.mark.parametrize("flags", ["-g", ""])
+def test_it_ends_with_why_if_the_builds_have_debug_information(retick, project, toy, root, flags):
+    retick.record(toy(), "--frames", 40, "--force")
+    original = (root / "tests/support/toy.c").read_text()
+    project.commit(**{"toy.c": original})
+    project.write(**{"toy.c": original.replace("-= gravity;", "-= 2 * gravity;")})
+    build = (
+        f"mkdir -p out; cc -w -shared -fPIC {flags} -I{root}/proto/include src/toy.c -o out/toy.so"
+    )
+    if not flags:
+        assert "origins" not in project.bisect(build=build)["changes"][0]
+        return
+
+    (change,) = project.bisect(build=build)["changes"]
+    write = change["origins"][0]["writes"][0]
+    assert (write["function"], write["line"]) == ("move", change["hunks"][0]["line"])
+    text = retick(*project.arguments(build=build), cwd=project.folder).stdout
+    assert f"{write['line']} | ball->position[1] -= 2 * gravity;" in text

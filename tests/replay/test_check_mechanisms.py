@@ -251,3 +251,28 @@ def test_a_front_end_that_changes_the_game_is_suspected_and_dated(retick, toy, r
 
     found = only_cause(retick.json("check", "run.rtk", "--game", toy(on_step=LEAK_LATER), code=1))
     assert (found["mechanism"], found["between"]) == ("front_end", [10, 20])
+
+
+@pytest.mark.parametrize(
+    "frame, name, hooks",
+    [
+        (
+            13,
+            "spare",
+            dict(
+                on_step="if (frame == 13) { int *p = malloc(64); game->spare = p[9]; free(p); }"
+                + LEAK_LATER
+            ),
+        ),
+        (13, "spare", dict(on_step="if (frame == 13) game->spare = time(0);" + LEAK_LATER)),
+        (1, "spare", dict(on_pilot="game->spare++;", on_step=LEAK_LATER)),
+        (
+            0,
+            "steps",
+            dict(at_top="static int steps;", on_step=f"steps++; if (frame == 40) {SCORE} = steps;"),
+        ),
+    ],
+)
+def test_each_cause_comes_with_its_origin(retick, toy, frame, name, hooks):
+    origin = only_cause(check(retick, toy(flags=["-g"], **hooks)))["origins"][0]
+    assert origin["frame"] == frame and origin["name"].endswith(name)
