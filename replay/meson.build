@@ -8,6 +8,7 @@ replay_sources = files(
     'bisect/bisect.c',
     'bisect/blame.c',
     'bisect/builds.c',
+    'bisect/by_rules.c',
     'bisect/changeset.c',
     'bisect/commits.c',
     'bisect/explain.c',

@@ -27,7 +27,9 @@ bool compare_commits(struct judge *judge, size_t before, size_t after, struct re
                      struct error *error)
 {
     struct verify_options options = options_for_pair(judge, before, after);
-    verify_traces(judge->suite, &options, results);
+    judge_traces(judge, &options, results);
+    if (judge->request->rules)
+        forgive_old_violations(results, &judge->tested[before].results);
     if (!check_traces_unchanged(judge, error))
         return false;
     for (size_t i = 0; i < results->count; i++) {
@@ -152,7 +154,7 @@ bool blame(struct judge *judge, const struct accusation *accusation, struct erro
     struct culprit *culprit = add_culprit(judge, accusation);
     if (!confirm_builds(judge, accusation, error))
         return false;
-    verify_entry(judge->suite, entry, &options, &culprit->outcome);
+    judge_entry(judge, entry, &options, &culprit->outcome);
     if (!check_ran(judge, &culprit->outcome, error))
         return false;
     if (!culprit->outcome.first.found)

@@ -35,12 +35,15 @@ static char *first_difference(const struct hunk_search *search, const struct mod
     struct verify_options options =
         judging_options(judge, &judge->tested[search->accusation->before].modules, modules);
     struct outcome outcome = {0};
-    verify_entry(judge->suite, search->entry, &options, &outcome);
+    judge_entry(judge, search->entry, &options, &outcome);
 
     struct buffer text = {0};
     const struct difference *first = &outcome.first;
-    buffer_print(&text, "%s %" PRIu64 " %s ", verdict_name(outcome.verdict), first->frame,
-                 first->field ? first->field : "");
+    if (outcome.verdict == VERDICT_VIOLATED) /* which rule counts, and not when */
+        buffer_add_text(&text, first->message);
+    else
+        buffer_print(&text, "%s %" PRIu64 " %s ", verdict_name(outcome.verdict), first->frame,
+                     first->field ? first->field : "");
     if (!judge->request->resync) /* other hunks may round it otherwise */
         value_print(&text, &first->actual);
     outcome_free(&outcome);

@@ -73,7 +73,7 @@ static bool choose_traces(struct judge *judge, const struct modules *modules, st
         return fail(error, "%s is the game %s, and none of these traces is of that game",
                     judge->request->recipe.games.items[0], modules->items[0].game);
     if (suite->count < given) {
-        char *line = format_text("traces of other games are left out: %zu", suite->aside_count);
+        char *line = format_text("traces of other games are left out: %zu", given - suite->count);
         judge->request->tell(line);
         free(line);
     }
@@ -122,6 +122,8 @@ static char *describe(const struct outcome *outcome)
     report_headline(&text, (struct report_style){0}, outcome);
     if (outcome->first.field)
         buffer_print(&text, ", in %s", outcome->first.field);
+    else if (outcome->verdict == VERDICT_VIOLATED)
+        buffer_print(&text, ": %s", outcome->first.message);
     return buffer_text(&text);
 }
 
@@ -146,6 +148,10 @@ static void conclude(struct tested *tested)
 struct verify_options judging_options(const struct judge *judge, const struct modules *before,
                                       const struct modules *after)
 {
+    if (judge->request->rules)
+        return (struct verify_options){
+            .jobs = judge->request->jobs, .modules = after, .judging = BY_RULES};
+
     return (struct verify_options){
         .first = true,
         .jobs = judge->request->jobs,
@@ -163,11 +169,11 @@ static bool run_traces(struct judge *judge, size_t commit, struct error *error)
     bool is_against_good = compares_with_good(judge->request);
     struct verify_options options =
         judging_options(judge, is_against_good ? good : NULL, &tested->modules);
-    verify_traces(judge->suite, &options, &tested->results);
+    judge_traces(judge, &options, &tested->results);
 
     /* What a lean trace's digests cannot settle, such as a tolerance, the good build can. */
     options.baseline = good;
-    bool may_settle = !is_against_good && commit != judge->commits.good;
+    bool may_settle = !is_against_good && !judge->request->rules && commit != judge->commits.good;
     for (size_t i = 0; may_settle && i < tested->results.count; i++) {
         struct outcome *outcome = &tested->results.outcomes[i];
         if (outcome->verdict == VERDICT_ERROR && !outcome->no_module) {

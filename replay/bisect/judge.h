@@ -59,6 +59,16 @@ size_t clearest(const struct results *results);
 struct verify_options judging_options(const struct judge *judge, const struct modules *before,
                                       const struct modules *after);
 
+/* As verify_traces() and verify_entry(), but a `sometimes` that holds in no trace is a violation in
+ * each. */
+void judge_traces(const struct judge *judge, const struct verify_options *options,
+                  struct results *results);
+void judge_entry(const struct judge *judge, const struct suite_entry *entry,
+                 const struct verify_options *options, struct outcome *outcome);
+
+/* Makes a match of each trace that failed in the same way at an earlier commit. */
+void forgive_old_violations(struct results *results, const struct results *earlier);
+
 /* Loads a build's modules, or marks it unusable. */
 bool load_build(const struct judge *judge, const struct build *build, struct tested *tested,
                 struct error *error);

@@ -22,7 +22,7 @@ static bool has_setting(const struct trace *trace, const char *assignment)
 
 /* Opening it also marks the patterns that match in it. */
 static bool check_trace(struct judge *judge, const struct suite_entry *entry, bool *is_setting,
-                        struct error *error)
+                        bool *has_rules, struct error *error)
 {
     struct job job;
     struct outcome outcome = {0};
@@ -36,6 +36,7 @@ static bool check_trace(struct judge *judge, const struct suite_entry *entry, bo
 
     for (size_t i = 0; good && i < judge->suite->assignments.count; i++)
         is_setting[i] |= has_setting(job.trace, judge->suite->assignments.items[i]);
+    *has_rules = job.query_rules.count > 0;
     job_close(&job);
     outcome_free(&outcome);
     return good || fail_in(error, "%s", entry->path);
@@ -100,22 +101,36 @@ static bool check_worker(const struct launch *launch, struct error *error)
            fail(error, "cannot run %s: %s", launch->worker, strerror(errno));
 }
 
+static bool keep_those_with_rules(struct judge *judge, const bool *has_rules, struct error *error)
+{
+    suite_keep(judge->suite, has_rules);
+    if (judge->suite->count == 0)
+        return fail(error,
+                    "there is no rule to judge by: give one with --never, or in retick.json");
+    if (judge->suite->aside_count > 0)
+        judge->request->tell("traces for which there is no rule are left out");
+    return true;
+}
+
 bool check_request(struct judge *judge, struct error *error)
 {
     struct suite *suite = judge->suite;
     bool *is_setting = allocate(suite->assignments.count, sizeof *is_setting);
+    bool *has_rules = allocate(suite->count, sizeof *has_rules);
     judge->trace_digests = allocate(suite->count, sizeof *judge->trace_digests);
 
     bool good = recipe_check(&judge->request->recipe, error) && check_worker(&suite->launch, error);
     for (size_t i = 0; good && i < suite->count; i++)
-        good = check_trace(judge, &suite->entries[i], is_setting, error);
+        good = check_trace(judge, &suite->entries[i], is_setting, &has_rules[i], error);
     for (size_t i = 0; good && i < suite->rules.count; i++)
         good = check_rule(judge, suite->rules.items[i], error);
     for (size_t i = 0; good && i < suite->assignments.count; i++)
         good = check_assignment(judge, suite->assignments.items[i], is_setting[i], error);
 
-    free(is_setting);
     suite_survey(suite);
+    good = good && (!judge->request->rules || keep_those_with_rules(judge, has_rules, error));
+    free(has_rules);
+    free(is_setting);
     return good;
 }
 

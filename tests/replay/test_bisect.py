@@ -1,6 +1,7 @@
 """bisect, on generated repositories. To be quick, their game reads its rules from a file beside its
 module, and building is copying. One test compiles for real."""
 
+import json
 import os
 import shlex
 import signal
@@ -452,3 +453,29 @@ def test_resync_passes_over_rounding_and_a_new_form_of_snapshot(repository, comp
     assert repository.blamed("--resync", "--all", build=build) == [[5]]
     assert "is not bad" in repository.bisect("--resync", build=build, bad=2, code=2)["message"]
     assert "rounding" in repository.bisect("--resync", build=build, bad=3, code=2)["message"]
+
+
+@pytest.mark.parametrize("more", [[], ["--all"], ["--hunks"]])
+def test_rules_find_the_commit_that_broke_one_and_pass_over_other_changes(retick, repository, more):
+    repository.line("c", "c a", "c a", "a b", "a b c")
+    never = {"scored": "select frame from ball where score > 0"}
+    retick.write("retick.json", json.dumps({"never": never}))
+    (change,) = repository.bisect("--rules", *more)["changes"]
+    assert (change["commit"], change["verdict"]) == (repository.names[3], "violated")
+    assert [(each["rule"], each["frame"]) for each in change["violations"]] == [("scored", 20)]
+    assert "--hunks" not in more or [hunk["file"] for hunk in change["hunks"]] == ["game/b"]
+
+
+def test_a_sometimes_is_lost_only_when_no_trace_has_it(retick, repository):
+    repository.line("b", "a b", "a", "a")
+    short = retick.record(repository.module, "--frames", 9, name="a-short.rtk")
+    arguments = [*repository.arguments(), short, "--sometimes", "select 1 from ball where score"]
+    text = retick(*arguments, "--hunks", cwd=repository.folder).stdout
+    assert f"changed by {repository.names[2][:10]}" in text and "holds in no trace" in text
+    assert "--- a/game/b" in text
+
+
+def test_rules_that_are_not_there_are_missed_before_any_build(repository):
+    repository.line("", "a")
+    result = repository.bisect("--rules", code=2)
+    assert "no rule" in result["message"] and result["builds"] == 0

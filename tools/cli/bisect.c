@@ -41,6 +41,11 @@ static const struct option_spec options[] = {
     {.name = "resync",
      .help = "The same, but start each frame from that build's state, and so pass over commits "
              "that only changed rounding."},
+    {.name = "rules",
+     .help = "Find the commit that broke a rule never or sometimes, and compare nothing. The next "
+             "two imply it."},
+    NEVER_OPTION,
+    SOMETIMES_OPTION,
     {.name = "hunks",
      .help = "Go on inside the commit, to the fewest hunks that make the same first difference."},
     {.name = "all",
@@ -100,12 +105,19 @@ static int run(const struct arguments *arguments, struct error *error)
         .recipe.overlay = option_text(arguments, "overlay"),
         .against_good = option_given(arguments, "against-good"),
         .resync = option_given(arguments, "resync"),
+        .rules = option_given(arguments, "rules") || option_given(arguments, "never") ||
+                 option_given(arguments, "sometimes"),
         .hunks = option_given(arguments, "hunks"),
         .all = option_given(arguments, "all"),
         .rebuild = option_given(arguments, "rebuild"),
         .begin = begin,
         .tell = tell,
     };
+    if (request.rules && (request.against_good || request.resync)) {
+        print_message("retick: --%s has no effect, as --rules compares nothing",
+                      request.resync ? "resync" : "against-good");
+        request.against_good = request.resync = false;
+    }
     read_texts(arguments, "game", &request.recipe.games);
     read_texts(arguments, "keep", &request.recipe.keep);
 

@@ -45,6 +45,12 @@ extern const struct option_spec comparing_options[];
                                   "and pass over what differs by rounding only."                  \
     }
 
+#define SOMETIMES_OPTION                                              \
+    {                                                                 \
+        .name = "sometimes", .argument = "'SQL'", .repeats = true,    \
+        .help = "A query that must give a row in at least one trace." \
+    }
+
 #define NEVER_OPTION                                                                 \
     {                                                                                \
         .name = "never", .argument = "'SQL'", .repeats = true,                       \
