@@ -1,4 +1,4 @@
-/* Puts the rows of a series in tracks: each row after its like in the entry before. */
+/* Groups the rows of a series into tracks, by key or by place, so that deltas are small. */
 #ifndef TRACE_TRACKS_H
 #define TRACE_TRACKS_H
 

@@ -98,15 +98,12 @@ class Workshop:
             if own:
                 objects.append(self.compile(source, own))
         libraries = [f"server/games/{self.game}/lib{self.game}-game.a", "server/kit/libkit.a"]
+        libraries.append("proto/support/libparse.a")
         module = self.folder / "edited.so"
         if None in objects:
             return None
-        subprocess.run(
-            ["cc", "-shared", "-u", "retick_game", "-o", module, *map(str, objects), *libraries]
-            + ["proto/support/libparse.a", "-lm"],
-            cwd=self.build,
-            check=True,
-        )
+        words = ["-u", "retick_game", "-o", module, *objects, *libraries, "-lm"]
+        subprocess.run(["cc", "-shared", *map(str, words)], cwd=self.build, check=True)
         return module
 
     def verify(self, module: Path, *options: str) -> list[dict[str, Any]]:
@@ -114,7 +111,7 @@ class Workshop:
         command += ["--game", module, "--baseline", self.build / f"games/{self.game}.so"]
         command += ["--db", self.folder / "runs.db", "--first", *options]
         traces: list[dict[str, Any]]
-        traces = json.loads(subprocess.run(command, capture_output=True).stdout)["traces"]
+        traces = json.loads(subprocess.run(list(map(str, command)), capture_output=True).stdout)["traces"]
         return traces
 
     def exercised(self, rules: list[tuple[str, str]], chance: random.Random) -> Iterator[Edit]:
