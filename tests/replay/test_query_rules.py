@@ -55,7 +55,10 @@ def test_an_aggregate_of_no_rows_is_no_violation(retick, toy):
         ("select frame from controls where gear = 'revers'", "reverse"),
         ("select frame from command where 'jmup' == command.action", "jump"),
         ("select frame from command where action not in ('none', 'rest')", "reset"),
-        ("select 1 from command where case action when 'none' then 0 when 'Jump' then 1 end", "jump"),
+        (
+            "select 1 from command where case action when 'none' then 0 when 'Jump' then 1 end",
+            "jump",
+        ),
         ("select 1 from pilot.controls p where p.gear is not 'prak'", "park"),
         ("select 1 from (select lag(gear) over () as was from controls) where was = 'par'", "park"),
         ("select frame from controls where gear = 2", "write 'reverse'"),

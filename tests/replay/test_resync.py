@@ -64,8 +64,11 @@ def test_a_crash_of_the_free_run_stays_a_crash(resync, toy):
             False,
             "snapshot",
         ),
-        (("float position[3];\n    float rotation[4];", "float rotation[4], position[3];"), False,
-         "mean something else"),
+        (
+            ("float position[3];\n    float rotation[4];", "float rotation[4], position[3];"),
+            False,
+            "mean something else",
+        ),
     ],
 )
 def test_without_usable_snapshots_it_says_why_and_runs_freely(resync, toy, change, both, reason):

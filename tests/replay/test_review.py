@@ -34,7 +34,11 @@ def test_bless_against_a_baseline_has_the_values_of_a_lean_trace(retick, toy):
     retick.record(toy(), "--frames", 100, "--lean")
     game = toy(on_publish="if (frame == 42) balls[0].score = 9;")
     (result,) = retick.json("bless", "run.rtk", "--game", game, "--baseline", toy())["traces"]
-    assert (result["action"], result["first"]["frame"], result["first"]["actual"]) == ("blessed", 42, 9)
+    assert (result["action"], result["first"]["frame"], result["first"]["actual"]) == (
+        "blessed",
+        42,
+        9,
+    )
     retick("verify", "run.rtk", "--game", game)
 
 

@@ -111,7 +111,9 @@ class Workshop:
         command += ["--game", module, "--baseline", self.build / f"games/{self.game}.so"]
         command += ["--db", self.folder / "runs.db", "--first", *options]
         traces: list[dict[str, Any]]
-        traces = json.loads(subprocess.run(list(map(str, command)), capture_output=True).stdout)["traces"]
+        traces = json.loads(subprocess.run(list(map(str, command)), capture_output=True).stdout)[
+            "traces"
+        ]
         return traces
 
     def exercised(self, rules: list[tuple[str, str]], chance: random.Random) -> Iterator[Edit]:
@@ -177,7 +179,9 @@ def study(shop: Workshop, chance: random.Random, rounding_count: int, real_count
 
     tried = found = 0
     for _, edit in zip(range(real_count), shop.exercised(REAL_EDITS, chance)):
-        below = chance.choice([r for r in roundings if (r.source, r.line) != (edit.source, edit.line)])
+        below = chance.choice(
+            [r for r in roundings if (r.source, r.line) != (edit.source, edit.line)]
+        )
         module = shop.module(below, edit)
         assert module
         # A trace that the rounding alone sets off proves nothing.
