@@ -49,6 +49,12 @@ void debuginfo_pointed_to(struct debuginfo *info, uint64_t address, struct data_
     abort();
 }
 
+struct function_output *debuginfo_outputs(struct debuginfo *info, uint64_t address, size_t *count)
+{
+    (void)info, (void)address, (void)count;
+    abort();
+}
+
 void debuginfo_lines(struct debuginfo *info, uint64_t address, struct source_lines *lines)
 {
     (void)info, (void)address, (void)lines;

@@ -98,6 +98,50 @@ void debuginfo_pointed_to(struct debuginfo *info, uint64_t address, struct data_
         add_targets(info, &scopes.functions[--scopes.count], types);
 }
 
+static bool points_to_const(Dwarf_Die *parameter)
+{
+    Dwarf_Die type;
+    return die_follow(parameter, DW_AT_type, &type) && dwarf_peel_type(&type, &type) == 0 &&
+           die_follow(&type, DW_AT_type, &type) && dwarf_tag(&type) == DW_TAG_const_type;
+}
+
+/* -1 if it is not in one there. */
+static int register_of(Dwarf_Die *parameter, Dwarf_Addr address)
+{
+    Dwarf_Attribute location;
+    Dwarf_Op *steps;
+    size_t count;
+    bool is_known = dwarf_attr(parameter, DW_AT_location, &location) &&
+                    dwarf_getlocation_addr(&location, address, &steps, &count, 1) == 1 &&
+                    count == 1;
+    return is_known && steps->atom >= DW_OP_reg0 && steps->atom <= DW_OP_reg31
+               ? steps->atom - DW_OP_reg0
+               : -1;
+}
+
+struct function_output *debuginfo_outputs(struct debuginfo *info, uint64_t address, size_t *count)
+{
+    struct function_output *outputs = NULL;
+    struct scopes scopes;
+    *count = 0;
+    address += info->elf_bias - info->dwarf_bias;
+    if (!locate(info, address, &scopes))
+        return NULL;
+
+    APPEND(outputs, *count)->type = type_of(info, scopes.functions);
+    Dwarf_Die child;
+    FOR_EACH_CHILD (&child, scopes.functions) {
+        if (dwarf_tag(&child) != DW_TAG_formal_parameter || !dwarf_diename(&child))
+            continue;
+        const struct data_type *type = type_of(info, &child);
+        int holder = register_of(&child, address);
+        if (type->kind == DATA_POINTER && holder >= 0 && !points_to_const(&child))
+            *APPEND(outputs, *count) =
+                (struct function_output){data_target(type), dwarf_diename(&child), holder};
+    }
+    return outputs;
+}
+
 struct unwinding {
     uint64_t *addresses;
     size_t count;

@@ -112,6 +112,17 @@ const struct data_type *data_target(const struct data_type *pointer);
 /* Adds what the parameters, variables and result of the function at an address point to. */
 void debuginfo_pointed_to(struct debuginfo *info, uint64_t address, struct data_types *types);
 
+/* What a function hands back: its result, or what a parameter points to unless that is const. */
+struct function_output {
+    const struct data_type *type;
+    const char *parameter; /* NULL for the result */
+    int holder;            /* DWARF's number of the register that the parameter comes in */
+};
+
+/* For the function that begins at an address. Its result comes first, even if that is void. A
+ * parameter is given only if it is known to come in a register. The caller frees the array. */
+struct function_output *debuginfo_outputs(struct debuginfo *info, uint64_t address, size_t *count);
+
 /* Adds the line of an address, and then that of each call that was inlined to get there. */
 void debuginfo_lines(struct debuginfo *info, uint64_t address, struct source_lines *lines);
 

@@ -7,3 +7,8 @@ debuginfo = declare_dependency(
         libdw.found() ? ['code.c', 'debuginfo.c', 'index.c', 'types.c'] : 'absent.c',
         dependencies: [core, libdw, libelf]),
     dependencies: core)
+
+# So that it is compiled and linted here too.
+if libdw.found()
+    static_library('debuginfo-absent', 'absent.c', dependencies: core)
+endif

@@ -12,9 +12,6 @@ bool library_is_runtime(const char *path);
  * NULL if there is none, or the file is no library for this machine. */
 char *library_needed_by(int file, const char *prefix);
 
-/* Whether it is one of those that are left out. */
-bool library_is_runtime(const char *path);
-
 /* The function that this program hides by exporting one of the same name. It must exist. */
 void *library_next(const char *name);
 

@@ -70,7 +70,8 @@ static bool arm(pid_t thread, const struct watchpoint *watchpoints)
         if (ptrace(PTRACE_POKEUSER, thread, debug_register(i), watchpoints[i].address) != 0)
             return false;
         control |= UINT64_C(1) << 2 * i;
-        control |= (on_write | lengths[watchpoints[i].size] << 2) << (16 + 4 * i);
+        if (!watchpoints[i].is_code)
+            control |= (on_write | lengths[watchpoints[i].size] << 2) << (16 + 4 * i);
     }
     return ptrace(PTRACE_POKEUSER, thread, debug_register(CONTROL_REGISTER), control) == 0;
 }
@@ -82,19 +83,69 @@ static struct tracee_stop read_trap(pid_t thread)
     return (struct tracee_stop){TRACEE_WROTE, status & ((1 << WATCHPOINTS) - 1), (uint64_t)next};
 }
 
+uint64_t tracee_register(const struct tracee *tracee, int number)
+{
+    struct user_regs_struct all = {0};
+    ptrace(PTRACE_GETREGS, tracee->stopped, NULL, &all);
+    const uint64_t numbered[] = {all.rax, all.rdx, all.rcx, all.rbx, all.rsi,
+                                 all.rdi, all.rbp, all.rsp, all.r8,  all.r9};
+    return number < (int)COUNT_OF(numbered) ? numbered[number] : 0;
+}
+
+struct result_registers tracee_result(const struct tracee *tracee)
+{
+    struct user_regs_struct integers = {0};
+    struct user_fpregs_struct reals = {0};
+    ptrace(PTRACE_GETREGS, tracee->stopped, NULL, &integers);
+    ptrace(PTRACE_GETFPREGS, tracee->stopped, NULL, &reals);
+
+    struct result_registers result = {.integers = {integers.rax, integers.rdx}};
+    memcpy(&result.reals[0], &reals.xmm_space[0], sizeof result.reals[0]);
+    memcpy(&result.reals[1], &reals.xmm_space[4], sizeof result.reals[1]);
+    return result;
+}
+
+void tracee_set_result(const struct tracee *tracee, struct result_registers result)
+{
+    struct user_fpregs_struct reals = {0};
+    ptrace(PTRACE_GETFPREGS, tracee->stopped, NULL, &reals);
+    memcpy(&reals.xmm_space[0], &result.reals[0], sizeof result.reals[0]);
+    memcpy(&reals.xmm_space[4], &result.reals[1], sizeof result.reals[1]);
+    ptrace(PTRACE_SETFPREGS, tracee->stopped, NULL, &reals);
+    ptrace(PTRACE_POKEUSER, tracee->stopped, offsetof(struct user, regs.rax), result.integers[0]);
+    ptrace(PTRACE_POKEUSER, tracee->stopped, offsetof(struct user, regs.rdx), result.integers[1]);
+}
+
 #else
+
+uint64_t tracee_register(const struct tracee *tracee, int number)
+{
+    (void)tracee, (void)number;
+    return 0;
+}
+
+struct result_registers tracee_result(const struct tracee *tracee)
+{
+    (void)tracee;
+    return (struct result_registers){0};
+}
+
+void tracee_set_result(const struct tracee *tracee, struct result_registers result)
+{
+    (void)tracee, (void)result;
+}
 
 static bool arm(pid_t thread, const struct watchpoint *watchpoints)
 {
     (void)thread;
     errno = ENOTSUP;
-    return !watchpoints[0].size;
+    return !watchpoints[0].size && !watchpoints[1].size;
 }
 
 static struct tracee_stop read_trap(pid_t thread)
 {
     (void)thread;
-    return (struct tracee_stop){TRACEE_WROTE};
+    return (struct tracee_stop){.event = TRACEE_WROTE};
 }
 
 #endif
@@ -220,9 +271,9 @@ void tracee_interrupt(struct tracee *tracee)
     stop_thread(tracee, tracee->threads[0]);
 }
 
-void tracee_unwatch(struct tracee *tracee, int watchpoint)
+void tracee_watch(struct tracee *tracee, int place, struct watchpoint watchpoint)
 {
-    tracee->watchpoints[watchpoint].size = 0;
+    tracee->watchpoints[place] = watchpoint;
     arm(tracee->stopped, tracee->watchpoints);
 }
 

@@ -24,6 +24,7 @@ uint64_t process_memory_touched(pid_t process, uint64_t start, uint64_t size);
 struct watchpoint {
     uint64_t address;
     uint8_t size;
+    bool is_code; /* of size 1: a thread stops just before it runs that instruction */
 };
 
 struct tracee {
@@ -39,7 +40,7 @@ struct tracee {
 
 enum tracee_event {
     TRACEE_RUNS,
-    TRACEE_WROTE,  /* a thread has stopped just after a write */
+    TRACEE_WROTE,  /* a thread has stopped at a watchpoint */
     TRACEE_FAULTS, /* or at a signal that ends it, or on its way out */
     TRACEE_GONE,
 };
@@ -62,8 +63,23 @@ struct tracee_stop tracee_continue(struct tracee *tracee, int wake);
 /* Stops its first thread wherever it is. */
 void tracee_interrupt(struct tracee *tracee);
 
-/* While a thread is stopped: takes a watchpoint away from it. */
-void tracee_unwatch(struct tracee *tracee, int watchpoint);
+/* While a thread is stopped: gives it another watchpoint in that place. */
+void tracee_watch(struct tracee *tracee, int place, struct watchpoint watchpoint);
+
+/* The registers in which a function returns its result. */
+struct result_registers {
+    uint64_t integers[2];
+    uint64_t reals[2];
+};
+
+enum {
+    STACK_POINTER = 7
+};
+
+/* These are for the stopped thread too. A register goes by its number in DWARF. */
+uint64_t tracee_register(const struct tracee *tracee, int number);
+struct result_registers tracee_result(const struct tracee *tracee);
+void tracee_set_result(const struct tracee *tracee, struct result_registers result);
 
 /* It goes on without watchpoints, and takes the signal that it has stopped at. */
 void tracee_detach(struct tracee *tracee);

@@ -45,8 +45,8 @@ struct watched watched_part(const struct change *change, enum side side)
 
     /* A value that is packed at an odd address is watched by a byte that differs. */
     bool is_aligned = (own->size & (own->size - 1)) == 0 && own->address % own->size == 0;
-    struct watchpoint point = is_aligned ? (struct watchpoint){own->address, own->size}
-                                         : (struct watchpoint){own->address + byte, 1};
+    struct watchpoint point = is_aligned ? (struct watchpoint){own->address, own->size, false}
+                                         : (struct watchpoint){own->address + byte, 1, false};
     return (struct watched){point, own->address, own->size};
 }
 
@@ -209,8 +209,8 @@ static bool watch_together(struct order *order, const size_t *places, int count)
 
     for (int i = 0; i < count && !order->has_failed; i++)
         find_parting(order, &order->suspects[places[i]], i, logs);
-    free(logs[BEFORE].hits);
-    free(logs[AFTER].hits);
+    watch_log_free(&logs[BEFORE]);
+    watch_log_free(&logs[AFTER]);
     return !order->has_failed;
 }
 

@@ -7,17 +7,11 @@
 enum {
     MOST_TRIALS = 24,
     TRIAL_LENGTHS = 3,    /* of the whole trace: so much may be run for the trials of one frame */
-    FRAMES_PAST_END = 64, /* a value that went wrong in the diverging frame may show only later */
     MOST_PASSED_OVER = 6, /* suspects that are looked at for another line than the first's */
 };
 
-static void add_calls(struct origin_write *write, const struct build *build,
-                      const struct placement *placement, const struct watch_log *log)
+void origin_write_add(struct origin_write *write, struct source_lines lines)
 {
-    struct source_lines lines = {0};
-    for (size_t i = 0; i < log->depth; i++)
-        build_lines(build, placement, log->stack[i], &lines);
-
     /* What the C++ library has inlined is no line that the user could mend. */
     size_t first = 0;
     while (first + 1 < lines.count && lines.items[first].file &&
@@ -57,13 +51,16 @@ static void find_stack(struct search *search, struct stage *stage, enum side sid
     struct watch_log log = {0};
     struct error error;
     watch.takes_stack = true;
-    if (stage_start(stage, side, &run, &error) && stage_watch(stage, &run, &watch, &log, &error))
-        add_calls(write, &search->builds[side], watch.placement, &log);
-    else
+    if (!stage_start(stage, side, &run, &error) || !stage_watch(stage, &run, &watch, &log, &error))
         note_no_watch(search, &error);
+
+    struct source_lines lines = {0};
+    for (size_t i = 0; i < log.depth; i++)
+        build_lines(&search->builds[side], watch.placement, log.stack[i], &lines);
+    origin_write_add(write, lines);
     write->is_made = watch.stop_at > 0;
     write->change_number = change_number_of_last(&log);
-    free(log.hits);
+    watch_log_free(&log);
     run_close(&run);
 }
 
@@ -121,8 +118,7 @@ static void add_origin(struct search *search, struct stage *stage, const struct 
 /* Runs the frame in the earlier build, which is given the suspect's new value as soon as the builds
  * part, and all of `at_end` afterwards. */
 static bool try_suspect(struct search *search, struct stage *stage, const struct suspect *suspect,
-                        const struct transplant *at_end, uint64_t last, bool *moves,
-                        struct error *error)
+                        const struct transplant *at_end, bool *moves, struct error *error)
 {
     const struct comparison *comparison = &search->comparison;
     const struct parting *partings = suspect->partings;
@@ -136,7 +132,6 @@ static bool try_suspect(struct search *search, struct stage *stage, const struct
 
     struct run run;
     struct watch_log log = {0};
-    uint64_t moved = stage->frame;
     bool ran = stage_start(stage, BEFORE, &run, error);
     if (ran && suspect->is_initial)
         transplant_apply(&at_write, &run);
@@ -145,15 +140,11 @@ static bool try_suspect(struct search *search, struct stage *stage, const struct
     else if (ran)
         stage_step(stage, &run, error);
 
-    if (ran && run.playback && !run.playback->inputs) {
-        moved = 0; /* it did not even start */
-    } else if (ran) {
+    if (ran)
         transplant_apply(at_end, &run);
-        ran = search_try(search, &run, stage->frame, last, &moved, error);
-    }
-    *moves = moved != NO_FRAME;
+    ran = ran && search_try_stage(search, stage, &run, moves, error);
     run_close(&run);
-    free(log.hits);
+    watch_log_free(&log);
     transplant_free(&at_write);
     return ran;
 }
@@ -203,9 +194,7 @@ static bool find_culprit(struct search *search, struct order *order, struct line
     const struct comparison *comparison = &search->comparison;
     uint64_t frame = order->stage->frame, length = search->builds[BEFORE].trace->last_frame;
     bool is_visible = frame == search->diverged;
-    uint64_t last = is_visible ? frame + FRAMES_PAST_END : search->diverged;
-    last = last < length ? last : length;
-    uint64_t trials = 1 + TRIAL_LENGTHS * length / (last - frame + 1);
+    uint64_t trials = 1 + TRIAL_LENGTHS * length / (search_horizon(search, frame) - frame + 1);
 
     struct transplant transplant = {0};
     bool good = true, is_found = false;
@@ -218,8 +207,7 @@ static bool find_culprit(struct search *search, struct order *order, struct line
 
         add_group(&transplant, comparison, group);
         bool moves = !is_visible && is_only_group(comparison, group);
-        good =
-            moves || try_suspect(search, order->stage, suspect, &transplant, last, &moves, error);
+        good = moves || try_suspect(search, order->stage, suspect, &transplant, &moves, error);
 
         /* A write that only the later build makes cannot be copied in time for this frame. */
         bool is_unsure =
@@ -306,6 +294,10 @@ bool add_origins_of_frame(struct search *search, struct stage *stage, enum effec
          i++)
         give(search, stage, &given, (struct verdict_on){suspect, of_others}, most);
 
+    if (effect == EFFECT_MOVES_OUTPUT && given.count && given.items->effect != EFFECT_NONE &&
+        !given.items->suspect->is_initial && !order.has_failed)
+        add_origin_of_result(search, stage, given.items->suspect,
+                             search->origins->count - given.count);
     if (order.has_failed)
         note_no_watch(search, &order.failure);
     order_close(&order);
@@ -323,22 +315,35 @@ static int channel_of(const struct build *build, const char *path)
     return channel && channel->kind == CHANNEL_OUTPUT ? (int)channel->index : -1;
 }
 
+/* For the first call that makes the probe write to that word of its inventory. */
+static struct watch watch_inventory(const struct placement *placement, size_t offset)
+{
+    uint64_t address = placement->inventory + offset;
+    struct watched word = {{address, sizeof address, false}, address, sizeof address};
+    return (struct watch){.placement = placement, .values = {word}, .stop_at = 1};
+}
+
 static void add_publication(struct search *search, struct stage *stage, struct origin *origin)
 {
     const struct difference *first = &search->outcome.first;
     for (enum side side = BEFORE; side < SIDES; side++) {
         const struct placement *placement = &search->builds[side].first.placement;
         int channel = channel_of(&search->builds[side], first->field);
-        uint64_t address = placement->inventory + offsetof(struct inventory, published) +
-                           (uint64_t)channel * sizeof address;
-        struct watched slot = {{address, sizeof address}, address, sizeof address};
+        size_t offset = offsetof(struct inventory, published) + (size_t)channel * sizeof(uint64_t);
         origin->values[side] = value_copy(side == BEFORE ? &first->expected : &first->actual);
         origin->is_watched = channel >= 0;
         if (channel >= 0)
-            find_stack(search, stage, side,
-                       (struct watch){.placement = placement, .values = {slot}, .stop_at = 1},
+            find_stack(search, stage, side, watch_inventory(placement, offset),
                        &origin->writes[side]);
     }
+}
+
+static struct watch watch_for_fault(const struct search *search)
+{
+    const struct placement *placement = &search->builds[AFTER].first.placement;
+    return search->outcome.verdict == VERDICT_FAILED
+               ? watch_inventory(placement, offsetof(struct inventory, failure))
+               : (struct watch){.placement = placement};
 }
 
 void add_origin_of_output(struct search *search, struct stage *stage)
@@ -353,9 +358,9 @@ void add_origin_of_output(struct search *search, struct stage *stage)
     };
     if (first->field)
         add_publication(search, stage, &origin);
-    else if (search->outcome.verdict != VERDICT_FAILED)
-        find_stack(search, stage, AFTER,
-                   (struct watch){.placement = &search->builds[AFTER].first.placement},
-                   &origin.writes[AFTER]);
+    else
+        find_stack(search, stage, AFTER, watch_for_fault(search), &origin.writes[AFTER]);
     *APPEND(search->origins->items, search->origins->count) = origin;
+    if (!search->cannot_watch)
+        add_origin_of_result(search, stage, NULL, search->origins->count - 1);
 }

@@ -11,10 +11,8 @@ enum {
 };
 
 static const char *const kind_names[] = {
-    [ORIGIN_WRITTEN] = "written",
-    [ORIGIN_INITIAL] = "initial",
-    [ORIGIN_PUBLISHED] = "published",
-    [ORIGIN_FAULT] = "fault",
+    [ORIGIN_WRITTEN] = "written",     [ORIGIN_RETURNED] = "returned", [ORIGIN_INITIAL] = "initial",
+    [ORIGIN_PUBLISHED] = "published", [ORIGIN_FAULT] = "fault",
 };
 
 static void print_call(struct buffer *out, const struct call *call)
@@ -27,11 +25,12 @@ static void print_call(struct buffer *out, const struct call *call)
         buffer_add_text(out, "code without a name");
 }
 
-static void print_source(struct buffer *out, const struct call *call)
+static void print_source(struct buffer *out, const struct call *call, time_t built)
 {
     struct buffer file = {0};
     struct stat status;
     bool is_read = call->file && stat(call->file, &status) == 0 && S_ISREG(status.st_mode) &&
+                   status.st_mtime <= built &&
                    buffer_read_file(&file, call->file, LONGEST_SOURCE_FILE, &(struct error){0});
     const char *line = is_read && call->line > 0 ? buffer_text(&file) : NULL;
     for (int number = 1; line && number < call->line; number++)
@@ -55,6 +54,7 @@ static void print_write(struct buffer *out, const struct origin *origin, enum si
 {
     static const char *const verbs[] = {
         [ORIGIN_WRITTEN] = "written by ",
+        [ORIGIN_RETURNED] = "returned by ",
         [ORIGIN_INITIAL] = "so from the start ",
         [ORIGIN_PUBLISHED] = "published by ",
         [ORIGIN_FAULT] = "in ",
@@ -78,10 +78,6 @@ static void print_write(struct buffer *out, const struct origin *origin, enum si
         print_call(out, &write->stack[i]);
     }
     buffer_add_char(out, '\n');
-
-    /* The file that is there now is the later build's, if it is either's. */
-    if (write->depth && side == AFTER)
-        print_source(out, write->stack);
 }
 
 static void print_heading(struct buffer *out, const struct origins *origins, size_t place)
@@ -95,6 +91,8 @@ static void print_heading(struct buffer *out, const struct origins *origins, siz
 
     if (origin->kind == ORIGIN_PUBLISHED || origin->kind == ORIGIN_FAULT)
         buffer_add_text(out, ", in nothing that the game keeps between frames");
+    else if (origin->kind == ORIGIN_RETURNED)
+        buffer_add_text(out, ", in the result of a function that has changed");
     else if (place > 0 && origin[-1].shares_line)
         buffer_add_text(out, ", where the same line moves the output");
     else if (origins->has_diverged && origin->effect == EFFECT_NONE && !origin->shares_line)
@@ -124,7 +122,15 @@ void report_origins(struct buffer *out, struct report_style style, const struct 
             buffer_add_char(out, '\n');
         }
         print_write(out, origin, AFTER, names);
+        if (origin->writes[AFTER].depth && origin->kind != ORIGIN_RETURNED)
+            print_source(out, origin->writes[AFTER].stack, origins->built);
         print_write(out, origin, BEFORE, names);
+        if (origin->changed.depth) {
+            buffer_add_text(out, "    its code first differs in ");
+            print_call(out, origin->changed.stack);
+            buffer_add_char(out, '\n');
+            print_source(out, origin->changed.stack, origins->built);
+        }
     }
 
     if (origins->count == 0 && origins->is_complete)

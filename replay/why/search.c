@@ -1,11 +1,14 @@
 /* Finds the frame in which the two runs began to differ in a way that matters. */
 #include "search.h"
 
+#include <sys/stat.h>
+
 enum {
     MOST_ORIGINS = 4,
     MOST_OF_A_FRAME = 3,
     MOST_ROUNDS = 3,
-    SAMPLES = 16, /* frames that are looked at, where the last one has no difference */
+    FRAMES_PAST_END = 64, /* a value that went wrong in the diverging frame may show only later */
+    SAMPLES = 16,         /* frames that are looked at, where the last one has no difference */
 };
 
 static bool is_ignored(const struct search *search, uint64_t group)
@@ -63,6 +66,23 @@ bool search_try(struct search *search, struct run *tampered, uint64_t frame, uin
     }
     outcome_free(&outcome);
     run_close(&plain);
+    return good;
+}
+
+uint64_t search_horizon(const struct search *search, uint64_t frame)
+{
+    uint64_t last = frame == search->diverged ? frame + FRAMES_PAST_END : search->diverged;
+    return last < search->builds->trace->last_frame ? last : search->builds->trace->last_frame;
+}
+
+bool search_try_stage(struct search *search, const struct stage *stage, struct run *tampered,
+                      bool *moves, struct error *error)
+{
+    uint64_t moved = 0;
+    bool has_started = !tampered->playback || tampered->playback->inputs;
+    bool good = !has_started || search_try(search, tampered, stage->frame,
+                                           search_horizon(search, stage->frame), &moved, error);
+    *moves = moved != NO_FRAME;
     return good;
 }
 
@@ -287,6 +307,10 @@ static bool open_builds(struct search *search, const struct why_request *request
                       basename(module->path));
     }
 
+    struct stat module;
+    if (stat(search->builds[AFTER].images->path, &module) == 0)
+        search->origins->built = module.st_mtime;
+
     const struct clone_set *past = &search->builds[AFTER].past;
     if (past->refused)
         texts_add(&search->origins->notes, "each look was a replay from frame 0: %s",
@@ -299,20 +323,35 @@ static void explain_failed_start(struct search *search, const struct error *erro
     struct stage stage = {.builds = search->builds, .frame = 0};
     outcome_fail(&search->outcome, error);
     search->diverged = 0;
+
+    /* Only for their code, which is all that they have yet. */
+    struct run runs[SIDES] = {0};
+    struct error unread;
+    if (run_load(&runs[BEFORE], &search->builds[BEFORE], &unread) &&
+        run_load(&runs[AFTER], &search->builds[AFTER], &unread))
+        comparison_run(&search->comparison, runs, &unread);
+    run_close(&runs[BEFORE]);
+    run_close(&runs[AFTER]);
+
     add_origin_of_output(search, &stage);
     stage_close(&stage);
+}
+
+static void free_stack(struct origin_write *write)
+{
+    for (size_t i = 0; i < write->depth; i++) {
+        free(write->stack[i].function);
+        free(write->stack[i].file);
+    }
+    free(write->stack);
 }
 
 static void origin_free(struct origin *origin)
 {
     free(origin->name);
+    free_stack(&origin->changed);
     for (int side = 0; side < SIDES; side++) {
-        struct origin_write *write = &origin->writes[side];
-        for (size_t i = 0; i < write->depth; i++) {
-            free(write->stack[i].function);
-            free(write->stack[i].file);
-        }
-        free(write->stack);
+        free_stack(&origin->writes[side]);
         value_free(&origin->values[side]);
     }
 }

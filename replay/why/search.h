@@ -29,6 +29,16 @@ bool search_compare(struct search *search, const struct run runs[SIDES], struct 
 bool search_try(struct search *search, struct run *tampered, uint64_t frame, uint64_t last,
                 uint64_t *moved, struct error *error);
 
+/* Like that, for a run that the stage's frame has been tried on, however that went. */
+bool search_try_stage(struct search *search, const struct stage *stage, struct run *tampered,
+                      bool *moves, struct error *error);
+
+/* The last frame that such a trial runs to. */
+uint64_t search_horizon(const struct search *search, uint64_t frame);
+
+/* Adds lines to a write's stack, and frees them. */
+void origin_write_add(struct origin_write *write, struct source_lines lines);
+
 /* Each of these adds to the origins. The first gives at most `most` of those of the stage's frame.
  * If the effect of them all is EFFECT_MOVES_OUTPUT, it finds out which of them has it. */
 bool add_origins_of_frame(struct search *search, struct stage *stage, enum effect effect,
@@ -37,5 +47,11 @@ bool add_origins_of_frame(struct search *search, struct stage *stage, enum effec
 /* For when no memory tells: where the field that differs was published, or where the game crashed
  * or hung. */
 void add_origin_of_output(struct search *search, struct stage *stage);
+
+/* Looks for a changed function that returns something else, which moves the output, before the
+ * builds part at a suspect; or, for NULL, anywhere in the frame. Its origin goes before the one at
+ * `place`, or after it if that is only the result being stored. It needs a comparison. */
+void add_origin_of_result(struct search *search, struct stage *stage, const struct suspect *suspect,
+                          size_t place);
 
 #endif

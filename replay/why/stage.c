@@ -8,6 +8,14 @@
 /* A frame that is known to hang is stopped after this long. */
 #define HANG_SECONDS 1.0
 
+#define MOST_CALLS 1024
+
+/* The watchpoints that follow a function. */
+enum {
+    AT_ENTRY = 1,
+    AT_RETURN = 2,
+};
+
 static bool replay_to_stage(struct stage *stage, enum side side, struct run *run,
                             struct error *error)
 {
@@ -55,6 +63,8 @@ struct tracing {
     uint64_t counts[WATCHPOINTS];
     double patience; /* 0 for no limit */
     double last_stop;
+    uint64_t call_stack_pointer; /* as the function was entered; 0 outside it */
+    uint64_t argument;
 };
 
 static uint64_t read_value(const struct tracing *tracing, int place)
@@ -77,6 +87,74 @@ static void take_stack(struct tracing *tracing, bool after_write)
                                        log->stack[i] - (i > 0 || after_write));
 }
 
+static bool has_only_reals(const struct data_type *type, uint64_t offset, uint64_t word)
+{
+    if (offset / sizeof word > word || (offset + type->size - 1) / sizeof word < word)
+        return true;
+
+    bool only = type->kind == DATA_FLOAT || type->kind == DATA_ARRAY || type->members;
+    for (uint64_t i = 0; i < type->count; i++)
+        only &= has_only_reals(type->element, offset + i * type->element->size, word);
+    for (size_t i = 0; i < type->member_count; i++)
+        only &= has_only_reals(type->members[i].type, offset + type->members[i].offset, word);
+    return only;
+}
+
+/* By the System V ABI: a large result lies where the first integer register points, and each word
+ * of a small one is in the next register of its kind. */
+static void exchange_result(struct tracing *tracing, uint8_t *own, const uint8_t *other)
+{
+    const struct data_type *type = tracing->watch->output.type;
+    struct result_registers registers = tracee_result(&tracing->tracee);
+    bool is_parameter = tracing->watch->output.parameter != NULL;
+    if (is_parameter || type->size > sizeof registers.integers) {
+        uint64_t address = is_parameter ? tracing->argument : registers.integers[0];
+        run_read(tracing->run, address, own, type->size);
+        if (other)
+            run_write(tracing->run, address, other, type->size);
+        return;
+    }
+
+    uint64_t *integer = registers.integers, *real = registers.reals;
+    for (size_t at = 0; at < type->size; at += sizeof *real) {
+        uint64_t *holder = has_only_reals(type, 0, at / sizeof *real) ? real++ : integer++;
+        memcpy(own + at, holder, sizeof *holder);
+        if (other)
+            memcpy(holder, other + at, sizeof *holder);
+    }
+    if (other)
+        tracee_set_result(&tracing->tracee, registers);
+}
+
+/* Of calls within calls, only the outermost is noted. */
+static void note_call(struct tracing *tracing, struct tracee_stop stop)
+{
+    const struct watch_log *others = tracing->watch->other_results;
+    struct watch_log *log = tracing->log;
+    uint64_t top = tracee_register(&tracing->tracee, STACK_POINTER), caller = 0;
+    if (stop.watchpoints & 1u << AT_ENTRY && !tracing->call_stack_pointer) {
+        tracing->call_stack_pointer = top;
+        tracing->argument = tracee_register(&tracing->tracee, tracing->watch->output.holder);
+        run_read(tracing->run, top, &caller, sizeof caller);
+        tracee_watch(&tracing->tracee, AT_RETURN, (struct watchpoint){caller, 1, true});
+    } else if (stop.watchpoints & 1u << AT_RETURN && tracing->call_stack_pointer &&
+               top > tracing->call_stack_pointer) {
+        size_t place = log->result_count;
+        struct call_result *result = APPEND(log->results, log->result_count);
+        result->bytes = allocate(tracing->watch->output.type->size + sizeof top, 1);
+        result->caller = placement_move(&tracing->run->placement, tracing->watch->placement,
+                                        stop.next_instruction - 1);
+        exchange_result(tracing, result->bytes,
+                        others && place < others->result_count ? others->results[place].bytes
+                                                               : NULL);
+        tracing->call_stack_pointer = 0;
+        if (log->result_count == MOST_CALLS) {
+            tracee_watch(&tracing->tracee, AT_ENTRY, (struct watchpoint){0});
+            tracee_watch(&tracing->tracee, AT_RETURN, (struct watchpoint){0});
+        }
+    }
+}
+
 /* False once there is nothing more to watch for. */
 static bool note_write(struct tracing *tracing, struct tracee_stop stop)
 {
@@ -89,9 +167,11 @@ static bool note_write(struct tracing *tracing, struct tracee_stop stop)
         *APPEND(tracing->log->hits, tracing->log->hit_count) =
             (struct hit){i, read_value(tracing, i), code};
         if (++tracing->counts[i] == MOST_HITS)
-            tracee_unwatch(&tracing->tracee, i);
+            tracee_watch(&tracing->tracee, i, (struct watchpoint){0});
     }
 
+    if (watch->function)
+        note_call(tracing, stop);
     if (!watch->stop_at || tracing->counts[0] != watch->stop_at)
         return true;
     if (watch->takes_stack)
@@ -125,12 +205,20 @@ static bool attend(void *context, bool may_sleep)
 
     if (hangs)
         tracee_interrupt(&tracing->tracee);
-    if (!tracing->watch->values[0].size && tracing->tracee.stopped)
+    if (tracing->watch->takes_stack && !tracing->watch->values[0].size && tracing->tracee.stopped)
         take_stack(tracing, false);
     let_go(tracing);
     if (hangs)
         process_kill(process);
     return false;
+}
+
+void watch_log_free(struct watch_log *log)
+{
+    free(log->hits);
+    for (size_t i = 0; i < log->result_count; i++)
+        free(log->results[i].bytes);
+    free(log->results);
 }
 
 bool stage_watch(const struct stage *stage, struct run *run, const struct watch *watch,
@@ -148,6 +236,9 @@ bool stage_watch(const struct stage *stage, struct run *run, const struct watch 
         points[i].address = placement_move(watch->placement, &run->placement, points[i].address);
         log->starts[i] = read_value(&tracing, i);
     }
+    if (watch->function)
+        points[AT_ENTRY] = (struct watchpoint){
+            placement_move(watch->placement, &run->placement, watch->function), 1, true};
 
     struct link *link = &run->session->link;
     if (!tracee_attach(&tracing.tracee, link->process.id, points, error))

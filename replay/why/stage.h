@@ -7,7 +7,7 @@
 #include "transplant.h"
 
 enum {
-    DEEPEST_STACK = 64
+    DEEPEST_STACK = 64,
 };
 
 struct stage {
@@ -39,6 +39,11 @@ struct watch {
     uint64_t stop_at;
     const struct transplant *transplant;
     bool takes_stack;
+
+    /* A function whose results are noted, or 0. At most one value is then watched. */
+    uint64_t function;
+    struct function_output output;
+    const struct watch_log *other_results; /* for it to return instead, or NULL */
 };
 
 /* Zeroed is empty. */
@@ -51,9 +56,17 @@ struct watch_log {
     } * hits;
     size_t hit_count;
 
+    struct call_result {
+        uint64_t caller; /* an address in the call */
+        uint8_t *bytes;
+    } * results;
+    size_t result_count;
+
     uint64_t stack[DEEPEST_STACK]; /* an address in each call, the innermost first */
     size_t depth;
 };
+
+void watch_log_free(struct watch_log *log);
 
 /* Like stage_step(), but it fails only if the game cannot be watched. */
 bool stage_watch(const struct stage *stage, struct run *run, const struct watch *watch,

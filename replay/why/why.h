@@ -48,9 +48,11 @@ struct origin_write {
 
 enum origin_kind {
     ORIGIN_WRITTEN,
+    ORIGIN_RETURNED,  /* by a function that has changed; the "write" is that function */
     ORIGIN_INITIAL,   /* it differs as the module is loaded; the "write" is its definition */
     ORIGIN_PUBLISHED, /* no memory kept it; the "write" is the call of publish() */
-    ORIGIN_FAULT,     /* nothing differed before a crash or a hang; the "write" is where that was */
+    ORIGIN_FAULT, /* nothing differed before a crash, a hang or fail(); the "write" is where that
+                     was */
 };
 
 /* What came of giving the new value to the old run. */
@@ -66,6 +68,8 @@ struct origin {
     char *name;                 /* "players[0].mo->threshold" */
     struct value values[SIDES]; /* at the end of that frame */
     struct origin_write writes[SIDES];
+    struct origin_write
+        changed; /* in a function that returned it: where its code first differs, if known */
     enum effect effect;
     bool shares_line; /* it does no harm itself, but the next origin comes from its line */
     bool is_watched;  /* if not, nothing is known of its writes */
@@ -77,6 +81,7 @@ struct origins {
     size_t count;
     uint64_t diverged_frame; /* in which the outputs first differed, if `has_diverged` */
     bool has_diverged;
+    time_t built; /* when the later module was. A source that is newer is not shown */
     bool is_complete;
     struct texts notes; /* what could not be done */
 };

@@ -28,6 +28,7 @@ struct inventory {
 
     /* Each publish() writes the address of its rows here, for a watchpoint to catch. */
     uint64_t published[MAX_CHANNELS];
+    uint64_t failure; /* and fail() that of its message */
 };
 
 #endif

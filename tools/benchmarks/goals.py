@@ -19,6 +19,7 @@ import rollouts
 import socket_rate
 import socket_waits
 import trace_cost
+import why_cost
 from measure import Bench
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -35,6 +36,7 @@ GROUPS = {
     "socket": socket_rate.against_redis,
     "arrays": arrays.against_csv,
     "rollouts": rollouts.against_bare,
+    "why": why_cost.against_verify,
     "waits": socket_waits.under_load,
 }
 

@@ -10,6 +10,8 @@ variants = {
     'wider-reserve': [shooter, ['shooter/pilot', 'prediction.c', 's/RESERVE/(RESERVE + 1)/g']],
     'lagging-face': [shooter, ['shooter/world', 'enemies.c',
                      's/previous = [*]each;/previous = each->kind == KIND_MAIN_HEAD ? before : *each;/']],
+    'newest-preferred': [skate, ['skate/recovery', 'history.c',
+                         's/score - rules->newest_penalty/score + rules->newest_penalty/']],
 }
 
 foreach name, variant : variants

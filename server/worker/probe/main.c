@@ -96,6 +96,7 @@ static void finish(rtk_host *host)
 
 static void fail_game(rtk_host *host, const char *message)
 {
+    inventory.failure = (uintptr_t)message;
     probe.would_end = true;
     if (!probe.frames_ahead)
         (probe.services.fail)(host, message);

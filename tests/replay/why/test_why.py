@@ -162,6 +162,47 @@ def test_a_value_that_is_only_published_is_traced_to_that_call(herd):
     assert writers(origin) == {"game": "report", "baseline": "report"}
 
 
+@pytest.mark.parametrize(
+    ("result", "right", "wrong", "name", "values_of"),
+    [
+        ("int", "5", "6", "fright()", (5, 6)),
+        ("struct { int a; float b, c; }", "{5, 1, 2}", "{5, 1, 3}", "fright().c", (2, 3)),
+        ("struct { long a[3]; }", "{{5, 1, 2}}", "{{5, 1, 3}}", "fright().a[2]", (2, 3)),
+    ],
+)
+def test_a_wrong_result_is_found_some_calls_before_it_is_stored(
+    retick, root, result, right, wrong, name, values_of
+):
+    calls = f"""typedef {result} result;
+        static result fright(void) {{ result made = {right}; return made; }}
+        static int loss(void) {{ result got = fright(); return ((int *)&got)[0] + (got_more); }}
+        static inline void scare("""
+    more = {"i": "0", "s": "got.c" if "float" in result else "got.a[2]"}[result[0]]
+    base = [("static inline void scare(", calls.replace("got_more", more)), ("-= 5", "-= loss()")]
+    herd = Game(retick, root, "herd.c", ["-O0", "-g"], base)
+    first, second = herd.why((f"made = {right}", f"made = {wrong}"))["origins"]
+    assert (*values(first), first["kind"]) == (150, name, *values_of, "returned")
+    assert [call["function"] for call in first["writes"][0]["stack"]] == ["fright", "loss"]
+    assert second["name"] == "game->sheep[2].wool"
+
+
+def test_a_wrong_value_behind_a_pointer_parameter_is_found(retick, root):
+    calls = """__attribute__((noipa)) static void weigh(int wool, int *loss) { *loss = wool / 70; }
+        static int fright(int wool) { int loss; weigh(wool, &loss); return loss; }
+        static inline void scare("""
+    base = [("static inline void scare(", calls), ("-= 5", "-= fright(sheep->wool)")]
+    first = Game(retick, root, "herd.c", base=base).why(("/ 70", "/ 60"))["origins"][0]
+    assert values(first) == (150, "*loss", 5, 6)
+    assert writers(first) == {"game": "weigh", "baseline": "weigh"}
+
+
+def test_a_broken_rule_is_traced_to_its_call_of_fail(herd):
+    (origin,) = herd.why(("    steps += 1;", 'if (frame == 9) host->fail(host, "no"); steps++;'))[
+        "origins"
+    ]
+    assert (origin["frame"], origin["writes"][0]["line"]) == (9, herd.line("host->fail"))
+
+
 def test_a_crash_is_traced_to_the_pointer_or_else_to_its_line(herd):
     result = herd.why(("sheep->mood = SCARED;", "sheep->mood = SCARED, sheep->leader = NULL;"))
     assert result["verdict"] == "crashed"

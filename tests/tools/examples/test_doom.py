@@ -1,6 +1,7 @@
 """Doom as a module. .ci/doom builds it, and names its folder in RETICK_DOOM."""
 
 import os
+import shutil
 import struct
 import subprocess
 from pathlib import Path
@@ -58,6 +59,64 @@ def test_a_demo_as_inputs_gives_the_rows_of_dooms_own_playback(retick, traces, n
 @pytest.mark.parametrize("name", DEMOS)
 def test_a_demo_verifies(retick, traces, name):
     assert retick.verify(traces[name], "--game", MODULE)["verdict"] == "match"
+
+
+@needs_doom
+@pytest.mark.parametrize("name", DEMOS)
+def test_a_demo_passes_check(retick, traces, name):
+    retick("check", traces[name], "--game", MODULE)
+
+
+def processor_ticks(process):
+    words = Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()
+    return int(words[11]) + int(words[12])
+
+
+@needs_doom
+def test_a_late_fork_equals_its_parent_and_replays_nothing(retick, traces, start_daemon):
+    daemon = start_daemon("--game", MODULE, "--clones", 0)
+    peer = daemon.connect()
+    parent = peer("open", trace=str(traces["demo4"]), frame=6000)["session"]
+    (original,) = daemon.workers()
+    child = peer("fork", session=parent)
+    (clone,) = set(daemon.workers()) - {original}
+
+    # A replay would have cost the clone as much as it cost its parent to get there.
+    assert child["frame"] == 6000 and "note" not in child
+    assert processor_ticks(clone) * 4 < processor_ticks(original)
+
+    ends = []
+    for session in (parent, child["session"]):
+        peer("step", session=session, frames=300, inputs={"forwardmove": 25, "buttons": 1})
+        ends.append(peer("close", session=session)["trace"])
+    retick("diff", *ends)
+
+
+@needs_doom
+def test_why_finds_a_bug_that_shows_a_thousand_frames_later(retick, root, build, traces):
+    folder = retick.folder / "doom"
+    shutil.copytree(DOOM, folder, symlinks=True, ignore=shutil.ignore_patterns("apt"))
+    source = folder / "source/src/doom/p_inter.c"
+    right, wrong = "target->threshold = BASETHRESHOLD", "source->threshold = BASETHRESHOLD"
+    text = source.read_text()
+    source.write_text(text.replace(right, wrong))
+    make = ["make", "-f", root / "tools/examples/doom/Makefile", f"RETICK={build}"]
+    subprocess.run(make, cwd=folder, check=True, capture_output=True)
+
+    builds = ["--baseline", MODULE, "--game", folder / "doom.so"]
+    result = retick.json("why", traces["demo2"], *builds, "--only", "world", code=1)
+    first, (origin, *_) = result["traces"][0]["first"], result["origins"]
+    assert (first["frame"], first["field"]) == (1221, "world.rng")
+    assert (origin["frame"], origin["name"]) == (70, "players[0].mo->threshold")
+    assert (origin["expected"], origin["actual"]) == (0, 100)
+
+    (write,) = origin["writes"]
+    line = text[: text.index(right)].count("\n") + 1
+    assert (write["build"], write["file"], write["line"]) == ("game", str(source), line)
+    assert [call["function"] for call in write["stack"][:2]] == [
+        "P_DamageMobj",
+        "PTR_ShootTraverse",
+    ]
 
 
 @needs_doom

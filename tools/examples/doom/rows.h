@@ -17,8 +17,5 @@ struct object {
 
 struct line {
     fixed_t ends[6];
-    enum {
-        wall,
-        step
-    } kind;
+    boolean two_sided;
 };
