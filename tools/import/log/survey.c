@@ -146,7 +146,8 @@ static bool visit(void *context, const struct log_row *row, struct error *error)
     if (channel->rows > MAX_ROWS)
         return fail(error, "%s has more than %d rows in one frame", channel->name, MAX_ROWS);
 
-    for (const struct log_cell *cell = row->cells; cell < row->cells + row->cell_count; cell++) {
+    for (size_t i = 0; i < row->cell_count; i++) {
+        const struct log_cell *cell = &row->cells[i];
         const struct field *field = model ? field_like(model, cell->field) : NULL;
         if (model && !field && !channel_require(model, cell->field, error))
             return suggest_ignoring(cell->field, error);
