@@ -151,7 +151,9 @@ def test_a_bad_start_is_explained(scripted, messages, code, message):
     ],
 )
 def test_a_crash_is_reported_as_a_modules_is(retick, scripted, end, message):
-    assert message in scripted(HELLO, CREATED, then=f"ulimit -c 0; {end}", code=1)
+    # The request to create has 50 bytes, so this waits for the next.
+    then = f"ulimit -c 0; head -c 60 <&3 >/dev/null; {end}"
+    assert message in scripted(HELLO, CREATED, then=then, code=1)
     assert retick.json("info", "run.rtk")["end"] == "crashed"
 
 
