@@ -68,6 +68,7 @@ replay_sources = files(
     'rules/query_rules.c',
     'shrink/changes.c',
     'shrink/reduce.c',
+    'shrink/shortcuts.c',
     'shrink/shrink.c',
     'suite/config.c',
     'suite/job.c',

@@ -62,12 +62,12 @@ void report_resync_summary(struct buffer *out, struct report_style style,
 
     for (size_t i = 0; i < results->count; i++) {
         const struct outcome *outcome = &results->outcomes[i];
-        if (outcome->resync != RESYNC_CHANGED)
+        if (outcome->resync != RESYNC_CHANGED && outcome->verdict != VERDICT_VIOLATED)
             continue;
 
         print_plain(out, "  %s  frame %" PRIu64 "  ", outcome->path + (folder > 1 ? folder : 0),
                     outcome->first.frame);
-        report_difference(out, style_for(style, outcome), &outcome->first);
+        report_cause(out, style, outcome);
         buffer_add_char(out, '\n');
     }
 }

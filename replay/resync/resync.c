@@ -197,11 +197,11 @@ static void adopt(struct outcome *outcome, struct outcome *resynced)
     enum verdict verdict = outcome->verdict;
     outcome->fault = (struct difference){0};
     outcome_take_findings(outcome, resynced);
-    outcome->resync = outcome->verdict == VERDICT_MATCH ? RESYNC_ROUNDING : RESYNC_CHANGED;
     outcome_take_notes(outcome, resynced);
     if (fault.found && !outcome->fault.found)
         outcome_fault(outcome, verdict, fault.frame, fault.message);
     difference_free(&fault);
+    outcome->resync = outcome->verdict == VERDICT_MATCH ? RESYNC_ROUNDING : RESYNC_CHANGED;
 }
 
 void compare_resynced(const struct modules *before, const struct modules *after,

@@ -6,6 +6,7 @@
 #include "replay/report/summary.h"
 #include "replay/suite/unused_options.h"
 #include "replay/verify/baseline.h"
+#include "shortcuts.h"
 
 struct shrinking {
     const struct shrink_request *request;
@@ -15,6 +16,7 @@ struct shrinking {
     bool minds_nans;
     bool minds_rules;
     struct outcome original;
+    struct shortcuts shortcuts; /* open during the search, if the game can be cloned */
 };
 
 /* A playback that is fed a list of changes. */
@@ -127,7 +129,10 @@ static enum answer ask(void *context, const struct changes *changes, uint64_t *f
         return ANSWER_STOP;
 
     struct outcome outcome = {0};
-    run_changes(shrinking, changes, &outcome);
+    if (shortcuts_run(&shrinking->shortcuts, changes, &outcome))
+        shrinking->result->runs++;
+    else
+        run_changes(shrinking, changes, &outcome);
     bool alike = fails_alike(&shrinking->original, &outcome);
     *frame = outcome.first.frame;
     outcome_free(&outcome);
@@ -226,7 +231,16 @@ static bool shrink_changes(struct shrinking *shrinking, struct changes *changes,
     if (!check_repeats(shrinking, changes, error))
         return false;
 
+    /* A rule may be about any frame, so it needs a run from the start. */
+    struct error obstacle;
+    if (!shrinking->minds_rules &&
+        !shortcuts_open(&shrinking->shortcuts, &shrinking->job,
+                        shrinking->has_baseline ? shrinking->request->baseline : NULL,
+                        shrinking->minds_nans, &obstacle))
+        texts_add(&suite->notes, "each run began at frame 0, as %s", obstacle.message);
+
     result->complete = reduce(changes, pool, ask, shrinking);
+    shortcuts_close(&shrinking->shortcuts);
     result->after = (struct trace_size){changes->last_frame, changes->count};
     return check_repeats(shrinking, changes, error) && write_trace(shrinking, changes, error);
 }

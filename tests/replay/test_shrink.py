@@ -103,3 +103,27 @@ def test_a_failure_that_does_not_repeat_is_not_shrunk(retick, toy):
     once = toy(on_step='if (frame == 5 && access("seen", F_OK) && fopen("seen", "w")) abort();')
     result = retick.json("shrink", trace, "--game", once, "-o", "s.rtk", code=1)
     assert result["verdict"] == "nondeterministic" and not (retick.folder / "s.rtk").exists()
+
+
+def test_tries_begin_from_clones_unless_the_game_has_threads(retick, toy):
+    """The failure needs every frame, so most tries share a long beginning."""
+    hook = """
+        if (frame == 1) { FILE *log = fopen("starts", "a"); fputc(46, log); fclose(log); }
+        game->spare += controls->boost;
+        if (frame == 1500 && game->spare == 3) abort();"""
+    thread = "static void *rest(void *none) { pause(); return none; }"
+    threaded = toy(
+        at_top=thread, on_create="long id; pthread_create(&id, 0, rest, 0);", on_step=hook
+    )
+    retick.write("late.csv", "frame,boost\n1400,1\n1403,0\n")
+    retick.record(toy(on_step=hook), "--inputs", "late.csv", "--frames", 1500, code=1)
+
+    def shrink(game):
+        retick.write("starts", "")
+        result = retick("shrink", "run.rtk", "--game", game, "-o", "small.rtk", "--force")
+        return result.stdout, len((retick.folder / "starts").read_text())
+
+    (cloned, few), (replayed, many) = shrink(toy(on_step=hook)), shrink(threaded)
+    assert "each run began at frame 0" in replayed and "frame 0" not in cloned
+    assert cloned.splitlines()[-1] == replayed.splitlines()[-1]
+    assert few < many
