@@ -23,11 +23,14 @@ void outcome_fail(struct outcome *outcome, const struct error *error)
     assert(error->verdict > VERDICT_MATCH);
     if (error->verdict >= VERDICT_FAILED && error->verdict <= VERDICT_CRASHED) {
         outcome_fault(outcome, error->verdict, 0, error->message);
+        outcome_add_last_lines(outcome, error->last_lines);
     } else if (error->verdict > outcome->verdict) {
         outcome->verdict = error->verdict;
         outcome->no_module = error->no_module;
         free(outcome->message);
         outcome->message = copy_text(error->message);
+        if (error->last_lines[0])
+            texts_add(&outcome->notes, "the game printed: %s", error->last_lines);
     }
 }
 
@@ -44,6 +47,13 @@ void outcome_fault(struct outcome *outcome, enum verdict verdict, uint64_t frame
     };
     if (!outcome->first.found)
         difference_copy(&outcome->first, &outcome->fault);
+}
+
+void outcome_add_last_lines(struct outcome *outcome, const char *last_lines)
+{
+    assert(outcome->fault.found && !outcome->fault.last_lines);
+    if (last_lines && last_lines[0])
+        outcome->fault.last_lines = copy_text(last_lines);
 }
 
 void outcome_end_differs(struct outcome *outcome, uint64_t frame, const char *before,
@@ -126,6 +136,7 @@ void difference_copy(struct difference *copy, const struct difference *differenc
     copy->expected = value_copy(&difference->expected);
     copy->actual = value_copy(&difference->actual);
     copy->message = copy_text(difference->message);
+    copy->last_lines = copy_text(difference->last_lines);
 }
 
 void difference_free(struct difference *difference)
@@ -135,6 +146,7 @@ void difference_free(struct difference *difference)
     value_free(&difference->expected);
     value_free(&difference->actual);
     free(difference->message);
+    free(difference->last_lines);
     *difference = (struct difference){0};
 }
 

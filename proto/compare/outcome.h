@@ -18,6 +18,7 @@ struct difference {
     struct value expected;
     struct value actual;
     char *message;
+    char *last_lines; /* of a fault: what the game printed last, if that was not shown */
 
     bool has_angle;
     double angle; /* between two rotations, in degrees */
@@ -133,6 +134,9 @@ void outcome_fail(struct outcome *outcome, const struct error *error);
 /* The game ended with a fault in that frame. */
 void outcome_fault(struct outcome *outcome, enum verdict verdict, uint64_t frame,
                    const char *message);
+
+/* After outcome_fault(): adds what the game printed last. Takes NULL. */
+void outcome_add_last_lines(struct outcome *outcome, const char *last_lines);
 
 /* At the end of that frame, the two runs were in these states, such as "finished" and "running". */
 void outcome_end_differs(struct outcome *outcome, uint64_t frame, const char *before,

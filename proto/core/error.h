@@ -26,6 +26,7 @@ struct error {
     enum verdict verdict;
     bool no_module; /* the game's module is missing, or cannot be loaded */
     char message[1024];
+    char last_lines[2048]; /* of a game that has a fault, if what it printed was not shown */
 };
 
 #define PRINTF_LIKE(format_place) __attribute__((format(printf, format_place, (format_place) + 1)))

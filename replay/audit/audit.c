@@ -141,8 +141,10 @@ static void audit_replay(struct job *job, struct outcome *outcome, struct audit 
         audit_source(job, &source, outcome, audit);
 
         struct run_state state = source_state(&source);
-        if (end_is_fault(state.end))
+        if (end_is_fault(state.end)) {
             outcome_fault(outcome, end_verdict(state.end), source.number, state.message);
+            outcome_add_last_lines(outcome, state.last_lines);
+        }
     } else {
         outcome_fail(outcome, &error);
     }

@@ -99,11 +99,13 @@ static void investigate(struct inquiry *inquiry, bool rollback)
 static void judge(const struct inquiry *inquiry, struct outcome *outcome)
 {
     const struct trial_result *baseline = &inquiry->baseline;
-    if (any_guilt(inquiry))
+    if (any_guilt(inquiry)) {
         outcome->verdict = VERDICT_NONDETERMINISTIC;
-    else if (baseline->fault.found)
+    } else if (baseline->fault.found) {
         outcome_fault(outcome, baseline->fault_verdict, baseline->fault.frame,
                       baseline->fault.message);
+        outcome_add_last_lines(outcome, baseline->fault.last_lines);
+    }
 
     if (baseline->allocating_frame)
         texts_add(&outcome->notes,

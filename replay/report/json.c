@@ -21,6 +21,8 @@ void write_difference(struct json_writer *json, const char *key,
         write_double(json, "degrees", difference->angle);
     if (difference->message)
         write_text(json, "message", difference->message);
+    if (difference->last_lines)
+        write_text(json, "last_lines", difference->last_lines);
     write_end(json);
 }
 

@@ -326,6 +326,7 @@ void report_details(struct buffer *out, struct report_style style, const struct 
     if (outcome->fault.found) {
         print_labeled(out, style, widths, "cause", &outcome->fault);
         buffer_add_char(out, '\n');
+        quote_lines(out, outcome->fault.last_lines);
     }
     if (outcome->channel_count > 0)
         print_channels(out, style, outcome, widths);

@@ -225,8 +225,6 @@ static bool shrink_changes(struct shrinking *shrinking, struct changes *changes,
         !suite_check_usage(suite, shrinking->request->baseline, false, error))
         return false;
 
-    /* The game has had its say once, and would only say the same many times over. */
-    suite->launch.quiet = true;
     changes_end_at(changes, shrinking->original.first.frame);
     if (!check_repeats(shrinking, changes, error))
         return false;

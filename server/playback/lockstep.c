@@ -133,6 +133,12 @@ static bool states_agree(struct run_state a, struct run_state b)
     return a.end == b.end;
 }
 
+static void take_fault(struct outcome *outcome, struct run_state state, uint64_t frame)
+{
+    outcome_fault(outcome, end_verdict(state.end), frame, state.message);
+    outcome_add_last_lines(outcome, state.last_lines);
+}
+
 static void compare_ends(const struct lockstep *lockstep, struct outcome *outcome)
 {
     struct run_state expected = lockstep->states[SIDE_RECORDED];
@@ -143,7 +149,7 @@ static void compare_ends(const struct lockstep *lockstep, struct outcome *outcom
     if (must_repeat && end_is_fault(actual.end) && actual.end == expected.end)
         texts_add(&outcome->notes, "both %s in frame %" PRIu64, end_name(actual.end), frame);
     else if (end_is_fault(actual.end))
-        outcome_fault(outcome, end_verdict(actual.end), frame, actual.message);
+        take_fault(outcome, actual, frame);
     else if (end_is_fault(expected.end) && !must_repeat && lockstep->expected->trace)
         texts_add(&outcome->notes, "the game %s in frame %" PRIu64 " when recorded, but not now",
                   end_name(expected.end), frame);
@@ -161,7 +167,7 @@ static bool run_to_end(struct source *source, struct outcome *outcome, struct er
 
     struct run_state state = source_state(source);
     if (end_is_fault(state.end))
-        outcome_fault(outcome, end_verdict(state.end), source->number, state.message);
+        take_fault(outcome, state, source->number);
     return true;
 }
 

@@ -126,9 +126,10 @@ struct run_state source_state(const struct source *source)
     if (!trace && session->end == END_NONE)
         return (struct run_state){.phase = RUN_OPEN};
     if (!trace)
-        return (struct run_state){RUN_ENDED, session->end, session->fault.message};
+        return (struct run_state){RUN_ENDED, session->end, session->fault.message,
+                                  session->fault.last_lines};
     if (source->number < trace->last_frame)
         return (struct run_state){.phase = RUN_GOES_ON};
     return (struct run_state){trace->end == END_NONE ? RUN_UNKNOWN : RUN_ENDED, trace->end,
-                              trace->end_message};
+                              trace->end_message, NULL};
 }

@@ -34,8 +34,9 @@ struct run_state {
         RUN_UNKNOWN, /* the trace was cut off here */
         RUN_ENDED,
     } phase;
-    enum end end;        /* if it has ended */
-    const char *message; /* of a fault, or NULL */
+    enum end end;           /* if it has ended */
+    const char *message;    /* of a fault, or NULL */
+    const char *last_lines; /* likewise */
 };
 
 /* Zeroed is closed. */

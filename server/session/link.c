@@ -181,6 +181,10 @@ void link_explain_fate(const struct link *link, struct error *error)
                   float_text(link->patience, true).text);
     else
         error_set(error, VERDICT_CRASHED, "the game crashed %s: %s", place, end);
+    if (process_module_was_overwritten(&link->process))
+        error_append(error,
+                     "; but its module was overwritten as it ran, which cp does and mv does not");
+    output_explain(link->process.output, error);
     free(end);
 }
 

@@ -15,6 +15,7 @@
 #include "os/clock.h"
 
 enum {
+    LAST_BYTES = sizeof((struct error){0}.last_lines) - 1,
     BLOCK_BYTES = 16 * 1024,
     THREAD_STACK_BYTES = 256 * 1024,
     LINGER_MILLISECONDS = 10,
@@ -142,10 +143,10 @@ struct output *output_open(int pipe, int socket, bool quiet)
     return NULL;
 }
 
-char *output_last_lines(struct output *output)
+void output_explain(struct output *output, struct error *fault)
 {
     if (!output || !output->quiet)
-        return NULL;
+        return;
 
     drain(output);
     pthread_mutex_lock(&output->lock);
@@ -163,9 +164,9 @@ char *output_last_lines(struct output *output)
     bool whole = start == first && !output->is_cut;
     start = whole || !line ? start : line;
 
-    char *text = start < end ? copy_span(start, (size_t)(end - start)) : NULL;
+    memcpy(fault->last_lines, start, (size_t)(end - start));
+    fault->last_lines[end - start] = '\0';
     pthread_mutex_unlock(&output->lock);
-    return text;
 }
 
 struct output_totals output_totals(const struct output *output)

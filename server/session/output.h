@@ -6,11 +6,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* How much of the end is kept. */
-enum {
-    LAST_LINES = 20,
-    LAST_BYTES = 2048,
-};
+#include "core/error.h"
+
+#define LAST_LINES 20
 
 struct output;
 
@@ -20,8 +18,8 @@ struct output *output_open(int pipe, int socket, bool quiet);
 
 /* These all take NULL. */
 
-/* The end of what was printed and not shown, for the caller to free. NULL if there is nothing. */
-char *output_last_lines(struct output *output);
+/* Gives a fault the last lines that were printed and not shown. */
+void output_explain(struct output *output, struct error *fault);
 
 /* The total of bytes that were passed on to stderr, and of seconds spent waiting for it. */
 struct output_totals {

@@ -10,6 +10,7 @@
 #include "installation.h"
 #include "os/channels.h"
 #include "os/processes.h"
+#include "os/program_file.h"
 #include "os/shared_memory.h"
 
 static void close_if_open(int descriptor)
@@ -78,6 +79,9 @@ static bool run_worker(struct process *process, const struct launch *launch,
     if (launch->setup)
         process->wire->setup = *launch->setup;
 
+    if (stat(launch->module, &process->module_status) == 0 && !is_program(launch->module))
+        process->module = copy_text(launch->module);
+
     int result = program_start(&program, &process->id);
     if (result != 0) {
         process->id = 0;
@@ -125,6 +129,8 @@ bool process_prepare_clone(struct process *clone, const struct process *original
         return false;
     }
 
+    clone->module = copy_text(original->module);
+    clone->module_status = original->module_status;
     clone->wire->setup = original->wire->setup;
     memcpy(&clone->wire->observations, &original->wire->observations,
            offsetof(struct observations, uses)); /* a clone begins its own lists */
@@ -191,10 +197,20 @@ char *process_describe_end(const struct process *process)
     return describe_wait_status(process->status);
 }
 
+bool process_module_was_overwritten(const struct process *process)
+{
+    struct stat now;
+    const struct stat *then = &process->module_status;
+    return process->module && stat(process->module, &now) == 0 && now.st_dev == then->st_dev &&
+           now.st_ino == then->st_ino &&
+           memcmp(&now.st_mtim, &then->st_mtim, sizeof now.st_mtim) != 0;
+}
+
 void process_close(struct process *process)
 {
     process_kill(process);
     output_close(process->output, process->printing != PRINTING_LAGGING);
+    free(process->module);
     close_if_open(process->doorbell);
     close_if_open(process->lifeline);
     if (process->wire)

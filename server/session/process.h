@@ -2,6 +2,7 @@
 #ifndef SESSION_PROCESS_H
 #define SESSION_PROCESS_H
 
+#include <sys/stat.h>
 #include <sys/types.h>
 
 #include "core/error.h"
@@ -30,7 +31,8 @@ struct launch {
     /* Or NULL. Once another thread sets it, the worker is killed within a tick. */
     const atomic_bool *cancelled;
 
-    /* What the game prints is not shown, unless there is a runner. See session_last_lines(). */
+    /* What the game prints is not shown, unless there is a runner. A fault then has its last lines.
+     */
     bool quiet;
     bool output_may_lag; /* closing a session does not wait for a slow reader of stderr */
 };
@@ -50,7 +52,9 @@ struct process {
     struct wire *wire;
     enum printing printing;
     struct output *output;
-    bool lost_wire; /* it hung up, but ran on */
+    char *module;
+    struct stat module_status; /* as the worker started */
+    bool lost_wire;            /* it hung up, but ran on */
 };
 
 /* On failure there is nothing to close. */
@@ -77,6 +81,10 @@ void process_end_after_hang_up(struct process *process);
 
 /* How a reaped one ended: "Aborted (SIGABRT)", "it exited with status 3". The caller frees it. */
 char *process_describe_end(const struct process *process);
+
+/* Whether its module is still the same file, but has been written to. Loaded code changes with it.
+ */
+bool process_module_was_overwritten(const struct process *process);
 
 /* Kills it if need be. */
 void process_close(struct process *process);

@@ -25,8 +25,10 @@ static bool await(struct session *session, struct message *message, struct error
 
     if (reply == REPLY_BROKEN || message->kind != MESSAGE_REFUSAL)
         return reply == REPLY_MESSAGE;
-    return fail_as(error, message->count == VERDICT_FAILED ? VERDICT_FAILED : VERDICT_ERROR, "%s",
-                   buffer_text(&session->payload));
+    error_set(error, message->count == VERDICT_FAILED ? VERDICT_FAILED : VERDICT_ERROR, "%s",
+              buffer_text(&session->payload));
+    output_explain(session->link.process.output, error);
+    return false;
 }
 
 static bool require_kind(struct session *session, const struct message *message,
@@ -249,8 +251,10 @@ static enum end end_of_frame(struct session *session, const struct message *mess
         return END_CRASHED;
     }
 
-    if (message->count == END_FAILED)
+    if (message->count == END_FAILED) {
         error_set(&session->fault, VERDICT_FAILED, "%s", buffer_text(&session->payload));
+        output_explain(session->link.process.output, &session->fault);
+    }
     return (enum end)message->count;
 }
 

@@ -113,12 +113,6 @@ enum progress session_next(struct session *session, const struct feed *feed, str
  * and the original goes on unharmed. The clone's worker is a child of this process. */
 struct session *session_clone(struct session *session, struct error *error);
 
-/* For a quiet launch: the last lines that the game has printed, for the caller to free; or NULL. */
-static inline char *session_last_lines(const struct session *session)
-{
-    return output_last_lines(session->link.process.output);
-}
-
 /* Destroys the game of an idle worker. The session is then as if just opened, in a used process.
  * It is not for a game that has RTK_ONE_SESSION. */
 void session_reset(struct session *session);

@@ -124,6 +124,7 @@ static int run(const struct arguments *arguments, struct error *error)
     struct suite suite;
     struct bisection bisection = {0};
     bool good = read_traces(arguments, &suite, error) && read_jobs(arguments, &request.jobs, error);
+    keep_output_away(arguments, &suite.launch);
     suite.progress = NULL; /* a line for each commit shows it */
     suite.stop = stop_on_signals();
     good = good && bisect(&suite, &request, &bisection, error);

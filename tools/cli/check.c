@@ -29,6 +29,7 @@ static int run(const struct arguments *arguments, struct error *error)
     int code = COMMAND_FAILED;
     if (read_suite_of_one(arguments, &suite, error)) {
         struct diagnosis diagnosis;
+        keep_output_away(arguments, &suite.launch);
         check_suite(&suite, option_given(arguments, "rollback"), &diagnosis);
         code = print_diagnosis(arguments, &diagnosis);
         diagnosis_free(&diagnosis);

@@ -45,8 +45,10 @@ static bool read_request(const struct arguments *arguments, struct explore_reque
         .stop = stop_on_signals(),
         .progress = progress_show,
     };
-    return read_launch(arguments, &request->options.launch, error) &&
-           read_jobs(arguments, &request->jobs, error) &&
+    if (!read_launch(arguments, &request->options.launch, error))
+        return false;
+    keep_output_away(arguments, &request->options.launch);
+    return read_jobs(arguments, &request->jobs, error) &&
            option_range(arguments, "seeds", &request->first_seed, &request->last_seed, error) &&
            option_natural(arguments, "frames", 0, MAX_FRAME, &request->last_frame, error);
 }

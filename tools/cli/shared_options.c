@@ -1,5 +1,7 @@
 #include "shared_options.h"
 
+#include <sys/stat.h>
+
 #include "replay/suite/parallel.h"
 #include "terminal.h"
 
@@ -18,6 +20,10 @@ const struct option_spec running_options[] = {
     {.name = "worker",
      .argument = "PATH",
      .help = "Use this retick-worker, such as one built for another architecture."},
+    {.name = "game-output",
+     .help =
+         "Show all that the game prints. A command that runs it many times otherwise shows only "
+         "its last lines, with a fault."},
     {0},
 };
 
@@ -51,6 +57,19 @@ bool read_launch(const struct arguments *arguments, struct launch *launch, struc
     };
     launch->timeout = launch->runner ? 0 : DEFAULT_TIMEOUT;
     return option_real(arguments, "timeout", 0, LONGEST_TIMEOUT, &launch->timeout, error);
+}
+
+void keep_output_away(const struct arguments *arguments, struct launch *launch)
+{
+    launch->quiet = !option_given(arguments, "game-output");
+}
+
+/* Anything but one trace, named by itself. */
+static bool names_many(const struct arguments *arguments)
+{
+    struct stat status;
+    return arguments->operand_count != 1 ||
+           (stat(arguments->operands[0], &status) == 0 && S_ISDIR(status.st_mode));
 }
 
 void read_assignments(const struct arguments *arguments, struct texts *assignments)
@@ -120,6 +139,8 @@ bool read_traces(const struct arguments *arguments, struct suite *suite, struct 
     if (!read_launch(arguments, &suite->launch, error) ||
         !read_rules(arguments, &suite->rules, error))
         return false;
+    if (names_many(arguments))
+        keep_output_away(arguments, &suite->launch);
 
     for (size_t i = 0; i < arguments->operand_count; i++) {
         if (!suite_add(suite, arguments->operands[i], error))

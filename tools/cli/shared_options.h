@@ -6,7 +6,7 @@
 #include "os/program_file.h"
 #include "replay/suite/suite.h"
 
-/* --runner, --worker, --timeout and --set, for commands that run a game. */
+/* --runner, --worker, --timeout, --game-output and --set, for commands that run a game. */
 extern const struct option_spec running_options[];
 
 /* --only, --ignore and --tolerance, for commands that compare. */
@@ -79,6 +79,11 @@ bool read_jobs(const struct arguments *arguments, unsigned *jobs, struct error *
 
 /* The launch borrows from the arguments, and has no module yet. */
 bool read_launch(const struct arguments *arguments, struct launch *launch, struct error *error);
+
+/* For a command that runs a game many times: makes the launch quiet, unless --game-output is given.
+ * read_traces() does so itself for a folder, or for several traces. */
+void keep_output_away(const struct arguments *arguments, struct launch *launch);
+
 void read_assignments(const struct arguments *arguments, struct texts *assignments);
 bool read_rules(const struct arguments *arguments, struct rules *rules, struct error *error);
 

@@ -70,6 +70,7 @@ static int run(const struct arguments *arguments, struct error *error)
     bool good = read_suite_of_one(arguments, &suite, error) &&
                 read_modules(arguments, "baseline", suite.launch, &baseline, error) &&
                 option_natural(arguments, "runs", 1, UINT64_MAX, &request.most_runs, error);
+    keep_output_away(arguments, &suite.launch);
     suite.stop = stop_on_signals();
     good = good && shrink(&suite, &request, &result, error);
     if (good)

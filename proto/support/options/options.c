@@ -355,7 +355,7 @@ int program_main(const struct program *program, int argc, char **argv)
     struct error error = {.verdict = VERDICT_ERROR};
     int code = dispatch(program, argv + (argc > 0), json, &error);
     if (code == COMMAND_FAILED) {
-        print_message("%s: %s", program->name, error.message);
+        print_error(program->name, &error);
         if (json)
             print_json_error(&error);
         code = code_for(program, argv, &error);

@@ -47,6 +47,17 @@ void escape_terminal(struct buffer *out, const char *text, size_t size)
     escape(out, text, size, for_terminal, true);
 }
 
+void quote_lines(struct buffer *out, const char *text)
+{
+    while (text && *text) {
+        size_t length = strcspn(text, "\n");
+        buffer_add_text(out, "    | ");
+        escape_terminal(out, text, length);
+        buffer_add_char(out, '\n');
+        text += length + (text[length] == '\n');
+    }
+}
+
 static bool for_json(struct buffer *out, uint32_t code)
 {
     if (code == '"' || code == '\\')

@@ -26,6 +26,9 @@ void escape_csv(struct buffer *out, const char *text, size_t size);
 /* One word of a POSIX shell's command, in quotes if it needs them. Its bytes stay as they are. */
 void escape_shell(struct buffer *out, const char *text);
 
+/* Each line, through escape_terminal, indented behind a bar. Takes NULL. */
+void quote_lines(struct buffer *out, const char *text);
+
 /* Like buffer_print, through escape_terminal. Line breaks are escaped too. */
 PRINTF_LIKE(2) void print_plain(struct buffer *out, const char *format, ...);
 void print_plain_list(struct buffer *out, const char *format, va_list arguments);

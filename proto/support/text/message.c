@@ -15,3 +15,12 @@ void print_message(const char *format, ...)
     fprintf(stderr, "%s\n", buffer_text(&line));
     buffer_free(&line);
 }
+
+void print_error(const char *program, const struct error *error)
+{
+    struct buffer lines = {0};
+    print_message("%s: %s", program, error->message);
+    quote_lines(&lines, error->last_lines);
+    fputs(buffer_text(&lines), stderr);
+    buffer_free(&lines);
+}

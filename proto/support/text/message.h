@@ -7,4 +7,7 @@
 /* As print_plain() writes it. */
 PRINTF_LIKE(1) void print_message(const char *format, ...);
 
+/* With the last lines of the game, if it has them. */
+void print_error(const char *program, const struct error *error);
+
 #endif
