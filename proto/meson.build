@@ -23,8 +23,8 @@ core = declare_dependency(
     include_directories: '.',
     dependencies: public_headers)
 
-subdir('support')
 subdir('os')
+subdir('support')
 
 if not get_option('tools')
     subdir_done()

@@ -1,5 +1,6 @@
 #include "declaration.h"
 
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 
@@ -220,6 +221,7 @@ static uint32_t saturate(uint64_t size)
 
 void declaration_add_field(struct declaration *declaration, rtk_field field, uint64_t length)
 {
+    assert(declaration->count > 0);
     rtk_channel *channel = &declaration->channels[declaration->count - 1];
     uint64_t width = type_width(field.type) ? type_width(field.type) : 1;
     field.size = field.type == RTK_BYTES ? sizeof(rtk_bytes) : saturate(saturate(length) * width);

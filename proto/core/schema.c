@@ -1,5 +1,7 @@
 #include "schema.h"
 
+#include <assert.h>
+
 #include "buffer.h"
 #include "declaration.h"
 #include "field_properties.h"
@@ -95,8 +97,10 @@ static void add_declared_field(struct channel *channel, const rtk_field *declare
 static void add_keys(struct channel *channel, enum rtk_role role)
 {
     for (uint32_t i = 0; i < channel->field_count; i++) {
-        if (channel->fields[i].role == role)
-            channel->keys[channel->key_count++] = i;
+        if (channel->fields[i].role != role)
+            continue;
+        assert(channel->key_count < MAX_KEYS);
+        channel->keys[channel->key_count++] = i;
     }
 }
 
@@ -195,6 +199,7 @@ bool schema_build(struct schema *schema, double frames_per_second, const rtk_cha
 
 void schema_copy(struct schema *copy, const struct schema *schema, bool pilot)
 {
+    assert(schema->declared_count > 0);
     begin(copy, schema->frames_per_second, schema->declared_count, pilot);
     for (uint32_t i = 0; i < schema->declared_count; i++)
         add_copy(copy, &schema->channels[i], schema->channels[i].kind, "");

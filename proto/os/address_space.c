@@ -58,8 +58,26 @@ bool address_space_has_room(size_t size)
     return fits(RLIMIT_AS, STATM_TOTAL, size) && fits(RLIMIT_DATA, STATM_DATA, size);
 }
 
+size_t address_space_data_in_use(void)
+{
+    return bytes_in_use(STATM_DATA);
+}
+
 void address_space_economize(void)
 {
     if (cap_on(RLIMIT_AS) != RLIM_INFINITY)
         mallopt(M_ARENA_MAX, 1);
+}
+
+bool address_space_map_at(uintptr_t start, size_t size)
+{
+    int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE;
+    return mmap((void *)start, size, PROT_READ | PROT_WRITE, flags, -1, 0) == (void *)start;
+}
+
+void *address_space_resize(void *memory, size_t old_size, size_t size)
+{
+    memory = memory ? mremap(memory, old_size, size, MREMAP_MAYMOVE)
+                    : mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return memory == MAP_FAILED ? NULL : memory;
 }

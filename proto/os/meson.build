@@ -13,6 +13,7 @@ os = declare_dependency(
         'mappings.c',
         'processes.c',
         'program_file.c',
+        'rename.c',
         'self_copy.c',
         'shared_memory.c',
         'subprocess.c',

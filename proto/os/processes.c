@@ -103,6 +103,21 @@ int program_start(const struct program *program, pid_t *id)
     return result;
 }
 
+char *own_program_path(void)
+{
+    return realpath("/proc/self/exe", NULL);
+}
+
+void set_own_name(const char *name)
+{
+    prctl(PR_SET_NAME, name);
+}
+
+int kernel_kill(pid_t process, int signal)
+{
+    return (int)syscall(SYS_kill, process, signal);
+}
+
 pid_t own_process_id(void)
 {
     return (pid_t)syscall(SYS_getpid);

@@ -34,8 +34,15 @@ const char **changed_environment(const char *const *changes);
 /* Every signal starts unblocked and at its default. Returns 0 or an errno. */
 int program_start(const struct program *program, pid_t *id);
 
-/* Asked of the kernel, since getpid() may have a stand-in. */
+/* The file that this process runs, for the caller to free. NULL if it is not known. */
+char *own_program_path(void);
+
+/* What ps shows for this process. It is cut to 15 bytes. */
+void set_own_name(const char *name);
+
+/* These ask the kernel itself, since getpid() and kill() may have stand-ins. */
 pid_t own_process_id(void);
+int kernel_kill(pid_t process, int signal);
 
 /* From now on the kernel kills this process when the writing end of that pipe closes. Unlike
  * PR_SET_PDEATHSIG, that holds with a debugger in between, and whichever thread started it. */

@@ -1,4 +1,4 @@
-/* Reads msgpack that nobody vouches for. msgpack-c allocates by the counts that a message claims,
+/* Reads msgpack that cannot be trusted. msgpack-c allocates by the counts that a message claims,
  * so a message is measured first, which allocates nothing. */
 #ifndef PACK_UNPACK_H
 #define PACK_UNPACK_H

@@ -21,5 +21,5 @@ options = declare_dependency(
 files_support = declare_dependency(
     link_with: static_library('files', 'files/folders.c', 'files/identify.c', 'files/read_at.c',
                               'files/sources.c', 'files/staged_file.c',
-                              dependencies: [core, support_headers]),
-    dependencies: [core, support_headers, dependency('threads')])
+                              dependencies: [os, support_headers]),
+    dependencies: [os, support_headers])

@@ -1,5 +1,6 @@
 #include "header.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 #include "core/field_properties.h"
@@ -24,6 +25,7 @@ static void pack_setting(struct buffer *out, const struct recorded_setting *sett
 
 void header_pack(struct buffer *out, const struct header *header)
 {
+    assert(header->game && header->platform && header->schema.declared_count > 0);
     struct map map = map_begin(out);
     map_text(map, "record", "header");
     map_natural(map, "format", TRACE_FORMAT);

@@ -183,6 +183,8 @@ static void note_control(struct run *run)
             .frame = control->frame.number,
             .last_frame = control->frame.number,
             .message = copy_text(control->fault.message),
+            .last_lines =
+                control->fault.last_lines[0] ? copy_text(control->fault.last_lines) : NULL,
         };
     }
 }

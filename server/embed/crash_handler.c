@@ -1,5 +1,6 @@
 #include "crash_handler.h"
 
+#include <assert.h>
 #include <poll.h>
 #include <pthread.h>
 #include <signal.h>
@@ -75,6 +76,7 @@ void crash_handler_watch(int socket)
 void crash_handler_forget(int socket)
 {
     pthread_mutex_lock(&watch.lock);
+    assert(watch.count > 0);
     replace_entry(socket + 1, 0);
     if (--watch.count == 0)
         replace_handlers(on_fault, SIG_DFL);

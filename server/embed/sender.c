@@ -1,5 +1,7 @@
 #include "sender.h"
 
+#include <assert.h>
+
 #include "crash_handler.h"
 #include "session/build_id.h"
 #include "stream.h"
@@ -40,6 +42,7 @@ static void describe(struct header *header, struct sender *sender, const struct 
 bool sender_open(struct sender *sender, const rtk_session_options *options,
                  const struct settings *settings, const struct host *host, struct error *error)
 {
+    assert(!sender->open && sender->code.take);
     const struct host_state *state = host_state(host);
     struct header header = {.seed = options->seed};
     describe(&header, sender, settings, state);

@@ -4,11 +4,12 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <sys/file.h>
-#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "os/channels.h"
+#include "os/processes.h"
 #include "receiver.h"
 #include "stream.h"
 
@@ -20,7 +21,7 @@
 static void leave_program(int socket)
 {
     setsid();
-    prctl(PR_SET_NAME, "retick-writer");
+    set_own_name("retick-writer");
     dup2(socket, WRITER_SOCKET);
     closefrom(WRITER_SOCKET + 1);
 }
@@ -94,7 +95,7 @@ static bool await_answer(int socket, struct error *error)
 int writer_process_start(const struct writer_setup *setup, struct error *error)
 {
     int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
+    if (!socket_pair_open(&ends[0], &ends[1])) {
         error_set(error, VERDICT_ERROR, "cannot start recording: %s", strerror(errno));
         return -1;
     }

@@ -1,5 +1,7 @@
 #include "host_private.h"
 
+#include <assert.h>
+
 #include "core/override.h"
 #include "core/path.h"
 
@@ -10,6 +12,7 @@ const struct host_state *host_state(const struct host *host)
 
 const struct layout *host_layout(const struct host *host, uint32_t channel)
 {
+    assert(channel < host->state.schema.declared_count);
     return &host->channels[channel].layout;
 }
 
@@ -94,6 +97,8 @@ static inline void settle_all(struct host *host, enum channel_kind kind)
 
 struct host *host_open(const struct host_setup *setup)
 {
+    assert(setup->game->create && setup->game->step);
+    assert(!setup->pilot || setup->game->pilot);
     struct host *host = allocate(1, sizeof *host);
     host->services = host_services(setup->seed);
     host->setup = *setup;
@@ -117,6 +122,7 @@ struct host *host_open(const struct host_setup *setup)
 
 void host_close(struct host *host)
 {
+    assert(host->callback == IN_NO_CALLBACK);
     if (host->state.game)
         host->setup.game->destroy(host->state.game);
 
@@ -150,6 +156,7 @@ static void age_rows(struct host *host, struct channel_list *fresh)
 
 void host_begin_frame(struct host *host)
 {
+    assert(host->callback == IN_NO_CALLBACK && host->state.end == END_NONE);
     host->services.frame = ++host->state.frame.number;
     host->published_bytes = 0;
     host->room = MAX_FRAME_BYTES;
@@ -165,6 +172,7 @@ void host_begin_frame(struct host *host)
 
 void host_set_rows(struct host *host, uint32_t channel, struct table *table)
 {
+    assert(channel < host->state.schema.count);
     table_swap(&host->channels[channel].next, table);
     host_touch(host, channel);
 }
@@ -200,7 +208,8 @@ void host_pilot(struct host *host, bool drives)
     host->callback = IN_NO_CALLBACK;
     settle_all(host, CHANNEL_PROPOSAL);
 
-    /* When it takes the wheel, any input may change; after that, only with what it is made of. */
+    /* When the pilot starts to drive, any input may change. After that, an input changes only when
+     * its proposal or its override does. */
     const struct schema *schema = &host->state.schema;
     for (uint32_t i = 0; drives && !host->pilot_drove && i < schema->declared_count; i++) {
         if (schema->channels[i].kind == CHANNEL_INPUT)
@@ -226,6 +235,7 @@ void host_step(struct host *host)
 
 void host_save(struct host *host, struct buffer *snapshot)
 {
+    assert(host->callback == IN_NO_CALLBACK);
     snapshot->size = 0;
     buffer_reserve(snapshot, 1);
 
@@ -244,6 +254,7 @@ void host_save(struct host *host, struct buffer *snapshot)
 
 bool host_load(struct host *host, uint64_t frame, const void *snapshot, size_t size)
 {
+    assert(host->callback == IN_NO_CALLBACK && host->channels);
     host->services.frame = host->state.frame.number = frame;
     host->pilot_drove = false;
     host->room = SIZE_MAX; /* the held rows may be those of many frames */

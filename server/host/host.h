@@ -28,7 +28,7 @@ struct host_setup {
     bool pilot;
 };
 
-/* Indexes of channels of one kind. With these, a frame costs nothing for the channels that rest. */
+/* Indexes of channels of one kind. With these, a frame costs nothing for unchanged channels. */
 struct channel_list {
     uint32_t count;
     uint16_t items[MAX_CHANNELS];
@@ -61,7 +61,7 @@ static inline struct host *host_of(rtk_host *services)
 
 const struct host_state *host_state(const struct host *host);
 
-/* How a declared channel lies in the game's own structs. */
+/* The layout of a declared channel in the game's own structs. */
 const struct layout *host_layout(const struct host *host, uint32_t channel);
 
 void host_begin_frame(struct host *host);

@@ -1,5 +1,6 @@
 #include "layout.h"
 
+#include <assert.h>
 #include <math.h>
 
 #include "core/types.h"
@@ -31,6 +32,7 @@ static void add_repair(struct layout *layout, struct stretch next)
 
 void layout_init(struct layout *layout, const struct channel *channel, const rtk_channel *declared)
 {
+    assert(channel->field_count == declared->field_count);
     *layout = (struct layout){.channel = channel, .native_size = declared->row_size};
     for (uint32_t i = 0; i < channel->field_count; i++) {
         const struct field *field = &channel->fields[i];

@@ -5,7 +5,7 @@
 #include "core/rows.h"
 #include "nan_scan.h"
 
-/* Bytes that lie together in both. */
+/* Bytes that are contiguous both in the game's struct and in the packed row. */
 struct stretch {
     uint32_t native_offset;
     uint32_t packed_offset;

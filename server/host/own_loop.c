@@ -1,5 +1,7 @@
 #include "own_loop.h"
 
+#include <assert.h>
+
 #include "host_private.h"
 #include "os/fiber.h"
 
@@ -23,7 +25,7 @@ void *own_loop_create(rtk_host *services)
 
 void own_loop_step(void *game, rtk_host *services)
 {
-    (void)game;
+    assert(!game && host_of(services)->loop);
     struct host *host = host_of(services);
     if (!fiber_resume(host->loop) && host->state.end == END_NONE)
         host->state.end = END_FINISHED;

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "core/nearest.h"
+#include "os/processes.h"
 #include "os/program_file.h"
 
 #define MODULE_SUFFIX ".so"
@@ -13,7 +14,7 @@
 /* A file among those that come with this program. */
 static char *own_path(const char *name)
 {
-    char *program = realpath("/proc/self/exe", NULL);
+    char *program = own_program_path();
     const char *slash = program ? strrchr(program, '/') : NULL;
     char *folder = slash ? copy_span(program, (size_t)(slash - program)) : copy_text(".");
     char *worker = format_text("%s/retick-worker", folder);

@@ -1,5 +1,6 @@
 #include "link.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <poll.h>
 #include <sys/socket.h>
@@ -170,6 +171,7 @@ void link_wait(struct link *link)
 
 void link_explain_fate(const struct link *link, struct error *error)
 {
+    assert(link->fate != FATE_ALIVE);
     uint32_t activity = atomic_load(&link->process.wire->activity);
     const char *place = activity_place(activity);
     char *end = process_describe_end(&link->process);

@@ -11,7 +11,7 @@
 #include "process.h"
 #include "wire/ring.h"
 
-/* The longest, in seconds, between two looks at a worker that owes something. */
+/* The longest, in seconds, between two checks on a worker that has yet to answer. */
 #define LINK_TICK 0.1
 
 enum fate {
@@ -33,7 +33,7 @@ struct link {
     struct buffer outbox; /* what does not fit in the ring yet */
     size_t outbox_sent;
 
-    /* The worker has hung once it has been silent this long. 0 while it owes nothing. */
+    /* The worker has hung once it has been silent this long. 0 while no answer is due. */
     double patience;
     double silence;
     double last_look;
@@ -78,7 +78,7 @@ static inline void link_send(struct link *link, struct message message)
 /* Adds what has come to the buffer, up to that size in all. True once it has that size. */
 bool link_receive(struct link *link, struct buffer *buffer, size_t size);
 
-/* Takes that many bytes where they lie, if they have all come in one piece; else NULL. They last
+/* Returns that many bytes in the ring, without a copy, if they have all come in one piece; else NULL. They last
  * until link_release(). The worker can still write to them, so whatever is checked must be copied.
  */
 static inline const uint8_t *link_borrow(struct link *link, size_t size)
@@ -97,7 +97,7 @@ static inline bool link_release_is_due(const struct link *link)
 /* Starts or stops the watch for a hang. */
 void link_expect(struct link *link, double patience);
 
-/* Whether the worker is to stay awake for a moment whenever it runs out of work. */
+/* Whether the worker is to poll briefly, before it sleeps, whenever it runs out of work. */
 static inline void link_hurry(struct link *link, bool hurried)
 {
     atomic_store_explicit(&link->process.wire->hurried, hurried, memory_order_relaxed);

@@ -191,6 +191,7 @@ void process_end_after_hang_up(struct process *process)
 
 char *process_describe_end(const struct process *process)
 {
+    assert(process->id == 0);
     if (process->lost_wire || process->wire->lost_doorbell)
         return copy_text("it had closed its worker's descriptors, or run another program in its "
                          "place, in this frame or an earlier one");

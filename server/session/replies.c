@@ -1,5 +1,7 @@
 #include "replies.h"
 
+#include <assert.h>
+
 /* No payload but a snapshot's is longer than a schema can be. */
 #define MAX_PAYLOAD_BYTES (64 << 20)
 
@@ -13,6 +15,7 @@ struct inbox {
 
 void replies_open(struct session *session)
 {
+    assert(!session->inboxes && session->header.schema.count > 0);
     session->rows = allocate(session->header.schema.count, sizeof *session->rows);
     session->inboxes = allocate(session->header.schema.count, sizeof *session->inboxes);
     session->frame.channels = session->rows;

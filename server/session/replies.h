@@ -1,4 +1,4 @@
-/* Reads what a worker sends, and believes none of it unchecked. It is private to session.c. */
+/* Reads what a worker sends, and checks all of it. It is private to session.c. */
 #ifndef SESSION_REPLIES_H
 #define SESSION_REPLIES_H
 
@@ -23,7 +23,7 @@ void replies_commit_frame(struct session *session);
 /* Makes a copy of these rows the session's frame instead. */
 void replies_set_frame(struct session *session, const struct frame *frame);
 
-/* Gives up on a worker that has sent nonsense. */
+/* Kills a worker that has sent an invalid message. */
 void replies_reject(struct session *session, struct error *error);
 
 #endif

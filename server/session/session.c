@@ -143,6 +143,7 @@ static bool receive_schema(struct session *session, bool pilot, struct error *er
 bool session_create(struct session *session, uint64_t seed, struct settings *settings, bool pilot,
                     struct error *error)
 {
+    assert(!session->inboxes && settings->description == &session->description);
     if (pilot && !session->description.has_pilot)
         return fail(error, "%s has no pilot", session->description.name);
     if (!settings_complete(settings, error))
@@ -184,6 +185,7 @@ void session_reload(struct session *session, const struct buffer *snapshot)
 bool session_restore(struct session *session, const struct frame *frame,
                      const struct buffer *snapshot)
 {
+    assert(session->inboxes);
     const struct schema *schema = &session->header.schema;
     for (uint32_t i = 0; i < schema->count; i++) {
         if (schema->channels[i].held)
@@ -372,6 +374,7 @@ static void forget_game(struct session *session)
 
 void session_reset(struct session *session)
 {
+    assert(!(session->description.flags & RTK_ONE_SESSION));
     char *platform = copy_text(session->header.platform);
 
     /* Frames that were asked for past the game's end left their tickets unclaimed. */

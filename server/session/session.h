@@ -4,7 +4,7 @@
  *
  * An event loop uses session_submit, session_poll and the link instead of session_next.
  *
- * The rows of `frame` may lie in the worker's ring. A pointer to them lasts only until the next
+ * The rows of `frame` may point into the worker's ring. A pointer to them lasts only until the next
  * call here, even a poll that brings nothing. Copy rows to keep them, or to hand them to a thread.
  */
 #ifndef SESSION_SESSION_H

@@ -5,11 +5,11 @@
 #define MICROSECOND INT64_C(1000)
 #define SECOND INT64_C(1000000000)
 
-#define MOMENT (100 * MICROSECOND)
-#define LONGEST_REST (500 * MOMENT)
+#define SPIN_TIME (100 * MICROSECOND)
+#define LONGEST_BACKOFF (500 * SPIN_TIME)
 
-/* The share of the rest that each spin takes off, so that rare misses are forgotten. */
-#define FORGIVENESS 64
+/* The share of the backoff that each spin takes off, so that rare misses are forgotten. */
+#define BACKOFF_DECAY 64
 
 static int64_t nanoseconds(void)
 {
@@ -21,11 +21,11 @@ static int64_t nanoseconds(void)
 bool spin_start(struct spin *spin)
 {
     int64_t now = nanoseconds();
-    if (now < spin->resting_until)
+    if (now < spin->suspended_until)
         return false;
 
-    spin->until = now + MOMENT;
-    spin->rest -= spin->rest / FORGIVENESS;
+    spin->until = now + SPIN_TIME;
+    spin->backoff -= spin->backoff / BACKOFF_DECAY;
     return true;
 }
 
@@ -40,7 +40,7 @@ bool spin_on(struct spin *spin)
         return true;
 
     spin->until = 0;
-    spin->rest = spin->rest < LONGEST_REST / 2 ? 2 * spin->rest + MOMENT : LONGEST_REST;
-    spin->resting_until = now + spin->rest;
+    spin->backoff = spin->backoff < LONGEST_BACKOFF / 2 ? 2 * spin->backoff + SPIN_TIME : LONGEST_BACKOFF;
+    spin->suspended_until = now + spin->backoff;
     return false;
 }

@@ -1,5 +1,6 @@
 #include "worker.h"
 
+#include <assert.h>
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -156,6 +157,7 @@ static void set_rounding(uint32_t rounding)
 
 static void create(struct worker *worker, uint64_t seed, bool pilot)
 {
+    assert(!worker->host && worker->setting_count == worker->description.setting_count);
     mailbox_note(&worker->mailbox, worker->game.run ? ACTIVITY_RUN : ACTIVITY_CREATE);
     set_rounding(worker->mailbox.wire->rounding);
     worker->host = host_open(

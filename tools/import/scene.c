@@ -13,6 +13,7 @@
 #include "core/buffer.h"
 #include "core/memory.h"
 #include "files/sources.h"
+#include "os/address_space.h"
 #include "parse/decode.h"
 
 #define STEPS (aiProcess_ValidateDataStructure | aiProcess_Triangulate)
@@ -41,21 +42,6 @@ static void report_crash(int signal_number)
     _exit(verdict_exit_code(VERDICT_DAMAGED));
 }
 
-static rlim_t memory_in_use(void)
-{
-    /* The sixth number is the data's size, in pages. */
-    struct buffer numbers = {0};
-    struct error ignored;
-    rlim_t pages = 0;
-    if (buffer_read_file(&numbers, "/proc/self/statm", BUFSIZ, &ignored)) {
-        char *next = buffer_text(&numbers);
-        for (int i = 0; i < 6; i++)
-            pages = strtoull(next, &next, 10);
-    }
-    buffer_free(&numbers);
-    return pages * (rlim_t)sysconf(_SC_PAGESIZE);
-}
-
 /* Some readers allocate whatever a count in the file claims. A .gltf is left alone: its bulk is in
  * other files, and its counts are held against those. Returns the limit to put back. */
 static struct rlimit limit_memory(const char *path)
@@ -66,7 +52,8 @@ static struct rlimit limit_memory(const char *path)
     if (has_extension(path, "gltf") || stat(path, &file) != 0)
         return usual;
 
-    rlim_t enough = memory_in_use() + BASE_MEMORY + MEMORY_PER_BYTE * (rlim_t)file.st_size;
+    rlim_t enough =
+        address_space_data_in_use() + BASE_MEMORY + MEMORY_PER_BYTE * (rlim_t)file.st_size;
     if (enough < usual.rlim_cur)
         setrlimit(RLIMIT_DATA, &(struct rlimit){enough, usual.rlim_max});
     return usual;

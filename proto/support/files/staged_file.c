@@ -11,6 +11,7 @@
 
 #include "core/memory.h"
 #include "identify.h"
+#include "os/rename.h"
 #include "sources.h"
 
 #define NEW_FILE_MODE 0666
@@ -135,22 +136,6 @@ bool staged_file_write(struct staged_file *file, const void *data, size_t size, 
         done += written > 0 ? (size_t)written : 0;
     }
     return true;
-}
-
-/* Fails with EEXIST if the name is taken. */
-static bool rename_without_replacing(const char *from, const char *to)
-{
-    if (renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE) == 0)
-        return true;
-    if (errno == EEXIST)
-        return false;
-
-    /* Some file systems cannot refuse to replace, so look. */
-    struct stat status;
-    if (lstat(to, &status) != 0)
-        return rename(from, to) == 0;
-    errno = EEXIST;
-    return false;
 }
 
 static bool take_name(const struct staged_file *file, struct error *error)

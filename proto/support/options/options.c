@@ -1,6 +1,8 @@
 #include "options.h"
 
 #include <errno.h>
+#include <unistd.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -345,8 +347,20 @@ static int code_for(const struct program *program, char **words, const struct er
                                  : verdict_exit_code(error->verdict);
 }
 
+/* Were stderr closed, the next file to be opened would take its place, and get what games print. */
+static void keep_stderr_taken(void)
+{
+    int file = fcntl(STDERR_FILENO, F_GETFD) < 0 ? open("/dev/null", O_WRONLY) : STDERR_FILENO;
+    if (file >= 0 && file != STDERR_FILENO) {
+        dup2(file, STDERR_FILENO);
+        close(file);
+    }
+}
+
 int program_main(const struct program *program, int argc, char **argv)
 {
+    keep_stderr_taken();
+
     /* Looked for first, so that even a mistake in the other options is reported as JSON. */
     bool json = false;
     for (int i = 1; i < argc && !is_word(argv[i], "--"); i++)

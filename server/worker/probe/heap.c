@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "inventory.h"
+#include "os/address_space.h"
 #include "side.h"
 
 /* Where nothing else lies: past a sanitizer's shadow, or within the smallest address space. */
@@ -96,12 +97,6 @@ uint64_t heap_allocations(void)
     return heap.allocations;
 }
 
-static bool map(uintptr_t start, size_t size)
-{
-    int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE;
-    return mmap((void *)start, size, PROT_READ | PROT_WRITE, flags, -1, 0) == (void *)start;
-}
-
 /* A zone fills from its start, or when addresses are reversed from its end. */
 static struct block *carve(enum zone_name name, uint32_t order, size_t alignment)
 {
@@ -115,7 +110,8 @@ static struct block *carve(enum zone_name name, uint32_t order, size_t alignment
     if (after > zone->mapped) {
         size_t needed = (after + MAPPING_BYTES - 1) / MAPPING_BYTES * MAPPING_BYTES;
         if (needed > ZONE_BYTES ||
-            !map(reversed ? end - needed : start + zone->mapped, needed - zone->mapped))
+            !address_space_map_at(reversed ? end - needed : start + zone->mapped,
+                                  needed - zone->mapped))
             return NULL;
         zone->mapped = needed;
     }

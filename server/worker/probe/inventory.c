@@ -1,7 +1,8 @@
 #include "inventory.h"
 
 #include <string.h>
-#include <sys/mman.h>
+
+#include "os/address_space.h"
 
 #define FIRST_CAPACITY 4096
 
@@ -10,21 +11,15 @@ struct inventory inventory;
 static struct inventory_block *blocks;
 static size_t capacity;
 
-/* The list cannot be on the heap that it lists. */
-static void *grown(size_t count)
-{
-    if (blocks)
-        return mremap(blocks, capacity * sizeof *blocks, count * sizeof *blocks, MREMAP_MAYMOVE);
-    return mmap(NULL, count * sizeof *blocks, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS,
-                -1, 0);
-}
-
 uint32_t inventory_new_place(void)
 {
     if (inventory.block_count == capacity) {
         size_t count = capacity ? capacity * 2 : FIRST_CAPACITY;
-        void *memory = grown(count);
-        if (memory == MAP_FAILED)
+
+        /* The list cannot be on the heap that it lists. */
+        void *memory =
+            address_space_resize(blocks, capacity * sizeof *blocks, count * sizeof *blocks);
+        if (!memory)
             return 0;
         blocks = memory;
         capacity = count;

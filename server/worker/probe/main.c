@@ -5,6 +5,7 @@
 #include "heap.h"
 #include "host/host_private.h"
 #include "inventory.h"
+#include "os/clock.h"
 #include "os/program_file.h"
 #include "probe.h"
 #include "side.h"
@@ -158,10 +159,10 @@ static void *create(rtk_host *host)
     host->fail = fail_game;
     host->yield = yield;
 
-    double start = real_seconds(work_clock);
+    double start = kernel_clock_seconds(work_clock);
     probe.state = call_create();
     inventory.state = (uintptr_t)probe.state;
-    probe.wire->observations.create_seconds = real_seconds(work_clock) - start;
+    probe.wire->observations.create_seconds = kernel_clock_seconds(work_clock) - start;
     return probe.state;
 }
 

@@ -3,10 +3,10 @@
 #include <locale.h>
 #include <pthread.h>
 #include <sched.h>
-#include <sys/syscall.h>
 #include <threads.h>
 #include <unistd.h>
 
+#include "os/processes.h"
 #include "probe.h"
 #include "side.h"
 #include "uses.h"
@@ -53,33 +53,21 @@ void surroundings_set_frame(uint64_t frame)
     uses_set_frame(frame);
 }
 
-double real_seconds(clockid_t clock)
-{
-    struct timespec used = {0};
-    syscall(SYS_clock_gettime, clock, &used);
-    return (double)used.tv_sec + (double)used.tv_nsec / NANOSECONDS;
-}
-
-static pid_t real_process(void)
-{
-    return (pid_t)syscall(SYS_getpid);
-}
-
 /* A game that names itself must still reach itself. */
 static pid_t real_process_for(pid_t process)
 {
-    return process == process_ids[probe.setup.process_id] ? real_process() : process;
+    return process == process_ids[probe.setup.process_id] ? own_process_id() : process;
 }
 
 STAND_IN_AS(pid_t, getpid, (void))
 {
     note_use(USE_PROCESS_ID, "getpid");
-    return in_host ? real_process() : process_ids[probe.setup.process_id];
+    return in_host ? own_process_id() : process_ids[probe.setup.process_id];
 }
 
 STAND_IN_AS(int, kill, (pid_t process, int signal))
 {
-    return (int)syscall(SYS_kill, real_process_for(process), signal);
+    return kernel_kill(real_process_for(process), signal);
 }
 
 static long count_cores(const char *function, long real_count)

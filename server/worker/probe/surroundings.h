@@ -12,7 +12,4 @@ void surroundings_set_up(const struct probe_setup *setup);
  * callback: not on what ran before. */
 void surroundings_set_frame(uint64_t frame);
 
-/* The processor time that this process has really used. */
-double real_seconds(clockid_t clock);
-
 #endif

@@ -28,6 +28,13 @@ def test_a_closed_reader_of_stderr_is_no_crash(retick, toy):
     assert retick.json("info", "run.rtk")["frames"] == 200
 
 
+def test_with_no_stderr_at_all_nothing_is_printed_into_a_file(retick, toy):
+    arguments = ("record", toy(on_step=CHATTER), "-o", "run.rtk", "--frames", 200)
+    process = retick.start(*arguments, stdout=subprocess.DEVNULL, preexec_fn=lambda: os.close(2))
+    assert process.wait() == 0
+    assert retick.verify("run.rtk", "--game", toy())["verdict"] == "match"
+
+
 def test_a_game_that_prints_for_ever_has_still_hung(retick, toy):
     game = toy(on_step=f"if (frame == 3) for (;;) {{ {CHATTER} }}")
     arguments = ("record", game, "-o", "run.rtk", "--timeout", 0.5)
