@@ -78,8 +78,9 @@ static inline void link_send(struct link *link, struct message message)
 /* Adds what has come to the buffer, up to that size in all. True once it has that size. */
 bool link_receive(struct link *link, struct buffer *buffer, size_t size);
 
-/* Returns that many bytes in the ring, without a copy, if they have all come in one piece; else NULL. They last
- * until link_release(). The worker can still write to them, so whatever is checked must be copied.
+/* Returns that many bytes in the ring, without a copy, if they have all come in one piece; else
+ * NULL. They last until link_release(). The worker can still write to them, so whatever is checked
+ * must be copied.
  */
 static inline const uint8_t *link_borrow(struct link *link, size_t size)
 {

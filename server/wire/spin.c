@@ -40,7 +40,8 @@ bool spin_on(struct spin *spin)
         return true;
 
     spin->until = 0;
-    spin->backoff = spin->backoff < LONGEST_BACKOFF / 2 ? 2 * spin->backoff + SPIN_TIME : LONGEST_BACKOFF;
+    spin->backoff =
+        spin->backoff < LONGEST_BACKOFF / 2 ? 2 * spin->backoff + SPIN_TIME : LONGEST_BACKOFF;
     spin->suspended_until = now + spin->backoff;
     return false;
 }

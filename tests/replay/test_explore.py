@@ -69,7 +69,9 @@ def test_a_mistyped_setting_ends_the_search_at_once(retick, toy):
 def test_ctrl_c_ends_an_open_range_with_a_report(retick, toy):
     game = toy(on_create='if (host->seed == 3) fputs("far enough\\n", stderr);')
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    process = retick.start("explore", game, "--seeds", "0..", "-o", "found", **pipes)
+    process = retick.start(
+        "explore", game, "--seeds", "0..", "-o", "found", "--game-output", **pipes
+    )
     process.stderr.readline()
     process.send_signal(signal.SIGINT)
     assert b"0 went wrong" in process.communicate()[0]

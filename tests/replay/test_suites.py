@@ -43,7 +43,7 @@ def test_the_longest_trace_starts_first(retick, toy):
     game = toy(on_create='fprintf(stderr, "%d", (int)host->seed);')
     for seed, frames in [(1, 10), (2, 300), (3, 40)]:
         retick.record(game, "--seed", seed, "--frames", frames, name=f"{seed}.rtk")
-    assert retick("verify", ".", "--game", game, "--jobs", 1).stderr == "231"
+    assert retick("verify", ".", "--game", game, "--jobs", 1, "--game-output").stderr == "231"
 
 
 def test_jobs_run_at_the_same_time(retick, toy):

@@ -1,10 +1,10 @@
 #include "options.h"
 
 #include <errno.h>
-#include <unistd.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "core/float_text.h"
 #include "core/nearest.h"

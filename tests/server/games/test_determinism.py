@@ -15,7 +15,8 @@ EXACT_MATH = (
 MEMORY = "malloc|calloc|realloc|free|mem(chr|cmp|cpy|mem|move|set)|bcmp"
 TEXT = "str(chr|rchr|cmp|ncmp|cpy|len|nlen|spn|cspn|pbrk|str|error)|stpcpy|v?snprintf"
 # The kit's number reader gives strtod only digits and an exponent, so no locale matters.
-READING = "strto[df]|fread|ferror|__errno_location"
+# iconv only turns a file that is not UTF-8 into Unicode, by tables that standards fix.
+READING = "strto[df]|fread|ferror|__errno_location|iconv(_open|_close)?"
 TOOLCHAIN = r"__(asan|ubsan|gcov|cxa|stack_chk|assert|gmon)_\w+|_ITM_\w+"
 ALLOWED = re.compile(f"(__)?({EXACT_MATH}|{MEMORY}|{TEXT}|{READING})(_chk)?|{TOOLCHAIN}")
 
