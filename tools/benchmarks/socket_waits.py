@@ -6,8 +6,10 @@ The client asks for one field of a session of its own, every millisecond.
 from __future__ import annotations
 
 import multiprocessing
+import os
 import resource
 import socket
+import struct
 import subprocess
 import time
 from collections.abc import Callable, Iterator
@@ -47,6 +49,10 @@ class Client:
 
     def race(self) -> int:
         return int(self.call("create", game="race", pilot=True, set={"laps": 10000})["session"])
+
+    def daemon_id(self) -> int:
+        credentials = self.socket.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 4)
+        return int(struct.unpack("i", credentials)[0])
 
     def drain(self) -> None:
         while self.socket.recv(1 << 20):
@@ -134,7 +140,14 @@ def apply_load(load: Callable[[Client], None], path: Path) -> None:
     time.sleep(2 * SECONDS)
 
 
-def worst_wait(bench: Bench, load: Callable[[Client], None]) -> float:
+def seconds_without_a_core(*processes: int) -> float:
+    """For which their main threads have been ready to run, but not running."""
+    texts = [Path(f"/proc/{process}/schedstat").read_text() for process in processes]
+    return sum(int(text.split()[1]) for text in texts) / 1e9
+
+
+def worst_waits(bench: Bench, load: Callable[[Client], None]) -> tuple[float, float]:
+    """By the clock, and less the time that the daemon and the client waited for a core."""
     (bench.folder / "linger").unlink(missing_ok=True)
     with daemon(bench, load) as path:
         client = Client(path)
@@ -143,17 +156,22 @@ def worst_wait(bench: Bench, load: Callable[[Client], None]) -> float:
         loader = multiprocessing.Process(target=apply_load, args=(load, path))
         loader.start()
 
-        worst, end = 0.0, time.perf_counter() + SECONDS
-        while (start := time.perf_counter()) < end:
+        both = os.getpid(), client.daemon_id()
+        waits = []
+        end = time.perf_counter() + SECONDS
+        while time.perf_counter() < end:
+            queued, start = seconds_without_a_core(*both), time.perf_counter()
             client.call("get", session=session, paths=["car[0].speed"])
-            worst = max(worst, time.perf_counter() - start)
+            wait = time.perf_counter() - start
+            waits.append((wait, wait - (seconds_without_a_core(*both) - queued)))
             time.sleep(0.001)
         loader.kill()
         loader.join()
-    return worst
+    return max(wait for wait, _ in waits), max(net for _, net in waits)
 
 
 def under_load(bench: Bench) -> Iterator[Figure]:
     for name, load in LOADS.items():
-        worst = max(worst_wait(bench, load) for _ in range(bench.repeats))
-        yield Figure(f"waits: worst in ms, {name}", worst * 1000, at_most=GOAL_MILLISECONDS)
+        rounds = [worst_waits(bench, load) for _ in range(bench.repeats)]
+        for kind, waits in zip(("worst wait", "less waits for a core"), zip(*rounds)):
+            yield Figure(f"{name}: {kind}, ms", max(waits) * 1000, at_most=GOAL_MILLISECONDS)
