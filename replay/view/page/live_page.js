@@ -8,6 +8,7 @@ import { makeNotice } from "./notice.js";
 import { Pad } from "./pad.js";
 import { chooseValue } from "./plots.js";
 import { Scene } from "./scene.js";
+import { whereabouts } from "./shapes.js";
 import { Timeline } from "./timeline.js";
 import { SPEEDS, playingControls } from "./transport.js";
 import { Values } from "./values.js";
@@ -30,6 +31,9 @@ export class LivePage {
   #closing = new AbortController();
   #resizing = new ResizeObserver(() => this.player.changed());
   #hasBegun = false;
+  /** The followed row, as long as it is the page's choice and not the reader's.
+   * @type {RowAddress | null} */
+  #subject = null;
   /** @type {number | undefined} */
   #firstFrame;
 
@@ -80,7 +84,7 @@ export class LivePage {
   #chooseOpening() {
     const { player } = this;
     const { frameData } = player;
-    player.followed = chooseSubject(player, null);
+    player.followed = this.#subject = chooseSubject(player, null);
     player.plotted = chooseValue(player);
     if (player.followed) player.chosenKeys.set(player.followed.channel, player.followed.key);
 
@@ -171,10 +175,21 @@ export class LivePage {
     }
   }
 
-  /** Before each picture. A game may have nothing to follow until it has begun. */
+  /**
+   * Before each picture. A game may have nothing to follow until it has begun, and its player may be
+   * another row in the next level.
+   */
   prepare() {
     const { player } = this;
-    if (this.scene && !this.scene.lastFollowed) player.followed = chooseSubject(player, null);
+    const { frameData, followed, moment } = player;
+    const isLost =
+      followed && followed === this.#subject && !whereabouts(frameData, followed, moment);
+    if (!this.scene || (this.scene.lastFollowed && !isLost)) return;
+
+    const subject = chooseSubject(player, null);
+    if (!subject || (isLost && subject.channel !== followed.channel)) return;
+    player.followed = this.#subject = subject;
+    player.chosenKeys.set(subject.channel, subject.key);
   }
 
   /** For each frame of the screen. */

@@ -225,8 +225,9 @@ export class Painter {
     }
 
     const hasNames = channel.keys.length > 0 || channel.data.max_rows === 1;
-    const quiet = mannerOf(channel) !== "body" || !hasNames || shapes.length > MOST_NAMED;
-    for (const shape of channel.data.forecasts ? [] : shapes) {
+    const inSight = channel.data.forecasts ? [] : shapes.filter((s) => brush.camera.sees(s.center));
+    const quiet = mannerOf(channel) !== "body" || !hasNames || inSight.length > MOST_NAMED;
+    for (const shape of inSight) {
       const pixel = brush.camera.project(shape.center);
       const address = { channel: channel.name, key: shape.key };
       if (pixel) this.spots.push({ address, shape, pixel, quiet });

@@ -240,6 +240,17 @@ class Card {
   }
 }
 
+/**
+ * By its name, since Chromium does not count SwiftShader as a "major performance caveat".
+ * @param {WebGL2RenderingContext} gl
+ */
+function isImitated(gl) {
+  const masked = gl.getParameter(gl.RENDERER) === "WebKit WebGL";
+  const unmasking = masked ? gl.getExtension("WEBGL_debug_renderer_info") : null;
+  const name = gl.getParameter(unmasking?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER);
+  return /swiftshader|llvmpipe|softpipe|basic render/i.test(name);
+}
+
 /** @type {Card | null | undefined} */
 let card;
 
@@ -251,13 +262,12 @@ export function graphicsCard() {
   if (card === undefined) {
     const wanted = new URLSearchParams(location.search).get("renderer");
     const canvas = document.createElement("canvas");
-    const options = {
-      failIfMajorPerformanceCaveat: wanted !== "webgl",
-      antialias: false,
-      depth: false,
-    };
-    const gl = wanted === "software" ? null : canvas.getContext("webgl2", options);
-    card = gl && new Card(canvas, /** @type {WebGL2RenderingContext} */ (gl));
+    const gl =
+      wanted === "software"
+        ? null
+        : canvas.getContext("webgl2", { antialias: false, depth: false });
+    const isOfUse = gl !== null && (wanted === "webgl" || !isImitated(gl));
+    card = isOfUse ? new Card(canvas, gl) : null;
   }
   return card?.works ? card : null;
 }
