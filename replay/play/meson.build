@@ -1,4 +1,4 @@
-libwebsockets = dependency('libwebsockets', required: get_option('play'))
+libwebsockets = dependency('libwebsockets', version: '>=4.1', required: get_option('play'))
 
 # What reads a page's messages, apart from the rest so that it can be fuzzed.
 play_controls = declare_dependency(

@@ -170,7 +170,7 @@ static void show(struct play *play)
     struct error error;
     if (!source_frame(source, &frame, &error)) {
         give_up(play, &error);
-        frame = session->frame; /* so that the screen has none that is gone */
+        frame = (struct frame){0};
     }
     screen_show(play->screen, frame, source_frame_is_complete(source), status);
 }

@@ -94,7 +94,7 @@ static void compose(void *context, size_t place, struct buffer *out)
 {
     struct screen *screen = context;
     struct tab *tab = &screen->tabs[place];
-    if (tab->picture == screen->picture || tab->undrawn >= MOST_UNDRAWN)
+    if (tab->picture == screen->picture || tab->undrawn >= MOST_UNDRAWN || !screen->frame.channels)
         return;
 
     bool introduces = tab->run != screen->run;

@@ -50,7 +50,7 @@ void screen_introduce(struct screen *screen, const char *game, const struct sche
                       const struct bindings *bindings);
 
 /* The frame's rows and the status must last until the next call; the status may change meanwhile.
- * Of a frame that is not complete, only the inputs are shown. */
+ * Of a frame that is not complete, only the inputs are shown; and a zeroed one is not sent. */
 void screen_show(struct screen *screen, struct frame frame, bool is_complete,
                  const struct status *status);
 

@@ -89,10 +89,11 @@ static void show(struct watch *watch)
         source_next(source, watch->error);
 
     struct frame frame;
-    if (source_frame(source, &frame, watch->error))
-        screen_show(watch->screen, frame, source_frame_is_complete(source), &watch->status);
-    else
+    if (!source_frame(source, &frame, watch->error)) {
         watch->is_over = watch->failed = true;
+        frame = (struct frame){0};
+    }
+    screen_show(watch->screen, frame, source_frame_is_complete(source), &watch->status);
 }
 
 static void go_to(struct watch *watch, uint64_t frame)

@@ -18,6 +18,10 @@ static void add(struct search *search, uint64_t frame)
 
 static void add_outcome(struct search *search, const struct outcome *outcome)
 {
+    for (size_t i = 0; i < outcome->violation_count; i++) {
+        if (outcome->violations[i].has_frame)
+            add(search, outcome->violations[i].frame);
+    }
     for (size_t i = 0; i < outcome->channel_count; i++) {
         const struct channel_outcome *channel = &outcome->channels[i];
         add(search, channel->first.frame);

@@ -29,6 +29,15 @@ static void write_run(struct json_writer *json, const struct run *run, const cha
     write_end(json);
 }
 
+/* NULL unless the outcome has one with a frame of the runs. */
+static const struct violation *first_violation(const struct outcome *outcome,
+                                               const struct runs *runs)
+{
+    const struct violation *first =
+        outcome && outcome->violation_count ? outcome->violations : NULL;
+    return first && first->has_frame && first->frame < runs_frame_count(runs) ? first : NULL;
+}
+
 /* The first difference, or else the last frame that the game completed before a fault. */
 static uint64_t choose_focus(const struct page_model *model, const struct runs *runs,
                              const struct timeline *timeline)
@@ -77,7 +86,7 @@ static bool write_frames(struct json_writer *json, struct runs *runs, struct exc
     bool packed = excerpt_pack(excerpt, &frame_data, wish);
     if (packed) {
         bool cut = wish.frames && excerpt->window.last < wish.frames->last;
-        write_natural(json, "focus", wish.focus);
+        write_natural(json, "opening", wish.focus);
         write_natural(json, "first_frame", excerpt->window.first);
         write_natural(json, "last_frame", excerpt->window.last);
         write_bool(json, "window_cut", cut);
@@ -117,7 +126,10 @@ static bool write_surveyed(struct buffer *out, const struct page_model *model, s
     size_t left = out->size + CLOSING_SIZE < limit ? limit - out->size - CLOSING_SIZE : 0;
     uint64_t focus = choose_focus(model, runs, timeline);
     struct notable notable = notable_find(focus, model->outcome, timeline, runs);
-    struct excerpt_wish wish = {focus, model->frames ? &frames : NULL, left, notable.frames,
+    const struct violation *violation = first_violation(model->outcome, runs);
+    write_natural(&json, "focus", focus);
+    struct excerpt_wish wish = {violation ? violation->frame : focus,
+                                model->frames ? &frames : NULL, left, notable.frames,
                                 notable.count};
     bool packed = write_frames(&json, runs, wish, excerpt);
     free(notable.frames);

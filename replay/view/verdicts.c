@@ -19,6 +19,22 @@ static void write_first(struct json_writer *json, const struct difference *first
     buffer_free(&text);
 }
 
+static void write_run_notes(struct json_writer *json, const struct results *results)
+{
+    struct buffer text = {0};
+    write_array(json, "notes");
+    write_text(json, NULL, results->message);
+    for (size_t i = 0; i < results->unmet.count; i++) {
+        text.size = 0;
+        report_unmet(&text, results->unmet.items[i]);
+        write_text(json, NULL, buffer_text(&text));
+    }
+    for (size_t i = 0; i < results->notes.count; i++)
+        write_text(json, NULL, results->notes.items[i]);
+    write_end(json);
+    buffer_free(&text);
+}
+
 static void write_judgment(struct json_writer *json, const struct outcome *outcome,
                            struct report_style style)
 {
@@ -29,6 +45,7 @@ static void write_judgment(struct json_writer *json, const struct outcome *outco
     free(group);
     if (outcome->first.found)
         write_first(json, &outcome->first, style_for(style, outcome));
+    write_violations(json, outcome);
 
     struct buffer text = {0};
     report_circumstances(&text, outcome);
@@ -98,7 +115,7 @@ void verdicts_write(struct buffer *out, const struct results *results, struct re
         {.out = out}, results, style, judged, out->size + room, allocate(results->count, 1),
     };
     write_object(&listing.json, NULL);
-    write_text(&listing.json, "message", results->message);
+    write_run_notes(&listing.json, results);
     write_counts(&listing.json, results);
 
     struct choice choice = verdicts_choose(results);
@@ -132,13 +149,18 @@ static bool is_clearer(const struct difference *a, const struct difference *b)
     return a->has_values != b->has_values ? a->has_values : a->frame < b->frame;
 }
 
+static bool went_wrong(const struct outcome *outcome)
+{
+    return outcome->first.found || outcome->violation_count > 0;
+}
+
 static struct choice choose_leaders(const struct results *results)
 {
     struct choice choice = {0};
     struct texts groups = {0};
     for (size_t i = 0; i < results->count; i++) {
         const struct outcome *outcome = &results->outcomes[i];
-        if (!outcome->first.found)
+        if (!went_wrong(outcome))
             continue;
 
         char *group = outcome_cause(outcome);
@@ -160,7 +182,7 @@ struct choice verdicts_choose(const struct results *results)
 {
     struct choice choice = choose_leaders(results);
     for (size_t i = 0; i < results->count && choice.count < MOST_REPLAYS; i++) {
-        bool deserves = results->outcomes[i].first.found || results->count == 1;
+        bool deserves = went_wrong(&results->outcomes[i]) || results->count == 1;
         if (deserves && !is_chosen(&choice, i))
             choice.places[choice.count++] = i;
     }

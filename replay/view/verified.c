@@ -26,7 +26,7 @@ static struct trace *run_again(struct showing *showing, const struct modules *mo
     bool differed = outcome->channel_count > 0;
     bool repeated = differed == (again.channel_count > 0) &&
                     (!differed || outcome->first.frame == again.first.frame);
-    if (!repeated && !outcome->against_baseline)
+    if (!repeated && outcome->compared.count > 0 && !outcome->against_baseline)
         texts_add(&showing->notes, "the game was run again for this page, and did something else "
                                    "than for the verdict; retick check finds the cause");
     outcome_free(&again);

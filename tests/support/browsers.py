@@ -211,4 +211,7 @@ class Firefox(Browser):
         lines = self.log.read_text(errors="replace").splitlines()
         new, self.read = lines[self.read :], len(lines)
         pages, self.opened = self.opened, set()
-        return [line for line in new if "JavaScript" in line and any(p in line for p in pages)]
+        ours = [line for line in new if "JavaScript" in line and any(p in line for p in pages)]
+        return [
+            line for line in ours if "Failed to create WebGL" not in line
+        ]  # a machine may have none

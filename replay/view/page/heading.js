@@ -46,12 +46,13 @@ export function traceBar(trace, inSuite, ...tools) {
 }
 
 /**
- * The first difference, which opens to the whole report.
+ * The broken rules or the first difference, which opens to the whole report.
  * @param {TraceData} trace
  */
-export function reportOf({ first, details }, open = false) {
+export function reportOf({ first, details, violations }, open = false) {
   if (!details) return null;
-  const summary = element("summary", {}, element("code", {}, first?.text ?? "Notes"));
+  const broken = violations?.map(({ rule }) => `never "${rule}"`).join(", ");
+  const summary = element("summary", {}, element("code", {}, broken || (first?.text ?? "Notes")));
   return element("details", { class: "report", open }, summary, element("pre", {}, details));
 }
 

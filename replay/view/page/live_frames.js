@@ -45,6 +45,7 @@ export class LiveFrames extends FrameData {
         },
       ],
       focus: 0,
+      opening: 0,
       first_frame: 0,
       last_frame: 0,
       window_cut: false,

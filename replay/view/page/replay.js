@@ -24,6 +24,7 @@ const LONG_STEP = 10;
 const VISIBLE_SHARE = 0.03; // of the scene
 const LINES_THAT_FIT = 24;
 const MOST_OPEN = 8;
+const MOST_VIOLATIONS = 3;
 
 const SHEET = [
   ["Space", "Play or pause"],
@@ -79,7 +80,7 @@ export class Replay {
         traceBar(trace, this.inSuite, ...sheet.parts),
         reportOf(trace),
         gapList(player),
-        ...notesOf([verdicts.message, ...frameData.data.notes]),
+        ...notesOf([...verdicts.notes, ...frameData.data.notes]),
       ),
       scene?.root,
       new Values(player).root,
@@ -103,8 +104,19 @@ export class Replay {
 
   #jumps() {
     const parting = this.#parting;
+    const { violations = [], first } = this.trace;
     return [
-      this.trace.first &&
+      ...violations
+        .slice(0, MOST_VIOLATIONS)
+        .map(({ rule, frame }) =>
+          typeof frame !== "number"
+            ? null
+            : button(`✕ ${rule} at ${frame}`, "Go to where this rule is broken", () =>
+                this.player.seek(frame),
+              ),
+        ),
+      first &&
+        (first.field || !violations.length) &&
         button("First difference", "Go to the first difference (1)", () =>
           this.#goToFirstDifference(),
         ),
@@ -134,9 +146,9 @@ export class Replay {
 
   #chooseOpening() {
     const { frameData, player, differing } = this;
-    const { focus, first_frame, last_frame } = frameData.data;
+    const { opening, first_frame, last_frame } = frameData.data;
     player.moment = frameData.momentAt(
-      focus >= first_frame && focus <= last_frame ? focus : first_frame,
+      opening >= first_frame && opening <= last_frame ? opening : first_frame,
     );
     player.followed = chooseSubject(player, differing);
 

@@ -11,9 +11,10 @@ import { counted } from "./numbers.js";
 function grouped(traces) {
   /** @type {Map<string, TraceData[]>} */
   const groups = new Map();
-  const onset = (/** @type {TraceData} */ trace) => trace.first?.frame ?? 0;
+  const onset = (/** @type {TraceData} */ trace) =>
+    trace.violations?.[0]?.frame ?? trace.first?.frame ?? 0;
   for (const trace of [...traces].sort((a, b) => onset(a) - onset(b) || a.place - b.place)) {
-    const name = `${trace.first?.field ? "." : ""}${trace.group}`; // a field may be called "match"
+    const name = `${trace.first?.field && !trace.violations?.length ? "." : ""}${trace.group}`; // a field may be called "match"
     if (!groups.has(name)) groups.set(name, []);
     groups.get(name)?.push(trace);
   }
@@ -48,11 +49,11 @@ function traceItem(trace, hasReplay) {
  * @param {boolean} isOnly
  */
 function groupSection(traces, hasReplay, isOnly) {
-  const [{ group, code, first }] = traces;
+  const [{ group, code, first, violations }] = traces;
   const summary = element(
     "summary",
     {},
-    first?.field && element("span", { class: "tag" }, "first differs in"),
+    first?.field && !violations?.length && element("span", { class: "tag" }, "first differs in"),
     element("h2", {}, group),
     element("span", { class: "count" }, counted(traces.length, "trace")),
   );
@@ -70,13 +71,14 @@ function groupSection(traces, hasReplay, isOnly) {
  * @param {(place: number) => boolean} hasReplay
  * @param {(place: number) => string | null} excuse why a trace that was to have one has none
  */
-export function suitePage({ message, counts, traces }, hasReplay, excuse) {
+export function suitePage({ notes: general, counts, traces }, hasReplay, excuse) {
   const total = counts.reduce((sum, { count }) => sum + count, 0);
   const unwatched = traces.filter(
-    (trace) => trace.first && !hasReplay(trace.place) && !excuse(trace.place),
+    (trace) =>
+      (trace.first || trace.violations?.length) && !hasReplay(trace.place) && !excuse(trace.place),
   ).length;
   const notes = [
-    message,
+    ...general,
     traces.length < total
       ? `The page has room to list ${traces.length} of the ${total} traces; those that match were left out first.`
       : null,

@@ -1,7 +1,7 @@
 // What verdicts.c and page_model.c write into the page, and the names that modules share.
 
 interface VerdictsData {
-  message: string | null;
+  notes: (string | null)[];
   counts: { verdict: string; code: number; count: number }[];
   traces: TraceData[];
 }
@@ -17,6 +17,7 @@ interface TraceData {
   group?: string;
   headline?: string;
   details?: string;
+  violations?: { rule: string; frame: number | null }[];
   first?: { frame: number; field: string | null; text: string };
 }
 
@@ -25,7 +26,9 @@ interface ReplayData {
   compared: boolean;
   notes: string[];
   runs: { label: string; lean: boolean; frame_count: number; channels: ChannelData[] }[];
+  /** The frame of the first difference; and the one to open at, which may be a violation's. */
   focus: number;
+  opening: number;
   first_frame: number;
   last_frame: number;
   window_cut: boolean;

@@ -290,7 +290,7 @@ def test_a_clip_is_saved_as_a_video(retick, toy, view, downloads):
     page = view(retick.record(toy(), "--frames", 900), fragment="#frame=120&timeline=100,160")
     page.find("#clip").click()
     video = downloads / "run-100-159.webm"
-    page.until(video.exists)
+    page.until(lambda: video.exists() and video.stat().st_size)  # Firefox first reserves the name
     assert video.read_bytes().startswith(b"\x1a\x45\xdf\xa3") and video.stat().st_size > 2000
     assert page.frame == 120
 
@@ -433,6 +433,29 @@ def test_a_suite_opens_on_its_verdicts_grouped_by_field(retick, toy, verified):
     assert page.frame == 27 and list(page.values("[data-differs]")) == ["ball[2].speed"]
     page.driver.back()
     page.until(lambda: page.texts("h1") == ["5 traces"])
+
+
+def test_a_broken_rule_gets_a_replay_that_opens_at_it_and_an_unmet_one_a_note(
+    retick, toy, verified
+):
+    (retick.folder / "suite").mkdir()
+    for name, frames in [("short", 20), ("long", 120)]:
+        retick.record(toy(), "--frames", frames, name=f"suite/{name}.rtk")
+    rules = {
+        "never": {"a bounce": "select frame from bounce"},
+        "sometimes": {"a ninth ball": "select frame from ball where id = 9"},
+    }
+    retick.write("suite/retick.json", json.dumps(rules))
+    page = verified("suite", "--game", toy())
+    assert page.texts("h2") == ['never "a bounce"', "match"]
+    assert '"a ninth ball" must hold sometimes' in page.texts(".note")[0]
+
+    page.find(".watch").click()
+    page.until(lambda: page.texts("h1") == ["suite/long.rtk"])
+    assert page.frame == 49
+    page.press(page.keys.END)
+    page.button("✕ a bounce at 49").click()
+    assert page.frame == 49
 
 
 def test_the_list_keeps_its_place_and_outlives_a_quick_back(retick, toy, verified):

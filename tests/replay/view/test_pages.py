@@ -247,6 +247,16 @@ def test_differences_follow_the_rules_of_the_report(retick, toy, write_page, rul
     assert page.replay["focus"] == ends[0]
 
 
+@pytest.mark.parametrize("judging", [[], ["--rules"]])
+def test_a_page_opens_at_a_violation(retick, toy, write_page, judging):
+    trace = retick.record(toy(), "--frames", 60)
+    rule = ("--never", "select frame from bounce")
+    page = write_page("verify", trace, "--game", nudged(toy, "frame > 9"), *rule, *judging, code=1)
+    assert [each["frame"] for each in page.verdicts["traces"][0]["violations"]] == [49]
+    assert (page.replay["opening"], page.replay["focus"]) == (49, 10)
+    assert page.replay["runs"][1]["frame_count"] == 61 and page.replay["notes"] == []
+
+
 def test_a_lean_trace_is_replayed_or_explained(retick, toy, write_page):
     trace = retick.record(toy(), "--frames", 60, "--lean")
     page = write_page("view", trace, "--game", toy())
