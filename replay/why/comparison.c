@@ -1,6 +1,7 @@
 /* Pairs the two builds' symbols, and tells which address of one run is which of the other. */
 #include "comparison.h"
 
+#include <assert.h>
 #include <limits.h>
 
 /* Objects overlap where a struct was first met as its own first member. */
@@ -92,6 +93,7 @@ bool comparison_run(struct comparison *comparison, const struct run runs[SIDES],
             qsort(comparison->symbol_pairs, comparison->symbol_pair_count,
                   sizeof *comparison->symbol_pairs, compare_pairs);
     }
+    assert(memories[BEFORE].areas && memories[AFTER].areas);
     for (size_t i = 0; i < comparison->symbol_pair_count; i++) {
         struct area *before = &memories[BEFORE].areas[comparison->symbol_pairs[i].areas[BEFORE]];
         struct area *after = &memories[AFTER].areas[comparison->symbol_pairs[i].areas[AFTER]];

@@ -34,7 +34,7 @@ static uint64_t convert_number(const struct change *change, uint64_t word)
     else
         word = value.natural;
 
-    for (size_t i = 0; value.label && i < to->type->label_count; i++) {
+    for (size_t i = 0; value.label && to->type && i < to->type->label_count; i++) {
         if (strcmp(to->type->labels[i].name, value.label) == 0)
             word = (uint64_t)to->type->labels[i].value;
     }

@@ -3,6 +3,9 @@
 
 #include "walk.h"
 
+/* Programs, libraries and stacks lie above this, as does the probe's own heap. */
+#define LOWEST_LIBRARY (UINT64_C(1) << 45)
+
 enum {
     WORD = sizeof(uint64_t),
     SMALLEST_POOL = 256, /* an array of so many bytes may hold objects of the game's allocator */
@@ -68,6 +71,14 @@ static struct change change_at(enum change_kind kind, const struct value_pair *p
     return change;
 }
 
+/* Two small numbers side by side may well lie within a large mapping, such as a sanitizer's. */
+static bool looks_like_address(const struct memory *memory, uint64_t word)
+{
+    return word > UINT32_MAX &&
+           (memory_area_at(memory, word) || placement_find(&memory->placement, word) >= 0 ||
+            (word >= LOWEST_LIBRARY && memory_mapping_at(memory, word)));
+}
+
 /* True if the word that a pair lies in is an address in both runs, and is now taken for that. */
 static bool meet_as_pointer(struct walk *walk, const struct value_pair *pair)
 {
@@ -76,7 +87,7 @@ static bool meet_as_pointer(struct walk *walk, const struct value_pair *pair)
     for (int side = 0; side < SIDES; side++) {
         uint64_t address = pair->addresses[side] - within;
         uint64_t word = memory_word(memory_of(walk, side), address);
-        if (word <= UINT32_MAX || !memory_mapping_at(memory_of(walk, side), word))
+        if (!looks_like_address(memory_of(walk, side), word))
             return false;
         change.sides[side] = (struct change_side){.address = address, .size = WORD, .word = word};
     }

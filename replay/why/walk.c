@@ -1,6 +1,8 @@
 /* Finds the objects that two runs have, from their globals outward, and which is which. */
 #include "walk.h"
 
+#include <assert.h>
+
 enum {
     WORD = sizeof(uint64_t),
     LIKENESS_BYTES = 256,
@@ -98,6 +100,7 @@ static void give_type(struct walk *walk, struct object *object, const struct sha
         return;
 
     object->shape = shape_of(&walk->comparison->shapes, types[BEFORE], types[AFTER]);
+    assert(object->shape);
     object->is_guessed = object->shape != declared;
     if (types[BEFORE]->kind == DATA_STRUCT && object->shape->has_pointers)
         object->group = object->shape->name_hash; /* or each node of a list would have its own */

@@ -179,7 +179,8 @@ def limit_time() -> None:
 def catching_trace(build: Path, game: Game, chance: random.Random) -> Path | None:
     """A mutant that hangs is passed over, as each would take minutes."""
     for trace in chance.sample(game.traces, min(3, len(game.traces))):
-        result, _ = ask(build, "verify", trace, "--first", "--game", game.module, before=limit_time)
+        builds = ["--baseline", game.folder / "baseline.so", "--game", game.module]
+        result, _ = ask(build, "verify", trace, "--first", *builds, before=limit_time)
         if result["verdict"] != "match":
             is_caught = result["verdict"] in ("diverged", "failed", "crashed")
             return trace if is_caught and "SIGXCPU" not in json.dumps(result) else None
