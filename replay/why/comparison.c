@@ -93,7 +93,7 @@ bool comparison_run(struct comparison *comparison, const struct run runs[SIDES],
             qsort(comparison->symbol_pairs, comparison->symbol_pair_count,
                   sizeof *comparison->symbol_pairs, compare_pairs);
     }
-    assert(memories[BEFORE].areas && memories[AFTER].areas);
+    assert(comparison->symbol_pairs || comparison->symbol_pair_count == 0);
     for (size_t i = 0; i < comparison->symbol_pair_count; i++) {
         struct area *before = &memories[BEFORE].areas[comparison->symbol_pairs[i].areas[BEFORE]];
         struct area *after = &memories[AFTER].areas[comparison->symbol_pairs[i].areas[AFTER]];
