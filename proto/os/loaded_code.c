@@ -1,5 +1,6 @@
 #include "loaded_code.h"
 
+#include <assert.h>
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <link.h>
@@ -161,7 +162,7 @@ static void queue_needs(struct loaded_code *code, const struct objects *objects,
 {
     const ElfW(Dyn) *entries = (const ElfW(Dyn) *)segment_address(&object, PT_DYNAMIC);
     uintptr_t names = 0;
-    for (const ElfW(Dyn) *entry = entries; entry->d_tag != DT_NULL; entry++) {
+    for (const ElfW(Dyn) *entry = entries; entry && entry->d_tag != DT_NULL; entry++) {
         if (entry->d_tag == DT_STRTAB)
             names = entry->d_un.d_ptr + (entry->d_un.d_ptr < object.base ? object.base : 0);
     }
@@ -181,12 +182,13 @@ bool loaded_code_read_around(struct loaded_code *code, const void *function)
     struct objects objects = {0}, queue = {0};
     struct link_map *link = NULL;
     dl_iterate_phdr(add_object, &objects);
+    assert(objects.items && objects.count > 0); /* the program is always the first */
     dladdr1(function, &(Dl_info){0}, (void **)&link, RTLD_DL_LINKMAP);
 
     const struct object *first = object_of(&objects, link);
     if (!first)
         first = objects.items; /* code made at run time is the program's */
-    if (first && see(code, first))
+    if (see(code, first))
         *APPEND(queue.items, queue.count) = *first;
     for (size_t i = 0; i < queue.count; i++) {
         read_object(code, &queue.items[i], -1);

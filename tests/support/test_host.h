@@ -23,14 +23,14 @@ void test_host_close(test_host *host);
 
 /* Sets the rows of an input channel for the next frame. A pilot replaces them when it changes its
  * mind. */
-void test_host_input(test_host *host, const char *channel, const void *rows, uint32_t count);
+void test_host_input(test_host *host, const char *name, const void *rows, uint32_t count);
 
 /* Runs one frame. False if the game had already finished or failed. */
 bool test_host_step(test_host *host);
 
 /* The rows of the last frame, in key order where they have a key. Only declared fields are set.
  * They stay at that address, and follow the game. count may be NULL. */
-const void *test_host_rows(const test_host *host, const char *channel, uint32_t *count);
+const void *test_host_rows(const test_host *host, const char *name, uint32_t *count);
 
 void *test_host_game(const test_host *host);
 uint64_t test_host_frame(const test_host *host);
