@@ -192,7 +192,8 @@ bool value_put(struct table *table, uint8_t *row, const struct field *field, uin
             memcpy(at, value.data, value.size);
         return fits;
     }
-    value = value_as_stored_in(field, value);
+    if (field->scale != 0 || value.fixed.scale != 0)
+        value = value_as_stored_in(field, value);
     if (field->scale != 0)
         return put_fixed(at, field, &value);
     if (value.label && field->labels.count > 0) {

@@ -63,7 +63,7 @@ static struct value random_integer(rtk_random *random, const struct field *field
     } else {
         value.natural = load_integer(field->type, (const uint8_t *)&bits);
     }
-    return value_as_stored_in(field, value);
+    return field->scale != 0 ? value_as_stored_in(field, value) : value;
 }
 
 static struct value random_span(rtk_random *random, const struct field *field, char *room)
