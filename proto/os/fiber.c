@@ -77,6 +77,10 @@ static void end_current(void)
 static void enter(void)
 {
     arrive(&current->inside, &current->outside);
+
+    /* A check for leaks at exit() looks only at the stack that it is called on. */
+    if (__lsan_register_root_region)
+        __lsan_register_root_region(current->outside.stack, current->outside.stack_size);
     current->body(current->context);
     if (!current)
         exit(EXIT_SUCCESS); /* a child that the body forked has returned */
