@@ -72,7 +72,7 @@ class Function:
 
 def functions_of(file: Path) -> Iterator[Function]:
     """A body begins and ends with a brace at the start of a line."""
-    text = file.read_text()
+    text = re.sub(r"//.*", "", file.read_text())
     for found in re.finditer(r"(\w+)\s*\([^{};]*\)\s*\n\{(.*?)\n\}", text, re.DOTALL):
         head = re.split(r"\n\n|[;}]", text[: found.start()])[-1]
         first = text.count("\n", 0, found.start(2)) + 1
