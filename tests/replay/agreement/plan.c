@@ -122,6 +122,27 @@ static struct planned_rule plan_rule(const struct plan *plan, rtk_random *random
     return rule;
 }
 
+/* Some differences are of interest only beside a certain field and rule, which chance seldom gives.
+ */
+static void set_the_scene(struct plan *plan)
+{
+    int channel = plan->bug.channel;
+    struct planned_field *old = plan->builds[OLD].channels[channel].fields;
+    struct planned_field *new = plan->builds[NEW].channels[channel].fields;
+    enum meaning meaning = plan->bug.kind == BUG_NUDGE ? PLACE : TURN;
+    struct planned_rule rule = {TOLERATE, channel, ANY, (int)meaning, ANY};
+
+    if (plan->bug.kind == BUG_KEY_WRAPS && old[ID].name && new[ID].name) {
+        new[ID].type = RTK_I32;
+        rule = (struct planned_rule){ONLY, channel, ANY, COUNTER, ANY};
+    } else if (plan->bug.kind == BUG_NUDGE || plan->bug.kind >= BUG_TURN_SCALED) {
+        old[meaning] = new[meaning] = usual_fields[meaning];
+    } else {
+        return;
+    }
+    plan->rules[plan->rule_count++] = rule;
+}
+
 struct plan plan_make(uint64_t seed)
 {
     rtk_random random = rtk_random_seed(seed, 0);
@@ -144,8 +165,9 @@ struct plan plan_make(uint64_t seed)
     plan.bug.entity = (int)rtk_random_below(&random, ENTITIES);
     plan.bug.meaning = COUNTER + (int)rtk_random_below(&random, MEANINGS - COUNTER);
 
-    plan.rule_count = (int)rtk_random_below(&random, MOST_RULES + 1);
-    for (int i = 0; i < plan.rule_count; i++)
-        plan.rules[i] = plan_rule(&plan, &random);
+    if (!one_in(&random, 3))
+        set_the_scene(&plan);
+    for (uint32_t left = rtk_random_below(&random, MOST_RULES); left > 0; left--)
+        plan.rules[plan.rule_count++] = plan_rule(&plan, &random);
     return plan;
 }
