@@ -6,6 +6,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <sys/file.h>
+#include <sys/time.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -278,8 +279,10 @@ void builder_restore_source(const struct builder *builder, const char *commit, c
         char *object = format_text("%s:%s", commit, name);
         char *content =
             GIT_WITH((struct git_call){.size = &size}, &ignored, "cat-file", "blob", object);
-        if (content)
-            replace_file(target, content, size, &ignored);
+
+        /* A source that is newer than its module is taken for an edited one, and is not quoted. */
+        if (content && replace_file(target, content, size, &ignored))
+            utimes(target, (struct timeval[2]){{0}});
         free(content);
         free(object);
     }
