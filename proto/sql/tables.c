@@ -275,7 +275,8 @@ static int give_row_id(sqlite3_vtab_cursor *base, sqlite3_int64 *id)
 {
     const struct scan *scan = (struct scan *)base;
     uint64_t place = (uint64_t)scan->frame * scan->reading.channel->max_rows + scan->row;
-    *id = (sqlite3_int64)(place * scan->table->source->corpus.count + scan->member);
+    uint64_t place_in_corpus = place * scan->table->source->corpus.count + scan->member;
+    *id = (sqlite3_int64)place_in_corpus;
     return SQLITE_OK;
 }
 

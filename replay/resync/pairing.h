@@ -20,7 +20,7 @@ struct pairing {
     struct state_gauge *states; /* to be shown both snapshots of each frame, as that lesson */
     enum state_lesson lesson;
     const struct yardstick *yardstick; /* but not those of a frame in which this saw a flip */
-    struct trace **capture; /* to get the follower's frames */
+    struct trace **capture;            /* to get the follower's frames */
 };
 
 /* Zeroed is empty. */

@@ -137,7 +137,7 @@ static bool examine(void *context, const struct discrepancy *found)
 static bool has_changed(const struct field_gauge *gauge)
 {
     return gauge->flips.count > YARDSTICK_MARGIN * gauge->most_flips ||
- gauge->flips_elsewhere.count > gauge->most_flips;
+           gauge->flips_elsewhere.count > gauge->most_flips;
 }
 
 bool yardstick_finds_change(const struct yardstick *yardstick)

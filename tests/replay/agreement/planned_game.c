@@ -113,8 +113,9 @@ static void publish_channel(const struct plan *plan, int channel, rtk_host *host
     rtk_random random = rtk_random_seed(plan->seed, moment * 64);
     uint32_t present = rtk_random_below(&random, 1 << ENTITIES);
     uint32_t start = rtk_random_below(&random, ENTITIES + 1);
-    bool reversed = plan->builds[BUILD].channels[channel].rows_reversed;
-    bool has_bug = BUILD == NEW && channel == plan->bug.channel && host->frame >= plan->bug.first &&
+    int build = BUILD;
+    bool reversed = plan->builds[build].channels[channel].rows_reversed;
+    bool has_bug = build == NEW && channel == plan->bug.channel && host->frame >= plan->bug.first &&
                    host->frame <= plan->bug.last;
 
     row rows[ENTITIES + 1];
