@@ -50,8 +50,12 @@ void help_for_program(struct buffer *out, const struct program *program)
     buffer_print(out, "Usage: %s COMMAND [OPTION]...\n\n", program->name);
     wrap(out, program->summary, 0, 0);
 
-    buffer_add_text(out, "\nCommands:\n");
+    const struct heading only_heading[] = {{"Commands", program->commands[0]}, {0}};
+    const struct heading *heading = program->headings ? program->headings : only_heading;
     for (const struct command *const *command = program->commands; *command; command++) {
+        if (*command == heading->first)
+            buffer_print(out, "\n%s:\n", heading++->text);
+
         size_t start = out->size;
         buffer_print(out, "  %s", (*command)->name);
         define(out, start, (*command)->summary, COMMAND_COLUMN);

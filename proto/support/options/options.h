@@ -41,10 +41,17 @@ struct command {
 #define COMMAND_FAILED (-1)
 #define ANY_NUMBER SIZE_MAX
 
+/* In the program's help, it stands above that command and those that follow. */
+struct heading {
+    const char *text;
+    const struct command *first;
+};
+
 struct program {
     const char *name;
     const char *summary;
     const struct command *const *commands; /* ends with NULL */
+    const struct heading *headings; /* in the same order, ending with a zeroed one; or NULL */
 
     /* The exit code for an error that is reported, or NULL to go by its verdict. */
     int (*failure_code)(char **words, const struct error *error);
