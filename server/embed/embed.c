@@ -89,6 +89,8 @@ static bool claim_only_session(const rtk_game *game)
 static bool honor_flags(const rtk_session *session, const rtk_game *exported, struct error *error)
 {
     const struct description *description = &session->description;
+    if (description->flags & RTK_EMBEDS_ANYWAY)
+        return true;
     if (description->flags & RTK_VIRTUAL_CLOCK)
         return fail(error,
                     "%s has RTK_VIRTUAL_CLOCK, which an embedded session cannot give: its trace "
@@ -124,6 +126,9 @@ static bool start(rtk_session *session, const rtk_game *game, const rtk_session_
         !read_settings(session, options.settings, error) || !honor_flags(session, game, error))
         return false;
 
+    /* A worker expects the state of its virtual clock at the end of such a game's snapshots. */
+    if (session->description.flags & RTK_VIRTUAL_CLOCK)
+        options.keyframes = 0;
     if (options.trace)
         sender_read_code(&session->sender, &session->game);
     return create(session, options.seed, error) &&

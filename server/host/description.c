@@ -33,6 +33,10 @@ static void keep_texts(struct description *description)
     }
 }
 
+enum {
+    KNOWN_FLAGS = RTK_ONE_SESSION | RTK_VIRTUAL_CLOCK | RTK_REWINDS | RTK_EMBEDS_ANYWAY,
+};
+
 static void leave_as_it_is(void *game)
 {
     (void)game;
@@ -44,7 +48,9 @@ static bool check_game(const rtk_game *game, struct error *error)
         return fail(error, "the game has run(), so it cannot have create(), step() or destroy()");
     if (!game->run && (!game->create || !game->step))
         return fail(error, "the game must have create() and step(), or else run()");
-    if (game->flags & ~(uint32_t)(RTK_ONE_SESSION | RTK_VIRTUAL_CLOCK | RTK_REWINDS))
+    if ((game->flags & RTK_EMBEDS_ANYWAY) && game->run)
+        return fail(error, "the game has run(), so it cannot have RTK_EMBEDS_ANYWAY");
+    if (game->flags & ~(uint32_t)KNOWN_FLAGS)
         return fail(error, "the game has flags that this retick does not know; upgrade it");
     if ((game->flags & RTK_REWINDS) && !game->load)
         return fail(error, "the game has RTK_REWINDS, so it must have save() and load()");

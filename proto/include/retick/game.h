@@ -192,6 +192,10 @@ enum rtk_game_flags {
 
     /* load() also works on a game that has run on. */
     RTK_REWINDS = 1 << 2,
+
+    /* It would rather be embedded without the first two than be refused: it then
+     * reads the machine's clock, and may be created again in the same process. */
+    RTK_EMBEDS_ANYWAY = 1 << 3,
 };
 
 typedef struct rtk_game {

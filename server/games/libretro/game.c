@@ -256,7 +256,7 @@ const rtk_game *retick_game(void)
         .destroy = destroy,
         .save = save,
         .load = load,
-        .flags = RTK_ONE_SESSION | RTK_VIRTUAL_CLOCK,
+        .flags = RTK_ONE_SESSION | RTK_VIRTUAL_CLOCK | RTK_EMBEDS_ANYWAY,
     };
     return &game;
 }

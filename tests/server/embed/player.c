@@ -124,6 +124,10 @@ int main(int argc, char **argv)
 
     rtk_error error;
     rtk_session *session = rtk_session_open(entry(), &options, &error);
+    if (session && is(mischief, "open-after-closing")) {
+        rtk_session_close(session, NULL);
+        session = rtk_session_open(entry(), &options, &error);
+    }
     if (!session) {
         printf("open: %s\n", error.message);
         return EXIT_FAILURE;
@@ -139,7 +143,10 @@ int main(int argc, char **argv)
     for (long turn = 0; turn < strtol(argv[3], NULL, 10) && rtk_session_running(session); turn++) {
         if (turn == MISCHIEF_FRAME)
             make_mischief(session, mischief);
-        play_frame(session);
+        if (is(mischief, "hands-off"))
+            rtk_session_step(session, NULL);
+        else
+            play_frame(session);
         if (is(mischief, "digests"))
             printf("digests %llu %llu %llu\n", (unsigned long long)rtk_session_digest(session),
                    (unsigned long long)rtk_session_channel_digest(session, COMMAND),

@@ -182,6 +182,21 @@ def test_a_game_that_needs_the_virtual_clock_is_refused(looping, play):
     assert "RTK_VIRTUAL_CLOCK" in output
 
 
+def test_libretro_is_embedded_with_the_machines_clock(retick, build, play, monkeypatch):
+    module = build / "games/libretro.so"
+    if not module.exists():
+        pytest.skip("the libretro game is not built")
+    monkeypatch.setenv("LIBRETRO_DIRECTORY", str(build / "tests/server/games/libretro"))
+    retick.write("game.bin", "R")
+    settings = ("core=tiny", "rom=game.bin", "snapshots=on", "watch=frames=0:u16")
+
+    assert play(module, "hands-off", *settings) == (0, "played 600 frames\n")
+    assert retick.rows("run.rtk", "watch", frames="600")[0]["frames"] == 600
+    assert retick.json("info", "run.rtk")["keyframes"] == 0
+    assert retick.verify("run.rtk", "--ignore", "ram")["verdict"] == "match"  # it has the time
+    assert play(module, "open-after-closing", *settings, frames=0, trace="")[0] == 0
+
+
 def test_a_crash_in_save_is_said_to_be_there(retick, toy, play):
     play(toy(("if (capacity >= sizeof(toy))", "abort(); if (0)")))
     assert summary(retick) == (64, "crashed")

@@ -72,6 +72,7 @@ def test_it_can_have_a_pilot(retick, looping):
     ("members", "words"),
     [
         (".destroy = free", "has run(), so it cannot have"),
+        (".flags = RTK_EMBEDS_ANYWAY", "cannot have RTK_EMBEDS_ANYWAY"),
         (".flags = RTK_REWINDS", "must have save() and load()"),
         (".flags = 1 << 30", "flags that this retick does not know"),
     ],
