@@ -109,6 +109,11 @@ def is_sanitized():
     return b"__asan_init" in (BUILD / "retick").read_bytes()
 
 
+@pytest.fixture(scope="session")
+def can_serve():
+    return b"built without its web server" not in (BUILD / "retick").read_bytes()
+
+
 @pytest.fixture
 def plain_build(is_sanitized):
     """For a test of memory use, which a sanitizer spoils; or of sheer size, which it makes slow."""

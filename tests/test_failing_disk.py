@@ -8,14 +8,18 @@ import shlex
 import shutil
 import signal
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
+from functools import partial
+from subprocess import CompletedProcess
 
 import pytest
+from live_pages import PATIENCE, Closed, Served
 
 # A command, and the file that it replaces. They run in a copy of the folder that `inputs` makes.
 COMMANDS = [
     ("retick record ./toy.so --frames 300 --seed 2 -o run.rtk --force", "run.rtk"),
     ("retick record ./toy.so --from run.rtk --frames 600 -o run.rtk --force", "run.rtk"),
+    ("retick play ./toy.so --from run.rtk -o run.rtk --force", "run.rtk"),
     ("retick bless run.rtk --game changed.so", "run.rtk"),
     ("retick shrink crash.rtk --game crashing.so -o run.rtk --force", "run.rtk"),
     ("retick explore ./crashing.so --seeds 1..1 --frames 20 -o found --force", "found/toy-1.rtk"),
@@ -77,19 +81,37 @@ def summary(retick, path):
     return content[:10], content[-10:]
 
 
+def play_a_frame(retick, *arguments, env, **_):
+    """Like a call of retick, for a command that waits for its page."""
+    served = Served(retick, *arguments, env=env, may_fail=True)
+    if served.address:
+        with suppress(Closed, ConnectionError):
+            tab = served.tab()
+            tab.step()
+            tab.ask("finish")
+    output, errors = (text.decode() for text in served.process.communicate(timeout=PATIENCE))
+    served.close()
+    return CompletedProcess(arguments, served.process.returncode, served.line + output, errors)
+
+
 @pytest.mark.parametrize("command, output", COMMANDS)
 def test_the_old_file_is_whole_or_the_new_one_is(
-    inputs, retick, program_in, build, tmp_path, is_sanitized, command, output
+    inputs, retick, program_in, build, tmp_path, is_sanitized, can_serve, command, output
 ):
     program, *arguments = shlex.split(command)
     if program_in(tmp_path, program)(arguments[0], "--help", code=None).returncode != 0:
         pytest.skip(f"{program} was built without {arguments[0]}")
+    if arguments[0] == "play" and not can_serve:
+        pytest.skip("retick was built without libwebsockets")
 
     def attempt(fault):
         folder = shutil.copytree(inputs, tmp_path / fault)
         log = folder / "fault.log"
         environment = with_fault(build, fault, log)
-        result = program_in(folder, program)(*arguments, env=environment, code=None)
+        call = program_in(folder, program)
+        if arguments[0] == "play":
+            call = partial(play_a_frame, call)
+        result = call(*arguments, env=environment, code=None)
         return result, log.read_text() if log.exists() else None, folder / output
 
     usual, _, written = attempt("fail 0")

@@ -5,9 +5,9 @@ from live_pages import Served
 
 
 @pytest.fixture
-def serve(retick, build):
+def serve(retick, can_serve):
     """serve("play", "race", "-o", "run.rtk"). Unless the test has ended it, it must end well."""
-    if b"built without its web server" in (build / "retick").read_bytes():
+    if not can_serve:
         pytest.skip("retick was built without libwebsockets")
     started = []
 

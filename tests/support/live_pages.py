@@ -84,16 +84,17 @@ class Tab:
 
 
 class Served:
-    """Runs retick with these arguments, up to the line with its address."""
+    """Runs retick with these arguments, up to the line with its address. If it may fail before
+    that, the address may be None."""
 
-    def __init__(self, retick, *arguments, **options):
+    def __init__(self, retick, *arguments, may_fail=False, **options):
         self.process = retick.start(
             *arguments, "--json", stdout=subprocess.PIPE, stderr=subprocess.PIPE, **options
         )
-        line = json.loads(self.process.stdout.readline())
-        assert "address" in line, line
-        self.address = line["address"]
-        parts = urlsplit(self.address)
+        self.line = self.process.stdout.readline().decode()
+        self.address = json.loads(self.line or "{}").get("address")
+        assert self.address or may_fail, self.line
+        parts = urlsplit(self.address or "")
         self.host, self.port, self.path = parts.netloc, parts.port, parts.path
         self.tabs = []
 
