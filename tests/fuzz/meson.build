@@ -17,6 +17,7 @@ fuzz_targets = {
     'map': skate,
     'path': inputs,
     'rpc': rpc,
+    'rules': replay,
     'script': inputs,
     'trace_file': trace,
     'trace_records': trace,
