@@ -167,7 +167,7 @@ static size_t component_size(size_t type)
 static float read_component(const uint8_t *bytes, size_t type, bool normalized)
 {
     float real;
-    int16_t integer = (int8_t)bytes[0];
+    int16_t integer = bytes[0] > INT8_MAX ? bytes[0] - (UINT8_MAX + 1) : bytes[0];
     if (type == GLTF_FLOAT) {
         memcpy(&real, bytes, sizeof real);
         return real;
