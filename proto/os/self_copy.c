@@ -151,12 +151,15 @@ static bool reopen(struct open_file *file, struct error *error)
         lseek(file->substitute, lseek(file->number, 0, SEEK_CUR), SEEK_SET) >= 0)
         return true;
 
-    const char *cause = strerror(errno);
+    int cause = errno;
     char path[256] = "a file";
     ssize_t length = readlink(link, path, sizeof path - 1);
     if (length > 0)
         path[length] = '\0';
-    return fail(error, "it has %s open, which a copy cannot have: %s", path, cause);
+    if (cause == EFBIG)
+        return fail(error, "it has %s open for reading and writing, and at most %d MiB are copied",
+                    path, MOST_COPIED_FILE_BYTES >> 20);
+    return fail(error, "it has %s open, which a copy cannot have: %s", path, strerror(cause));
 }
 
 static bool is_endowed(const struct endowment *endowment, const struct open_file *file)

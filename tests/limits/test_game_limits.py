@@ -79,3 +79,65 @@ def test_bytes_count_towards_the_frame_in_whichever_channels_they_are(retick, to
     words = refusal("record", game, "--pilot", "-o", "run.rtk", code=1, large=True)
     assert "echo takes the frame past its limit of 64 MiB" in words
     assert retick.verify("run.rtk", "--game", game, code=1)["verdict"] == "failed"
+
+
+@pytest.mark.parametrize(("most", "past"), [("1e100", "1.1e100"), ("1e-100", "0.9e-100")])
+def test_a_scale(toy, refusal, most, past):
+    def record(scale, code):
+        game = toy(("score, RTK_I64)", f"score, RTK_I64), .scale = {scale}"))
+        return refusal("record", game, "--frames", 1, "-o", f"{scale}.rtk", code=code)
+
+    record(most, code=0)
+    assert "1e-100" in record(past, code=2)
+
+
+def test_the_stack_of_run(looping, refusal, plain_build):
+    def record(size, code):
+        touch = (
+            f"volatile char *s = alloca({size}); for (int i = {size}; i; i -= 1024) s[i - 1] = 1;"
+        )
+        game = looping(on_start=touch)
+        return refusal("record", game, "--frames", 1, "-o", f"{size}.rtk", code=code)
+
+    record(63 * MIB, code=0)
+    assert "crashed in run()" in record(65 * MIB, code=1)
+
+
+@pytest.mark.parametrize(("size", "is_cloned"), [(64 * MIB, True), (64 * MIB + 1, False)])
+def test_a_file_that_a_clone_copies(start_daemon, looping, cap, size, is_cloned):
+    game = looping(on_start=f"ftruncate(fileno(tmpfile()), {size});")
+    peer = start_daemon("--game", game, **cap(large=True)).connect()
+    session = peer.create("looping")
+    peer("step", session=session)
+    note = peer("rollout", session=session, inputs=[None]).get("note")
+    assert (note is None) if is_cloned else ("64 MiB" in note)
+
+
+def test_the_watches_and_the_rom_of_a_core(retick, build, refusal, monkeypatch):
+    if not (build / "games/libretro.so").exists():
+        pytest.skip("the libretro game is not built")
+    monkeypatch.setenv("LIBRETRO_DIRECTORY", str(build / "tests/server/games/libretro"))
+    retick.write("game.bin", b"R".ljust(16 * MIB))
+
+    def record(count, code):
+        watch = ",".join(f"w{number}=0" for number in range(count))
+        settings = ("--set", "core=tiny", "--set", "rom=game.bin", "--set", f"watch={watch}")
+        return refusal(
+            "record", "libretro", *settings, "--frames", 1, "-o", f"{count}.rtk", code=code
+        )
+
+    record(256, code=0)
+    assert "256" in record(257, code=1)
+    (retick.folder / "game.bin").unlink()
+    refusal("verify", "256.rtk", code=0)
+
+
+@pytest.mark.parametrize(
+    ("size", "start", "words"),
+    [(129 * MIB + 1, b"", "129 MiB"), (8 * MIB + 6, b"\xdd\0\x80\0\1", "8388608 values")],
+    ids=["bytes", "values"],
+)
+def test_a_message_of_a_program(retick, refusal, size, start, words):
+    retick.write("start", size.to_bytes(4, "little") + start)
+    program = f"(cat start; head -c {size - len(start)} /dev/zero) >&3"
+    assert words in refusal("record", "--game-command", program, "-o", "run.rtk")

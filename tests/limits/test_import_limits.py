@@ -105,3 +105,32 @@ def test_the_triangles_of_a_map(retick, retick_import, refusal):
     copies = [{"mesh": 0, "translation": [0, 0, z + 1]} for z in range(5000)]
     level = retick.write("level.glb", levels.glb({"faces": tiles}, *copies))
     assert "50000000" in refusal("map", level, "-o", "level.rtmap", tool=retick_import)
+
+
+def test_the_width_of_a_map(retick, retick_import, refusal):
+    level = retick.write("level.obj", levels.obj(ground=levels.floor(0, 0, 32_761, 9)))
+    assert "32760" in refusal("map", level, "-o", "level.rtmap", tool=retick_import)
+
+
+def test_the_gaps_of_a_log(retick, retick_import, refusal, plain_build):
+    def attempt(gap, code):
+        log = retick.write("log.csv", f"frame,score\n0,1\n{gap + 1},2\n")
+        return refusal("log", log, "-o", f"{gap}.rtk", tool=retick_import, code=code)
+
+    attempt(10_000_000, code=0)
+    assert "10000000" in attempt(10_000_001, code=2)
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        (lambda: named(257, {"a": 1}), "256"),
+        (lambda: named(1025, 1), "1024"),
+        (lambda: {"a": "x" * 32 * MIB}, "32 MiB"),
+        (lambda: {"a": "x" * 17 * MIB}, "16 MiB"),
+    ],
+    ids=["channels", "fields", "line", "row"],
+)
+def test_a_line_of_a_log(retick, retick_import, refusal, line, words):
+    log = retick.write("log.jsonl", json.dumps({"frame": 0, **line()}))
+    assert words in refusal("log", log, "-o", "log.rtk", tool=retick_import, large=True)

@@ -1,10 +1,13 @@
 """What a user gives: settings, options, scripts, queries and traces."""
 
 import json
+import subprocess
+from contextlib import closing
 
 import msgpack
 import pytest
 import trace_reader
+from live_pages import Served
 
 MIB = 1 << 20
 
@@ -117,3 +120,52 @@ def test_a_circuit(retick, refusal):
     header = "# x_m,y_m,w_tr_right_m,w_tr_left_m\n"
     far = retick.write("far.csv", header + "0,0,5,5\n20000,0,5,5\n10000,20000,5,5\n0,0,5,5\n")
     assert "50000 m" in refusal("record", "race", "--set", f"circuit={far}", "-o", "a.rtk", code=1)
+
+
+def test_a_timeout(record, refusal):
+    refusal(*record, "--frames", 1, "--timeout", 1_000_000, code=0)
+    assert "--timeout" in refusal(*record, "--timeout", 1_000_001)
+
+
+@pytest.mark.parametrize(
+    ("row", "most"), [("wall,0,{},8,8", 256), ("mine,8,{}", 1024), ("hooks,,{}", 1024)]
+)
+def test_a_level_of_the_shooter(retick, refusal, row, most):
+    def record(count, code):
+        rows = ["thing,x,y,width,height", "start,160,30000"]
+        level = retick.write(
+            "level.csv", "\n".join(rows + [row.format(16 * n) for n in range(count)])
+        )
+        arguments = ("--set", f"level={level}", "--frames", 1, "-o", f"{count}.rtk")
+        return refusal("record", "shooter", *arguments, code=code)
+
+    record(most, code=0)
+    assert f"at most {most}" in record(most + 1, code=1)
+
+
+def test_the_rows_of_a_rule(retick, toy, refusal):
+    endless = "with n(frame) as (select 0 union all select frame + 1 from n) select frame from n"
+    verify = ("verify", retick.record(toy(), "--frames", 1), "--game", toy(), "--json")
+    (trace,) = json.loads(refusal(*verify, "--never", endless, code=1))["traces"]
+    assert trace["violations"][0]["rows"] == 100_000
+
+
+def test_the_commits_of_a_range(retick, toy, refusal):
+    commit = "commit refs/heads/main\ncommitter A <a@example.org> {} +0000\ndata 0\n"
+    history = "".join(map(commit.format, range(20_002))).encode()
+    subprocess.run(["git", "init", "-q", "-b", "main"], cwd=retick.folder, check=True)
+    subprocess.run(["git", "fast-import", "--quiet"], cwd=retick.folder, input=history, check=True)
+
+    trace = retick.record(toy(), "--frames", 1)
+    ends = ("--good", "main~20001", "--bad", "main")
+    assert "20000" in refusal("bisect", trace, *ends, "--build", "false", "--game", "toy.so")
+
+
+def test_the_tabs_of_a_game_that_is_played(retick, toy, cap, can_serve):
+    if not can_serve:
+        pytest.skip("retick was built without libwebsockets")
+    with closing(Served(retick, "play", toy(), "-o", "run.rtk", **cap())) as served:
+        first, *_ = [served.tab() for _ in range(8)]
+        assert served.upgrade()[0] == 503
+        first.step(10)
+    assert retick.json("info", "run.rtk")["frames"] == 10

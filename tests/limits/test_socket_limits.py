@@ -30,6 +30,17 @@ def test_paths(peer):
     assert "512" in peer.refusal("bad_path", "get", session=session, paths=["b" * 513])
 
 
+def test_conditions(peer):
+    session, never = peer.create(), ["ball[0].id", "<", -9]
+    assert not peer("step", session=session, frames=1, until=[never] * 64)["met"]
+    assert "64" in peer.refusal("bad_params", "step", session=session, until=[never] * 65)
+
+
+def test_the_sequences_of_a_rollout(peer):
+    inputs = [None] * 65_537
+    assert "65536" in peer.refusal("bad_params", "rollout", session=peer.create(), inputs=inputs)
+
+
 def test_names(peer):
     peer.create(name="n" * 200)
     assert "200" in peer.refusal("bad_name", "create", game="toy", name="n" * 201)

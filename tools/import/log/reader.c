@@ -170,7 +170,7 @@ static bool move_to(struct log_reading *reading, uint64_t frame, struct error *e
     if (frame < reading->frame)
         return fail(error, "frame %" PRIu64 " comes after %" PRIu64 "; sort the log by frame",
                     frame, reading->frame);
-    if (frame - reading->frame > LONGEST_GAP)
+    if (frame - reading->frame > LONGEST_GAP + 1)
         return fail(error,
                     "frame %" PRIu64 " comes after %" PRIu64 ", but at most %d can be left out; "
                     "frames count steps from 0",
