@@ -10,7 +10,9 @@ core = declare_dependency(
         'core/field_properties.c',
         'core/float_text.c',
         'core/key.c',
+        'core/key_sort.c',
         'core/memory.c',
+        'core/name_set.c',
         'core/nearest.c',
         'core/override.c',
         'core/path.c',
@@ -46,6 +48,7 @@ has_dispatch = cc.has_function('XXH3_64bits_withSeed_dispatch', dependencies: xx
 trace = declare_dependency(
     link_with: static_library(
         'trace',
+        'trace/base.c',
         'trace/bundle.c',
         'trace/chunk.c',
         'trace/columns.c',

@@ -31,8 +31,8 @@ void converter_init(struct converter *converter, const struct channel *from,
         .fields = allocate(to->field_count, sizeof *converter->fields),
     };
 
-    for (uint32_t i = 0; i < to->field_count; i++) {
-        const struct field *source = channel_field(from, to->fields[i].name);
+    for (uint32_t i = 0, place = 0; i < to->field_count; i++) {
+        const struct field *source = channel_next_field(from, to->fields[i].name, &place);
         converter->fields[i].source = source;
         converter->fields[i].verbatim = is_read_alike(source, &to->fields[i]);
         converter->identical &= converter->fields[i].verbatim && source == from->fields + i;

@@ -107,9 +107,9 @@ static void note_additions(struct differ *differ, const struct channel *actual)
         return;
     }
 
-    for (uint32_t i = 0; i < actual->field_count; i++) {
+    for (uint32_t i = 0, place = 0; i < actual->field_count; i++) {
         const struct field *field = &actual->fields[i];
-        const struct field *before = channel_field(recorded, field->name);
+        const struct field *before = channel_next_field(recorded, field->name, &place);
         if (!before)
             texts_add(&differ->notes, "%s.%s is new, and %s", actual->name, field->name, effect);
         else if (field->count > before->count)

@@ -169,7 +169,7 @@ static void rename_labels(const struct rules *rules, struct field *field, const 
 static void rename_fields(const struct rules *rules, struct channel *channel, const char *old_name,
                           const struct channel *actual)
 {
-    for (uint32_t i = 0; i < channel->field_count; i++) {
+    for (uint32_t i = 0, place = 0; i < channel->field_count; i++) {
         struct field *field = &channel->fields[i];
         char *old_place = format_text("%s.%s", old_name, field->name);
         const char *name = renamed_within(rules, old_name, channel->name, field->name);
@@ -177,19 +177,33 @@ static void rename_fields(const struct rules *rules, struct channel *channel, co
             !channel_field(channel, name))
             replace(&field->name, name);
 
-        const struct field *now = actual ? channel_field(actual, field->name) : NULL;
+        const struct field *now = actual ? channel_next_field(actual, field->name, &place) : NULL;
         if (now || !actual)
             rename_labels(rules, field, old_place, channel->name, now);
         free(old_place);
     }
 }
 
+static bool has_renames(const struct rules *rules)
+{
+    for (size_t i = 0; i < rules->count; i++) {
+        if (rules->items[i]->kind == RULE_RENAME)
+            return true;
+    }
+    return false;
+}
+
 void rules_rename_schema(const struct rules *rules, struct schema *renamed,
                          const struct schema *recorded, const struct schema *actual)
 {
+    if (!has_renames(rules)) {
+        schema_copy(renamed, recorded, recorded->pilot);
+        return;
+    }
+
     struct schema declared;
     schema_copy(&declared, recorded, false);
-    for (uint32_t i = 0; rules->count > 0 && i < declared.count; i++) {
+    for (uint32_t i = 0; i < declared.count; i++) {
         struct channel *channel = &declared.channels[i];
         const char *name = rules_renamed(rules, channel->name);
         if (name && (actual ? schema_channel(actual, name) != NULL : is_identifier(name)) &&

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "name_set.h"
 #include "nearest.h"
 #include "schema.h"
 #include "types.h"
@@ -34,11 +35,13 @@ static bool check_labels(const rtk_field *field, struct error *error)
     struct texts labels = {0};
     labels_split(&labels, field->labels);
     bool good = labels.count <= MAX_LABELS || fail(error, "has more than %d labels", MAX_LABELS);
+    struct name_set seen = name_set_open(labels.count);
     for (size_t i = 0; good && i < labels.count; i++) {
         const char *label = labels.items[i];
-        if (label[0] && labels_find(&labels, label, strlen(label)) != (int64_t)i)
+        if (label[0] && !name_set_add(&seen, label))
             good = fail(error, "has the label %s twice", label);
     }
+    name_set_close(&seen);
     texts_free(&labels);
     return good;
 }
@@ -112,7 +115,7 @@ static bool check_field(const rtk_channel *channel, const rtk_field *field, stru
     return check_scale(field, error) && check_labels(field, error);
 }
 
-static bool check_fields(const rtk_channel *channel, struct error *error)
+static bool check_fields(const rtk_channel *channel, struct name_set *seen, struct error *error)
 {
     uint64_t packed_size = 0;
     uint32_t keys = 0;
@@ -122,11 +125,9 @@ static bool check_fields(const rtk_channel *channel, struct error *error)
             return fail_in(error, "channel %s", channel->name);
         if (!check_field(channel, field, error))
             return fail(error, "field %s.%s %s", channel->name, field->name, error->message);
+        if (!name_set_add(seen, field->name))
+            return fail(error, "field %s.%s is declared twice", channel->name, field->name);
 
-        for (uint32_t earlier = 0; earlier < i; earlier++) {
-            if (strcmp(channel->fields[earlier].name, field->name) == 0)
-                return fail(error, "field %s.%s is declared twice", channel->name, field->name);
-        }
         packed_size += field->size;
         keys += field->role == RTK_KEY || field->role == RTK_AHEAD;
     }
@@ -157,7 +158,11 @@ static bool check_channel(const rtk_channel *channels, uint32_t place, struct er
                     channel->max_rows, MAX_ROWS);
     if (channel->flags & ~(uint32_t)(RTK_INPUT | RTK_HELD))
         return fail(error, "channel %s has unknown flags", channel->name);
-    return check_fields(channel, error);
+
+    struct name_set seen = name_set_open(channel->field_count);
+    bool good = check_fields(channel, &seen, error);
+    name_set_close(&seen);
+    return good;
 }
 
 static bool check_forecast(const rtk_channel *channel, const rtk_channel *channels, uint32_t count,
@@ -204,7 +209,8 @@ bool declaration_check(double frames_per_second, const rtk_channel *channels, ui
 
 const char *declaration_keep(struct declaration *declaration, char *text)
 {
-    *APPEND(declaration->texts.items, declaration->texts.count) = text;
+    if (text)
+        *APPEND(declaration->texts.items, declaration->texts.count) = text;
     return text;
 }
 

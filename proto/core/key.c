@@ -18,9 +18,10 @@ void row_set_key(const struct channel *channel, uint8_t *row, const struct key *
     }
 }
 
-static int key_order(const struct channel *channel, const struct key *a, const struct key *b)
+static int key_order(const struct channel *channel, const struct key *a, const struct key *b,
+                     uint32_t parts)
 {
-    for (uint32_t i = 0; i < channel->key_count; i++) {
+    for (uint32_t i = 0; i < parts; i++) {
         uint64_t sign = channel->fields[channel->keys[i]].type == RTK_U64 ? 0 : UINT64_C(1) << 63;
         if (a->parts[i] != b->parts[i])
             return (a->parts[i] ^ sign) < (b->parts[i] ^ sign) ? -1 : 1;
@@ -28,25 +29,60 @@ static int key_order(const struct channel *channel, const struct key *a, const s
     return 0;
 }
 
+static int order_at(const struct channel *channel, const struct rows *rows, uint32_t row,
+                    const struct key *key, uint32_t parts)
+{
+    struct key found = row_key(channel, rows, row);
+    return key_order(channel, &found, key, parts);
+}
+
+struct row_range rows_find_all(const struct channel *channel, const struct rows *rows,
+                               const struct key *key, uint32_t parts)
+{
+    uint32_t first = 0;
+    for (uint32_t high = rows->count; first < high;) {
+        uint32_t row = first + (high - first) / 2;
+        if (order_at(channel, rows, row, key, parts) < 0)
+            first = row + 1;
+        else
+            high = row;
+    }
+
+    uint32_t end = first;
+    while (end < rows->count && order_at(channel, rows, end, key, parts) == 0)
+        end++;
+    return (struct row_range){first, end};
+}
+
 int64_t rows_find(const struct channel *channel, const struct rows *rows, const struct key *key)
 {
     if (channel->key_count == 0)
         return key->parts[0] < rows->count ? (int64_t)key->parts[0] : -1;
 
-    uint32_t low = 0;
-    uint32_t high = rows->count;
-    while (low < high) {
-        uint32_t row = channel_is_sorted(channel) ? low + (high - low) / 2 : low;
-        struct key found = row_key(channel, rows, row);
-        int order = key_order(channel, &found, key);
-        if (order == 0)
+    if (channel_is_sorted(channel)) {
+        struct row_range found = rows_find_all(channel, rows, key, channel->key_count);
+        return found.first < found.end ? (int64_t)found.first : -1;
+    }
+    for (uint32_t row = 0; row < rows->count; row++) {
+        if (order_at(channel, rows, row, key, channel->key_count) == 0)
             return row;
-        if (order > 0 && channel_is_sorted(channel))
-            high = row;
-        else
-            low = row + 1;
     }
     return -1;
+}
+
+struct key_reader key_reader_of(const struct channel *channel)
+{
+    struct key_reader reader = {.channel = channel};
+    if (channel->key_count == 0 || channel->row_size < sizeof(uint64_t))
+        return reader;
+
+    const struct field *first = &channel->fields[channel->keys[0]];
+    uint32_t last_offset = channel->row_size - sizeof(uint64_t);
+    reader.offset = first->offset < last_offset ? first->offset : last_offset;
+    reader.mask = UINT64_MAX >> (64 - 8 * first->width) << 8 * (first->offset - reader.offset);
+    reader.sign = type_is_signed(first->type) ? reader.mask & ~(reader.mask >> 1) : 0;
+    reader.has_more = channel->key_count > 1;
+    return reader;
 }
 
 /* The commonest key by far: one small unsigned integer, or a signed one that is not negative. */
@@ -78,39 +114,11 @@ bool rows_are_ascending(const struct channel *channel, const struct rows *rows)
         (first->width == 4 && plain_keys_ascend(keys, channel->row_size, rows->count, 4)))
         return true;
 
+    struct key_reader reader = key_reader_of(channel);
     for (uint32_t row = 1; row < rows->count; row++) {
         const uint8_t *at = rows_at(channel, rows, row);
-        if (row_order(channel, at - channel->row_size, at) >= 0)
+        if (keys_order(reader, at - channel->row_size, at) >= 0)
             return false;
     }
     return true;
-}
-
-struct sorting {
-    const struct channel *channel;
-    const struct rows *rows;
-};
-
-static int by_key(const void *left, const void *right, void *context)
-{
-    const struct sorting *sorting = context;
-    uint32_t a = *(const uint32_t *)left;
-    uint32_t b = *(const uint32_t *)right;
-    int order = row_order(sorting->channel, rows_at(sorting->channel, sorting->rows, a),
-                          rows_at(sorting->channel, sorting->rows, b));
-    return order ? order : (a > b) - (a < b);
-}
-
-void rows_sort(const struct channel *channel, const struct rows *rows, struct table *sorted,
-               struct buffer *order)
-{
-    order->size = 0;
-    uint32_t *places = (uint32_t *)buffer_extend(order, rows->count * sizeof(uint32_t));
-    for (uint32_t row = 0; row < rows->count; row++)
-        places[row] = row;
-    qsort_r(places, rows->count, sizeof *places, by_key, &(struct sorting){channel, rows});
-
-    table_clear(sorted);
-    for (uint32_t row = 0; row < rows->count; row++)
-        table_add_copy(sorted, channel, rows, places[row]);
 }

@@ -55,11 +55,52 @@ static inline int row_order(const struct channel *channel, const uint8_t *a, con
     return 0;
 }
 
+/* For a loop over many rows: finds the first part of a key within eight bytes of its row. */
+struct key_reader {
+    const struct channel *channel;
+    uint32_t offset;
+    uint64_t mask; /* 0 if rows are shorter than that */
+    uint64_t sign;
+    bool has_more; /* parts */
+};
+
+struct key_reader key_reader_of(const struct channel *channel);
+
+/* A number that is ordered as the first part is. */
+static inline uint64_t key_rank(struct key_reader reader, const uint8_t *row)
+{
+    uint64_t bytes;
+    memcpy(&bytes, row + reader.offset, sizeof bytes);
+    return (bytes & reader.mask) ^ reader.sign;
+}
+
+/* As row_order(). */
+static inline int keys_order(struct key_reader reader, const uint8_t *a, const uint8_t *b)
+{
+    if (!reader.mask)
+        return row_order(reader.channel, a, b);
+
+    uint64_t left = key_rank(reader, a);
+    uint64_t right = key_rank(reader, b);
+    if (reader.has_more && left == right)
+        return row_order(reader.channel, a, b);
+    return (left > right) - (left < right);
+}
+
 struct key row_key(const struct channel *channel, const struct rows *rows, uint32_t row);
 void row_set_key(const struct channel *channel, uint8_t *row, const struct key *key);
 
 /* The first row with that key, or -1. */
 int64_t rows_find(const struct channel *channel, const struct rows *rows, const struct key *key);
+
+/* Of a sorted channel: the rows from `first` up to `end`, whose keys begin with those parts. */
+struct row_range {
+    uint32_t first;
+    uint32_t end;
+};
+
+struct row_range rows_find_all(const struct channel *channel, const struct rows *rows,
+                               const struct key *key, uint32_t parts);
 
 /* Of a channel with a key: whether each is greater than the one before. */
 bool rows_are_ascending(const struct channel *channel, const struct rows *rows);

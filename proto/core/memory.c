@@ -57,7 +57,10 @@ char *copy_text(const char *text)
 
 char *copy_span(const char *text, size_t length)
 {
-    char *copy = allocate(length + 1, 1);
+    char *copy;
+    while (!(copy = malloc(length + 1)))
+        handle_shortage(length + 1);
+    copy[length] = '\0';
     return length ? memcpy(copy, text, length) : copy;
 }
 

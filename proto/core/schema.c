@@ -11,9 +11,14 @@
 
 bool is_identifier(const char *name)
 {
-    static const char letters[] = "0123456789_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
-    size_t length = strspn(name, letters);
-    return length > 0 && length <= MAX_NAME_LENGTH && !name[length] && name[0] > '9';
+    size_t length = 0;
+    for (; name[length]; length++) {
+        char lower = (char)(name[length] | ('a' - 'A'));
+        bool is_digit = name[length] >= '0' && name[length] <= '9';
+        if (!(lower >= 'a' && lower <= 'z') && name[length] != '_' && !(is_digit && length > 0))
+            return false;
+    }
+    return length > 0 && length <= MAX_NAME_LENGTH;
 }
 
 void labels_split(struct texts *labels, const char *text)
@@ -263,9 +268,18 @@ const struct channel *schema_channel(const struct schema *schema, const char *na
 
 const struct field *channel_field(const struct channel *channel, const char *name)
 {
-    for (uint32_t i = 0; i < channel->field_count; i++) {
-        if (strcmp(channel->fields[i].name, name) == 0)
+    return channel_next_field(channel, name, &(uint32_t){0});
+}
+
+const struct field *channel_next_field(const struct channel *channel, const char *name,
+                                       uint32_t *place)
+{
+    for (uint32_t left = channel->field_count, i = *place; left > 0; left--, i++) {
+        i = i < channel->field_count ? i : 0;
+        if (strcmp(channel->fields[i].name, name) == 0) {
+            *place = i + 1;
             return &channel->fields[i];
+        }
     }
     return NULL;
 }

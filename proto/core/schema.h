@@ -91,6 +91,11 @@ const struct channel *schema_require(const struct schema *schema, const char *na
 const struct field *channel_require(const struct channel *channel, const char *name,
                                     struct error *error);
 
+/* channel_field() for a loop over the fields of a like channel. It begins to look at `*place`, and
+ * moves that past what it finds, so fields in the same order are found at once. */
+const struct field *channel_next_field(const struct channel *channel, const char *name,
+                                       uint32_t *place);
+
 static inline bool field_is_key(const struct field *field)
 {
     return field->role == RTK_KEY || field->role == RTK_AHEAD;

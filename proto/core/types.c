@@ -20,7 +20,7 @@ static const char *const role_names[] = {
 static uint32_t find(const char *const *names, size_t count, const char *name)
 {
     for (uint32_t i = 1; i < count; i++) {
-        if (strcmp(names[i], name) == 0)
+        if (names[i][0] == name[0] && strcmp(names[i], name) == 0)
             return i;
     }
     return 0;

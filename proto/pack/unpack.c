@@ -82,11 +82,16 @@ bool unpack_measured(const void *data, size_t length, msgpack_zone *zone, msgpac
     return msgpack_unpack(data, length, NULL, zone, object) == MSGPACK_UNPACK_SUCCESS;
 }
 
+static inline bool is_span(const msgpack_object *object, const char *text, size_t length)
+{
+    const msgpack_object_str *own = &object->via.str;
+    return object->type == MSGPACK_OBJECT_STR && own->size == length &&
+           (length == 0 || (own->ptr[0] == text[0] && memcmp(own->ptr, text, length) == 0));
+}
+
 bool object_is_text(const msgpack_object *object, const char *text)
 {
-    size_t length = strlen(text);
-    return object && object->type == MSGPACK_OBJECT_STR && object->via.str.size == length &&
-           (length == 0 || memcmp(object->via.str.ptr, text, length) == 0);
+    return object && is_span(object, text, strlen(text));
 }
 
 const msgpack_object *member(const msgpack_object *map, const char *key)
@@ -94,8 +99,9 @@ const msgpack_object *member(const msgpack_object *map, const char *key)
     if (!map || map->type != MSGPACK_OBJECT_MAP)
         return NULL;
 
+    size_t length = strlen(key);
     for (uint32_t i = 0; i < map->via.map.size; i++) {
-        if (object_is_text(&map->via.map.ptr[i].key, key))
+        if (is_span(&map->via.map.ptr[i].key, key, length))
             return &map->via.map.ptr[i].val;
     }
     return NULL;

@@ -1,5 +1,6 @@
 #include "chunk.h"
 
+#include "base.h"
 #include "format.h"
 #include "pack/pack.h"
 #include "pack/unpack.h"
@@ -9,19 +10,50 @@
  * so that reading inputs and digests does not mean inflating everything else. */
 #define COMPRESS_ALONE_BYTES 1024
 
+/* A smaller base saves too little to be worth a longer seek. */
+#define LEAST_BASE_BYTES 1024
+
+/* From this size on, zstd's level 1 does not find a blob's likeness in the one before. */
+#define LARGE_BLOB_BYTES 16384
+
+enum {
+    LEAST_WINDOW_LOG = 10,
+    LONG_MATCH_BYTES = 32,
+};
+
+static size_t compress_with_long_matches(ZSTD_CCtx *zstd, uint8_t *out,
+                                         const struct buffer *columns, const struct rows *base)
+{
+    size_t prefix_size = base ? base->blob_size : 0;
+    int window_log = LEAST_WINDOW_LOG;
+    while ((size_t)1 << window_log < prefix_size + columns->size)
+        window_log++;
+
+    ZSTD_CCtx_reset(zstd, ZSTD_reset_session_and_parameters);
+    ZSTD_CCtx_setParameter(zstd, ZSTD_c_compressionLevel, COMPRESSION_LEVEL);
+    ZSTD_CCtx_setParameter(zstd, ZSTD_c_enableLongDistanceMatching, 1);
+    ZSTD_CCtx_setParameter(zstd, ZSTD_c_ldmMinMatch, LONG_MATCH_BYTES);
+    ZSTD_CCtx_setParameter(zstd, ZSTD_c_windowLog, window_log);
+    if (prefix_size > 0)
+        ZSTD_CCtx_refPrefix(zstd, base->blob, prefix_size);
+    return ZSTD_compress2(zstd, out, columns->size, columns->data, columns->size);
+}
+
 static void pack_columns(struct map map, const struct channel *channel, const struct series *series,
-                         ZSTD_CCtx *zstd, struct chunk_codec *codec)
+                         const struct rows *base, ZSTD_CCtx *zstd, struct chunk_codec *codec)
 {
     struct buffer *columns = &codec->columns;
     columns->size = 0;
-    columns_encode(columns, series, channel, &codec->scratch);
+    columns_encode(columns, series, channel, base, &codec->scratch);
 
     if (columns->size >= COMPRESS_ALONE_BYTES) {
         /* With no more room than the columns take, it fails unless it gains. */
         codec->compressed.size = 0;
         uint8_t *compressed = buffer_extend(&codec->compressed, columns->size);
-        size_t size = ZSTD_compressCCtx(zstd, compressed, columns->size, columns->data,
-                                        columns->size, COMPRESSION_LEVEL);
+        size_t size = series->blob.size >= LARGE_BLOB_BYTES * series_length(series)
+                          ? compress_with_long_matches(zstd, compressed, columns, base)
+                          : ZSTD_compressCCtx(zstd, compressed, columns->size, columns->data,
+                                              columns->size, COMPRESSION_LEVEL);
         if (!ZSTD_isError(size)) {
             map_natural(map, "size", columns->size);
             map_bytes(map, "columns", compressed, size);
@@ -29,6 +61,13 @@ static void pack_columns(struct map map, const struct channel *channel, const st
         }
     }
     map_bytes(map, "columns", columns->data, columns->size);
+}
+
+/* A chain never leads back past a multiple of CHUNK_FRAMES, so a seek decodes no more frames than
+ * one chunk can have. */
+static bool may_be_base(uint64_t since, struct chunk_span span)
+{
+    return since < span.first && since / CHUNK_FRAMES == span.first / CHUNK_FRAMES;
 }
 
 static void pack_field_digests(struct map map, const char *key, const struct channel *channel,
@@ -77,8 +116,15 @@ void chunk_pack(struct buffer *out, const struct header *header, struct chunk_sp
         const struct channel *channel = &header->schema.channels[i];
         struct map part = map_begin(out);
         bool stored = header_stores(header, channel);
-        if (stored && channel->held && since[i] != NEVER)
+        struct rows base = table_rows(&series[i].before);
+        bool relative = header->chained && series_length(&series[i]) > 0 &&
+                        may_be_base(since[i], span) &&
+                        table_size(&series[i].before) >= LEAST_BASE_BYTES &&
+                        base_is_related(&series[i], channel, &base);
+        if (relative || (stored && channel->held && since[i] != NEVER))
             map_natural(part, "since", since[i]);
+        if (relative)
+            map_bool(part, "relative", true);
         if (!stored && span.window < span.first && series_length(&window[i]) > 0)
             pack_field_digests(part, "window", channel, &window[i], codec);
         if (!stored && header->digest_interval)
@@ -90,7 +136,7 @@ void chunk_pack(struct buffer *out, const struct header *header, struct chunk_sp
         map_natural(part, "rows", series[i].data.size / channel->row_size);
         if (stored) {
             map_natural(part, "entries", series_length(&series[i]));
-            pack_columns(part, channel, &series[i], zstd, codec);
+            pack_columns(part, channel, &series[i], relative ? &base : NULL, zstd, codec);
         } else {
             pack_field_digests(part, "fields", channel, &series[i], codec);
         }
@@ -139,6 +185,7 @@ static bool unpack_part(struct chunk_part *part, const struct header *header,
     member_natural(map, "entries", &part->entries);
     member_natural(map, "size", &part->inflated_size);
     part->columns = member_bytes(map, "columns");
+    part->relative = header->chained && member_is_true(map, "relative");
     return part->entries >= 1 && part->entries <= CHUNK_FRAMES && part->columns.size > 0 &&
            part->inflated_size <= MAX_COLUMNS_BYTES;
 }
@@ -188,11 +235,17 @@ bool chunk_decode(struct series *series, const struct channel *channel, struct c
     if (part->entries == 0)
         return true;
 
+    struct rows base = table_rows(&series->before);
+    if (part->relative && (!may_be_base(part->since, span) || base.count == 0))
+        return false;
+
     const uint8_t *data = (const uint8_t *)part->columns.ptr;
     size_t size = part->columns.size;
     if (part->inflated_size) {
         codec->columns.size = 0;
         uint8_t *inflated = buffer_extend(&codec->columns, part->inflated_size);
+        if (part->relative && base.blob_size > 0)
+            ZSTD_DCtx_refPrefix(zstd, base.blob, base.blob_size);
         if (ZSTD_decompressDCtx(zstd, inflated, part->inflated_size, data, size) !=
             part->inflated_size)
             return false;
@@ -201,7 +254,8 @@ bool chunk_decode(struct series *series, const struct channel *channel, struct c
     }
 
     size_t limit = part->rows * channel->row_size + (channel->has_bytes ? size : 0);
-    return columns_decode(series, channel, part->entries, data, size, limit, &codec->scratch) &&
+    return columns_decode(series, channel, part->relative ? &base : NULL, part->entries, data, size,
+                          limit, &codec->scratch) &&
            series_entries(series)[0].frame >= span.first &&
            series_entries(series)[part->entries - 1].frame <= span.last &&
            series_digest(series) == part->digest;

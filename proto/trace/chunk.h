@@ -25,8 +25,8 @@ struct chunk_codec {
     struct buffer compressed;
 };
 
-/* `series` and `since` have an item for each channel. For a held one, `since` is the frame of its
- * last change before this chunk, or NEVER. So has `window`, with the frames of the span's window;
+/* `series` and `since` have an item for each channel. `since` is the frame of its
+ * last entry before this chunk, or NEVER. So has `window`, with the frames of the span's window;
  * it is read only if that began before the chunk. */
 void chunk_pack(struct buffer *out, const struct header *header, struct chunk_span span,
                 const struct series *series, const struct series *window, const uint64_t *since,
@@ -38,6 +38,7 @@ struct chunk_part {
     uint64_t entries;
     uint64_t rows;
     uint64_t since;
+    bool relative;          /* to the rows of that frame */
     uint64_t inflated_size; /* of the columns, if they are compressed */
     msgpack_object_bin columns;
     msgpack_object_bin field_digests;
@@ -54,7 +55,8 @@ bool chunk_unpack_parts(struct chunk_part *parts, const struct header *header,
 uint64_t chunk_field_digest(const struct chunk_part *part, uint32_t field);
 uint64_t chunk_window_digest(const struct chunk_part *part, uint32_t field);
 
-/* Replaces the entries of the series. False if the columns are damaged. */
+/* Replaces the entries of the series. For a relative part, its `before` must have the rows of the
+ * frame `since`. False if the columns are damaged. */
 bool chunk_decode(struct series *series, const struct channel *channel, struct chunk_span span,
                   const struct chunk_part *part, ZSTD_DCtx *zstd, struct chunk_codec *codec);
 

@@ -3,6 +3,7 @@
  * them for the other columns, whose rows are in tracks by key. */
 #include "columns.h"
 
+#include "base.h"
 #include "core/types.h"
 
 static const struct column entry_columns[] = {
@@ -58,15 +59,34 @@ static struct matrix row_matrix(const struct series *series, const struct channe
                            scratch->columns.size / sizeof(struct column)};
 }
 
+static struct base base_for(const struct rows *rows, const struct channel *channel, bool keys)
+{
+    return (struct base){rows, .by_key = !keys && channel_is_sorted(channel)};
+}
+
+static void encode_rows(struct buffer *out, const struct series *series,
+                        const struct channel *channel, const struct rows *base, bool keys,
+                        struct columns_scratch *scratch)
+{
+    struct matrix matrix = row_matrix(series, channel, keys, scratch);
+    if (base && matrix.row_count > 0) {
+        matrix.data = scratch->relative.data;
+        base_subtract(&matrix, series, channel, base_for(base, channel, keys));
+    }
+    planes_encode(out, &matrix, &scratch->planes);
+}
+
 void columns_encode(struct buffer *out, const struct series *series, const struct channel *channel,
-                    struct columns_scratch *scratch)
+                    const struct rows *base, struct columns_scratch *scratch)
 {
     struct matrix matrix = entry_matrix(series, scratch);
     planes_encode(out, &matrix, &scratch->planes);
-    matrix = row_matrix(series, channel, true, scratch);
-    planes_encode(out, &matrix, &scratch->planes);
-    matrix = row_matrix(series, channel, false, scratch);
-    planes_encode(out, &matrix, &scratch->planes);
+
+    scratch->relative.size = 0;
+    if (base)
+        buffer_add(&scratch->relative, series->data.data, series->data.size);
+    encode_rows(out, series, channel, base, true, scratch);
+    encode_rows(out, series, channel, base, false, scratch);
     buffer_add(out, series->blob.data, series->blob.size);
 }
 
@@ -102,8 +122,21 @@ static bool entries_are_sound(struct series *series, const struct channel *chann
     return true;
 }
 
-bool columns_decode(struct series *series, const struct channel *channel, size_t entry_count,
-                    const uint8_t *data, size_t size, size_t limit, struct columns_scratch *scratch)
+static bool decode_rows(const uint8_t **at, const uint8_t *end, struct series *series,
+                        const struct channel *channel, const struct rows *base, bool keys,
+                        struct columns_scratch *scratch)
+{
+    struct matrix matrix = row_matrix(series, channel, keys, scratch);
+    if (!planes_decode(at, end, &matrix))
+        return false;
+    if (base && matrix.row_count > 0)
+        base_add(&matrix, series, channel, base_for(base, channel, keys));
+    return true;
+}
+
+bool columns_decode(struct series *series, const struct channel *channel, const struct rows *base,
+                    size_t entry_count, const uint8_t *data, size_t size, size_t limit,
+                    struct columns_scratch *scratch)
 {
     const uint8_t *end = data + size;
     series_clear(series);
@@ -111,15 +144,11 @@ bool columns_decode(struct series *series, const struct channel *channel, size_t
 
     size_t blob_size;
     struct matrix matrix = entry_matrix(series, scratch);
-    if (!planes_decode(&data, end, &matrix) || !accept_entries(series, channel, limit, &blob_size))
-        return false;
-
-    matrix = row_matrix(series, channel, true, scratch);
-    if (!planes_decode(&data, end, &matrix))
-        return false;
-
-    matrix = row_matrix(series, channel, false, scratch);
-    if (!planes_decode(&data, end, &matrix) || (size_t)(end - data) != blob_size)
+    if (!planes_decode(&data, end, &matrix) ||
+        !accept_entries(series, channel, limit, &blob_size) ||
+        !decode_rows(&data, end, series, channel, base, true, scratch) ||
+        !decode_rows(&data, end, series, channel, base, false, scratch) ||
+        (size_t)(end - data) != blob_size)
         return false;
 
     buffer_add(&series->blob, data, blob_size);
@@ -131,5 +160,6 @@ void columns_scratch_free(struct columns_scratch *scratch)
     planes_scratch_free(&scratch->planes);
     buffer_free(&scratch->columns);
     buffer_free(&scratch->entry_starts);
+    buffer_free(&scratch->relative);
     tracks_free(&scratch->tracks);
 }

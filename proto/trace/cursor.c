@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "format.h"
+
 struct chunk {
     bool loaded;
     struct record record;
@@ -12,13 +14,14 @@ struct chunk {
 struct decoded {
     struct series series;
     bool ready;            /* for the present chunk */
-    uint64_t before_frame; /* the change that series.before comes from, or NEVER */
+    bool wanted;           /* at any time so far */
+    uint64_t before_frame; /* the entry that series.before comes from, or NEVER */
 };
 
 struct cursor {
     const struct trace *trace;
     struct chunk chunk;
-    struct chunk earlier; /* one that a held channel points back to */
+    struct chunk earlier; /* one that a part points back to */
     struct chunk_codec codec;
     struct decoded *channels;
     struct rows *frame_rows;
@@ -92,17 +95,24 @@ static bool load(struct chunk *chunk, const struct trace *trace, uint64_t frame,
                    place->number, last, place->offset);
 }
 
-/* Going forward, the rows in force are at hand, and the next chunk will point back to them. */
+/* Makes the last of the entries that were decoded the channel's `before`. */
+static void keep_latest(struct decoded *decoded, const struct channel *channel)
+{
+    decoded->before_frame =
+        series_entries(&decoded->series)[series_length(&decoded->series) - 1].frame;
+    series_keep_latest(&decoded->series, channel);
+}
+
+/* Going forward, the latest rows are at hand, and the next chunk may point back to them. */
 static void leave_chunk(struct cursor *cursor)
 {
-    const struct schema *schema = &cursor->trace->header.schema;
-    for (uint32_t i = 0; i < schema->count; i++) {
+    const struct header *header = &cursor->trace->header;
+    for (uint32_t i = 0; i < header->schema.count; i++) {
+        const struct channel *channel = &header->schema.channels[i];
         struct decoded *decoded = &cursor->channels[i];
-        size_t length = series_length(&decoded->series);
-        if (decoded->ready && length > 0) {
-            decoded->before_frame = series_entries(&decoded->series)[length - 1].frame;
-            series_go_on(&decoded->series, &schema->channels[i]);
-        }
+        if (decoded->ready && series_length(&decoded->series) > 0 &&
+            (channel->held || header->chained))
+            keep_latest(decoded, channel);
         decoded->ready = false;
     }
 }
@@ -142,42 +152,95 @@ static bool refuse_since(const struct cursor *cursor, const struct channel *chan
                    cursor->chunk.span.first);
 }
 
-static bool recall_held_rows(struct cursor *cursor, const struct channel *channel,
-                             struct error *error)
+static bool load_earlier(struct cursor *cursor, uint64_t frame, struct error *error)
+{
+    return holds(&cursor->earlier, frame) || load(&cursor->earlier, cursor->trace, frame, error);
+}
+
+/* Whether the channel has entries in the earlier chunk, and all that it takes to decode them. */
+static bool can_take_earlier(const struct cursor *cursor, const struct channel *channel)
+{
+    const struct chunk_part *part = &cursor->earlier.parts[channel->index];
+    return part->entries > 0 &&
+           (!part->relative || part->since == cursor->channels[channel->index].before_frame);
+}
+
+static bool take_earlier(struct cursor *cursor, const struct channel *channel, struct error *error)
+{
+    if (!decode(cursor, &cursor->earlier, channel, error))
+        return false;
+    keep_latest(&cursor->channels[channel->index], channel);
+    return true;
+}
+
+/* Whether the present chunk will lead a channel back over the earlier one too. */
+static bool is_also_behind(const struct cursor *cursor, const struct channel *channel)
+{
+    const struct decoded *decoded = &cursor->channels[channel->index];
+    const struct chunk_part *part = cursor_part(cursor, channel);
+    uint64_t first = cursor->earlier.span.first;
+    return decoded->wanted && !decoded->ready && part->relative &&
+           part->since / CHUNK_FRAMES == first / CHUNK_FRAMES &&
+           (decoded->before_frame < first || decoded->before_frame > part->since);
+}
+
+/* Decodes the chunks of a chain that lie before a frame. Other channels that will need them come
+ * along, so that each chunk is read once. */
+static bool follow_chain(struct cursor *cursor, const struct channel *channel, uint64_t end,
+                         struct error *error)
+{
+    const struct schema *schema = &cursor->trace->header.schema;
+    uint64_t frame = end - end % CHUNK_FRAMES;
+    uint64_t known = cursor->channels[channel->index].before_frame;
+    if (known >= frame && known < end)
+        frame = known;
+
+    for (; frame < end; frame = cursor->earlier.span.last + 1) {
+        if (!load_earlier(cursor, frame, error))
+            return false;
+        for (const struct channel *each = schema->channels; each < schema->channels + schema->count;
+             each++) {
+            bool needs = each == channel ? frame != known : is_also_behind(cursor, each);
+            if (needs && can_take_earlier(cursor, each) && !take_earlier(cursor, each, error))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* Gets the rows that the present chunk's part points back to. */
+static bool recall_rows(struct cursor *cursor, const struct channel *channel, struct error *error)
 {
     struct decoded *decoded = &cursor->channels[channel->index];
     uint64_t since = cursor_part(cursor, channel)->since;
+    if (since == NEVER) {
+        decoded->before_frame = NEVER;
+        table_clear(&decoded->series.before);
+    }
     if (since == decoded->before_frame)
-        return true;
-
-    decoded->before_frame = NEVER;
-    table_clear(&decoded->series.before);
-    if (since == NEVER)
         return true;
     if (since >= cursor->chunk.span.first)
         return refuse_since(cursor, channel, error);
 
-    struct chunk *earlier = &cursor->earlier;
-    if (!holds(earlier, since) && !load(earlier, cursor->trace, since, error))
+    if (!load_earlier(cursor, since, error))
         return false;
-    if (!decode(cursor, earlier, channel, error))
+    if (!can_take_earlier(cursor, channel) &&
+        !(follow_chain(cursor, channel, cursor->earlier.span.first, error) &&
+          load_earlier(cursor, since, error)))
         return false;
-
-    size_t length = series_length(&decoded->series);
-    if (length == 0 || series_entries(&decoded->series)[length - 1].frame != since)
-        return refuse_since(cursor, channel, error);
-
-    series_go_on(&decoded->series, channel);
-    decoded->before_frame = since;
-    return true;
+    if (can_take_earlier(cursor, channel) && !take_earlier(cursor, channel, error))
+        return false;
+    return decoded->before_frame == since || refuse_since(cursor, channel, error);
 }
 
 static bool make_ready(struct cursor *cursor, const struct channel *channel, struct error *error)
 {
-    bool ready = (!channel->held || recall_held_rows(cursor, channel, error)) &&
-                 decode(cursor, &cursor->chunk, channel, error);
-    cursor->channels[channel->index].ready = ready;
-    return ready;
+    struct decoded *decoded = &cursor->channels[channel->index];
+    bool points_back = channel->held || cursor_part(cursor, channel)->relative;
+    decoded->wanted = true;
+    decoded->ready = (!points_back || recall_rows(cursor, channel, error)) &&
+                     decode(cursor, &cursor->chunk, channel, error);
+    return decoded->ready;
 }
 
 static inline bool look(struct cursor *cursor, uint64_t frame, const struct channel *channel,
@@ -203,10 +266,14 @@ bool cursor_rows(struct cursor *cursor, uint64_t frame, const struct channel *ch
 
 bool cursor_frame(struct cursor *cursor, uint64_t number, struct frame *frame, struct error *error)
 {
-    if (!cursor_seek(cursor, number, error))
-        return false;
-
     const struct schema *schema = &cursor->trace->header.schema;
+    if (!holds(&cursor->chunk, number)) {
+        for (uint32_t i = 0; i < schema->count; i++)
+            cursor->channels[i].wanted = true;
+        if (!cursor_seek(cursor, number, error))
+            return false;
+    }
+
     for (uint32_t i = 0; i < schema->count; i++) {
         if (!look(cursor, number, &schema->channels[i], &cursor->frame_rows[i], error))
             return false;

@@ -5,12 +5,13 @@
 #include "core/bounds.h"
 
 enum {
-    TRACE_FORMAT = 1,
+    PLAIN_FORMAT = 1,
+    CHAINED_FORMAT = 2, /* a chunk's part may be relative to the rows before it */
 
     /* A chunk never spans a multiple of this, so two runs are cut into chunks alike. */
     CHUNK_FRAMES = 256,
 
-    /* It is also closed once it holds this many bytes of rows, so it holds at most a frame more. */
+    /* It is also closed once it holds this many bytes of rows, unless those are very long. */
     CHUNK_FULL_BYTES = 4 << 20,
     MAX_CHUNK_BYTES = CHUNK_FULL_BYTES + MAX_FRAME_BYTES,
 

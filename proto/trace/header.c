@@ -10,6 +10,42 @@
 #include "pack/unpack.h"
 #include "text/schema_writer.h"
 
+enum {
+    /* With more in each frame, a chunk is full before it has all of its frames. */
+    LARGE_ROWS_BYTES = CHUNK_FULL_BYTES / CHUNK_FRAMES,
+
+    /* Held rows may never change, and most games stay far below what they declare. */
+    LARGE_HELD_BYTES = 256 << 10,
+    LARGE_DECLARED_BYTES = 1 << 20,
+};
+
+static double declared_bytes(const struct channel *channel)
+{
+    double row_size = channel->row_size;
+    for (uint32_t i = 0; channel->has_bytes && i < channel->field_count; i++)
+        row_size += channel->fields[i].type == RTK_BYTES ? channel->fields[i].max : 0;
+    return row_size * channel->max_rows;
+}
+
+bool frames_are_large(const struct schema *schema, const struct frame *first)
+{
+    double declared = 0;
+    size_t passing = 0;
+    size_t held = 0;
+    for (uint32_t i = 0; i < schema->declared_count; i++) {
+        const struct channel *channel = &schema->channels[i];
+        const struct rows *rows = first ? &first->channels[i] : &(struct rows){0};
+        *(channel->held ? &held : &passing) += rows_size(channel, rows) + rows->blob_size;
+        declared += channel->held ? 0 : declared_bytes(channel);
+    }
+    return passing > LARGE_ROWS_BYTES || held > LARGE_HELD_BYTES || declared > LARGE_DECLARED_BYTES;
+}
+
+int header_format(const struct header *header)
+{
+    return header->chained ? CHAINED_FORMAT : PLAIN_FORMAT;
+}
+
 static void pack_setting(struct buffer *out, const struct recorded_setting *setting)
 {
     struct map map = map_begin(out);
@@ -28,7 +64,7 @@ void header_pack(struct buffer *out, const struct header *header)
     assert(header->game && header->platform && header->schema.declared_count > 0);
     struct map map = map_begin(out);
     map_text(map, "record", "header");
-    map_natural(map, "format", TRACE_FORMAT);
+    map_natural(map, "format", header_format(header));
     map_text(map, "game", header->game);
     map_natural(map, "build", header->build);
     map_text(map, "platform", header->platform);
@@ -151,11 +187,13 @@ bool header_unpack(struct header *header, const msgpack_object *record, struct e
     if (!object_is_text(member(record, "record"), "header") ||
         !member_natural(record, "format", &format))
         return fail_as(error, VERDICT_DAMAGED, "is zstd data, but not a trace");
-    if (format != TRACE_FORMAT)
+    if (format != PLAIN_FORMAT && format != CHAINED_FORMAT)
         return fail_as(error, VERDICT_INCOMPATIBLE,
-                       "has format version %" PRIu64 ", but retick %s reads version %d; upgrade it",
-                       format, RTK_VERSION, TRACE_FORMAT);
+                       "has format version %" PRIu64
+                       ", but retick %s reads version %d and version %d; upgrade it",
+                       format, RTK_VERSION, PLAIN_FORMAT, CHAINED_FORMAT);
 
+    header->chained = format == CHAINED_FORMAT;
     header->game = member_text(record, "game");
     header->platform = member_text(record, "platform");
     header->lean = member_is_true(record, "lean");

@@ -6,7 +6,7 @@
 
 #include "core/buffer.h"
 #include "core/declaration.h"
-#include "core/schema.h"
+#include "core/rows.h"
 
 /* The value that a setting had. A trace replays with those that were given; the others are the
  * build's defaults, and are kept only so that a report can name one that moved. */
@@ -38,6 +38,7 @@ struct header {
     char *platform;
     uint64_t seed;
     bool lean;
+    bool chained; /* it has format 2, which is for large frames */
     enum embedding embedding;
     uint64_t keyframe_interval; /* 0 for none */
     uint64_t digest_interval;   /* of its slices, if it is lean; 0 for none */
@@ -45,6 +46,13 @@ struct header {
     size_t setting_count;
     struct schema schema;
 };
+
+/* Whether frames are so large that a trace should be chained: by what is declared, and by frame 0
+ * if that is not NULL. */
+bool frames_are_large(const struct schema *schema, const struct frame *first);
+
+/* Its version. */
+int header_format(const struct header *header);
 
 void header_pack(struct buffer *out, const struct header *header);
 

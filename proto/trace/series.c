@@ -14,7 +14,6 @@ static struct rows rows_before(const struct series *series, const struct channel
     return rows;
 }
 
-/* The rows in force after the last entry of a held channel. */
 static struct rows series_latest(const struct series *series, const struct channel *channel)
 {
     size_t length = series_length(series);
@@ -88,13 +87,21 @@ void series_clear(struct series *series)
     rewind_series(series);
 }
 
-void series_go_on(struct series *series, const struct channel *channel)
+void series_keep_latest(struct series *series, const struct channel *channel)
 {
-    if (channel->held && series_length(series) > 0) {
+    if (series_length(series) > 0) {
         struct rows latest = series_latest(series, channel);
         table_set(&series->before, channel, &latest);
     }
     series_clear(series);
+}
+
+void series_go_on(struct series *series, const struct channel *channel)
+{
+    if (channel->held)
+        series_keep_latest(series, channel);
+    else
+        series_clear(series);
 }
 
 void series_free(struct series *series)

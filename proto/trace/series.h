@@ -18,7 +18,7 @@ struct series {
     struct buffer entries;
     struct buffer data;
     struct buffer blob;
-    struct table before; /* of a held channel: the rows in force before the first entry */
+    struct table before; /* of the entry before the first; if held, the rows in force till then */
 
     /* Where series_rows() is: how many entries it has passed, and their bytes. */
     size_t passed, data_passed, blob_passed;
@@ -60,8 +60,10 @@ static inline struct rows series_rows(struct series *series, const struct channe
 /* Adds the entries of the run of frames that follows. */
 void series_append(struct series *series, const struct series *later);
 
-/* Drops the entries. series_go_on() first keeps the rows in force, for the next run of frames. */
+/* These drop the entries. For the next run of frames, series_keep_latest() first makes the rows of
+ * the last one `before`. series_go_on() does that if the channel is held. */
 void series_clear(struct series *series);
+void series_keep_latest(struct series *series, const struct channel *channel);
 void series_go_on(struct series *series, const struct channel *channel);
 
 void series_free(struct series *series);

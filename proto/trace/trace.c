@@ -324,6 +324,21 @@ void trace_close(struct trace *trace)
     free(trace);
 }
 
+size_t trace_stretches(const struct trace *trace)
+{
+    const struct places *keyframes = &trace->index.keyframes;
+    size_t count = trace->whole ? keyframes->count : 0;
+    while (count > 0 && keyframes->items[count - 1].number >= trace_last_complete_frame(trace))
+        count--;
+    return count + 1;
+}
+
+const struct place *trace_stretch_start(const struct trace *trace, size_t stretch)
+{
+    bool is_inside = stretch > 0 && stretch < trace_stretches(trace);
+    return is_inside ? &trace->index.keyframes.items[stretch - 1] : NULL;
+}
+
 /* Copies the bytes that a record holds under a key. */
 static bool read_bytes(const struct trace *trace, struct record *record, uint64_t offset,
                        const char *key, struct buffer *out, struct error *error)

@@ -44,6 +44,11 @@ static inline uint64_t trace_last_complete_frame(const struct trace *trace)
     return trace->last_frame - end_is_fault(trace->end);
 }
 
+/* Keyframes divide a whole trace into stretches, each with at least one complete frame. A stretch
+ * begins after a keyframe; that is NULL for the first, and for the one past the last. */
+size_t trace_stretches(const struct trace *trace);
+const struct place *trace_stretch_start(const struct trace *trace, size_t stretch);
+
 /* These replace what is in the buffer. The setting is one of the header's, and is embedded. */
 bool trace_read_file(const struct trace *trace, const struct recorded_setting *setting,
                      struct buffer *content, struct error *error);

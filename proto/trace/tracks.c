@@ -153,23 +153,28 @@ const uint32_t *tracks_by_key(struct tracks *tracks, const struct series *series
     uint32_t *lengths = fresh_numbers(&tracks->ends, row_count);
     uint32_t track_count = 0;
 
-    /* Keys ascend in each entry, so this is a merge of it with the one before. */
+    /* Keys ascend in each entry, so this is a merge of it with the one before. Where they churn, no
+     * branch could be foreseen, so each step writes what is right only if the row is passed. */
+    struct key_reader keys = key_reader_of(channel);
     for (size_t i = 0, earlier = 0, first = 0; i < series_length(series); i++) {
+        size_t row = first;
         size_t end = first + series_entries(series)[i].count;
-        for (size_t row = first; row < end; row++) {
-            int order = -1;
-            while (earlier < first &&
-                   (order = compare_keys(channel, window, data + earlier * row_size,
-                                         data + row * row_size)) < 0)
-                earlier++;
-            if (order == 0)
-                lengths[of_rows[row] = of_rows[earlier++]]++;
-            else
-                lengths[of_rows[row] = track_count++] = 1;
+        while (row < end && earlier < first) {
+            int order = keys_order(keys, data + row * row_size, data + earlier * row_size);
+            of_rows[row] = order == 0 ? of_rows[earlier] : track_count;
+            track_count += order < 0;
+            row += order <= 0;
+            earlier += order >= 0;
         }
+        while (row < end)
+            of_rows[row++] = track_count++;
         earlier = first;
         first = end;
     }
+
+    memset(lengths, 0, track_count * sizeof *lengths);
+    for (size_t row = 0; row < row_count; row++)
+        lengths[of_rows[row]]++;
     return order_tracks(tracks, track_count, row_count, channel->row_size);
 }
 

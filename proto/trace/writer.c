@@ -17,6 +17,13 @@ enum {
     PASSING_LEVEL = -8,
 };
 
+/* Each column of a chunk has a cost of its own. So where rows are very long, a chunk is let grow
+ * until it has so many of each, within a limit. */
+enum {
+    ROWS_TO_REPAY_A_COLUMN = 64,
+    LARGEST_FULL_BYTES = 16 << 20,
+};
+
 struct writer {
     struct staged_file file;
     struct header header;
@@ -30,6 +37,7 @@ struct writer {
     uint64_t first_frame;
     uint64_t next_frame;
     size_t bytes;
+    size_t full_bytes;
     struct series *series;
     uint64_t *since;
 
@@ -85,6 +93,16 @@ static bool write_record(struct writer *writer, int level, struct error *error)
     return write_output(writer, error);
 }
 
+static size_t full_bytes_of(const struct header *header)
+{
+    size_t bytes = 0;
+    for (uint32_t i = 0; header->chained && i < header->schema.count; i++)
+        bytes += (size_t)header->schema.channels[i].row_size * ROWS_TO_REPAY_A_COLUMN;
+    if (bytes > LARGEST_FULL_BYTES)
+        return LARGEST_FULL_BYTES;
+    return bytes > CHUNK_FULL_BYTES ? bytes : CHUNK_FULL_BYTES;
+}
+
 struct writer *writer_open(const char *path, bool replace, const struct header *header,
                            struct error *error)
 {
@@ -96,13 +114,16 @@ struct writer *writer_open(const char *path, bool replace, const struct header *
 
     mark_as_being_written(writer->file.descriptor, true);
     header_copy(&writer->header, header);
+    writer->header.chained =
+        !header->lean && (header->chained || frames_are_large(&header->schema, NULL));
+    writer->full_bytes = full_bytes_of(&writer->header);
     writer->series = allocate(header->schema.count, sizeof *writer->series);
     writer->window = allocate(header->schema.count, sizeof *writer->window);
     writer->since = allocate(header->schema.count, sizeof *writer->since);
     for (uint32_t i = 0; i < header->schema.count; i++)
         writer->since[i] = NEVER;
 
-    header_pack(&writer->record, header);
+    header_pack(&writer->record, &writer->header);
     writer->zstd = ZSTD_createCCtx();
     if (writer->zstd ? write_record(writer, COMPRESSION_LEVEL, error)
                      : fail(error, "out of memory"))
@@ -229,6 +250,7 @@ bool writer_copy_history(struct writer *writer, const struct trace *trace,
     if (next_chunk->number == 0)
         return true;
 
+    assert(writer->header.chained || !trace->header.chained);
     struct cursor *cursor = cursor_open(trace);
     bool copied = copy_records(writer, trace, next_chunk, error) &&
                   recall_held_rows(writer, cursor, next_chunk->number, error);
@@ -244,7 +266,7 @@ bool writer_has_unwritten_frames(const struct writer *writer)
 
 static bool is_full(const struct writer *writer)
 {
-    return writer->next_frame % CHUNK_FRAMES == 0 || writer->bytes >= CHUNK_FULL_BYTES;
+    return writer->next_frame % CHUNK_FRAMES == 0 || writer->bytes >= writer->full_bytes;
 }
 
 static void add_to_window(struct writer *writer)
@@ -282,7 +304,10 @@ static bool write_chunk(struct writer *writer, bool unfinished, struct error *er
         struct series *series = &writer->series[i];
         if (series_length(series) > 0)
             writer->since[i] = series_entries(series)[series_length(series) - 1].frame;
-        series_go_on(series, &writer->header.schema.channels[i]);
+        if (writer->header.chained)
+            series_keep_latest(series, &writer->header.schema.channels[i]);
+        else
+            series_go_on(series, &writer->header.schema.channels[i]);
     }
     writer->first_frame = writer->next_frame;
     if (ends_window) {
@@ -313,8 +338,22 @@ static void keep_frame(struct writer *writer, const struct frame *frame)
     writer->next_frame++;
 }
 
+static bool has_room(const struct writer *writer, const struct frame *frame)
+{
+    const struct schema *schema = &writer->header.schema;
+    size_t bytes = writer->bytes;
+    for (uint32_t i = 0; i < schema->count; i++) {
+        const struct rows *rows = &frame->channels[i];
+        bytes += rows->fresh ? rows_size(&schema->channels[i], rows) + rows->blob_size : 0;
+    }
+    return bytes <= MAX_CHUNK_BYTES;
+}
+
 bool writer_add_frame(struct writer *writer, const struct frame *frame, struct error *error)
 {
+    if (writer->bytes >= CHUNK_FULL_BYTES && !has_room(writer, frame) &&
+        !writer_flush(writer, error))
+        return false;
     keep_frame(writer, frame);
     return !is_full(writer) || writer_flush(writer, error);
 }

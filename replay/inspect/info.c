@@ -117,7 +117,7 @@ void info_report(struct buffer *out, const struct info *info)
 
     buffer_add_text(out, "size      ");
     print_size(out, trace->size);
-    buffer_print(out, ", format %d, %s, %zu keyframe%s\n", TRACE_FORMAT,
+    buffer_print(out, ", format %d, %s, %zu keyframe%s\n", header_format(header),
                  header->lean ? "lean" : "full", trace->index.keyframes.count,
                  trace->index.keyframes.count == 1 ? "" : "s");
     report_channels(out, info);
@@ -143,7 +143,7 @@ void info_write(struct json_writer *json, const struct info *info)
 
     write_text(json, "path", trace->path);
     write_text(json, "game", header->game);
-    write_natural(json, "format", TRACE_FORMAT);
+    write_natural(json, "format", header_format(header));
     write_natural(json, "frames", trace->last_frame);
     write_text(json, "end", end_word(trace));
     if (trace->end_message || !trace->whole)

@@ -100,7 +100,7 @@ void block_seal(struct block *block, struct buffer *out)
         size_t head = out->size;
         buffer_add(out, &size, sizeof size);
         if (series_length(&slot->series) > 0)
-            columns_encode(out, &slot->series, &slot->channel, &block->scratch);
+            columns_encode(out, &slot->series, &slot->channel, NULL, &block->scratch);
         size = (uint32_t)(out->size - head - sizeof size);
         memcpy(out->data + head, &size, sizeof size);
     }

@@ -37,6 +37,7 @@ static void describe(struct header *header, struct sender *sender, const struct 
         header->build = build_id_add_text(header->build, state->depends.items[i]);
     settings_record(settings, header);
     schema_copy(&header->schema, &state->schema, false);
+    header->chained = frames_are_large(&state->schema, &state->frame);
 }
 
 bool sender_open(struct sender *sender, const rtk_session_options *options,

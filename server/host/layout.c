@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "core/types.h"
+#include "core/vectors.h"
 
 static bool joins(const struct stretch *last, const struct stretch *next)
 {
@@ -125,14 +126,6 @@ static bool repair_row(const struct layout *layout, const uint8_t *native, uint8
             return false;
     }
     return true;
-}
-
-/* Stretches are short, so a call of memcpy would cost more than the copy. Two moves of a fixed size
- * that overlap cover any size up to twice theirs. */
-static inline void copy_ends(uint8_t *to, const uint8_t *from, size_t size, size_t move)
-{
-    memcpy(to, from, move);
-    memcpy(to + size - move, from + size - move, move);
 }
 
 static inline void copy_column_by(uint8_t *to, size_t to_stride, const uint8_t *from,

@@ -44,9 +44,9 @@ static bool is_wanted(const struct source *source, const struct field *field)
 static bool check_fields(struct source *source, struct error *error)
 {
     source->must_check = !source->converter.identical;
-    for (uint32_t i = 0; i < source->recorded->field_count; i++) {
+    for (uint32_t i = 0, place = 0; i < source->recorded->field_count; i++) {
         const struct field *field = &source->recorded->fields[i];
-        const struct field *now = channel_field(source->actual, field->name);
+        const struct field *now = channel_next_field(source->actual, field->name, &place);
         if (is_wanted(source, field) && (!now || now->count < field->count))
             return refuse_lost(source->recorded->name, field->name, error);
         source->must_check |= now && (now->min != field->min || now->max != field->max ||

@@ -36,10 +36,14 @@ static bool open_playback(struct attempt *attempt, struct error *error)
                          error);
 }
 
-static bool open_recorder(struct attempt *attempt, struct error *error)
+/* Without settings, it embeds no files. */
+static bool open_recorder(struct attempt *attempt, const struct settings *settings,
+                          struct error *error)
 {
-    return recorder_open(&attempt->recorder, &attempt->options->destination,
-                         &attempt->playback.session->header, &attempt->playback.settings, error);
+    struct header *header = &attempt->playback.session->header;
+    header->chained |= attempt->origin->trace->header.chained; /* its chunks may be copied */
+    return recorder_open(&attempt->recorder, &attempt->options->destination, header, settings,
+                         error);
 }
 
 /* Copies the frames up to the last, with the keyframes among them, and leaves that frame, and its
@@ -79,7 +83,7 @@ static bool restore(struct attempt *attempt, const struct place *keyframe)
     struct frame frame;
     struct error ignored; /* the replay from frame 0 will meet it again, if it matters */
 
-    bool restored = open_recorder(attempt, &ignored) &&
+    bool restored = open_recorder(attempt, &attempt->playback.settings, &ignored) &&
                     copy_history(attempt, keyframe->number, cursor, &frame, &state, &ignored) &&
                     session_restore(attempt->playback.session, &frame, &state);
     buffer_free(&state);
@@ -122,8 +126,7 @@ static bool try_clone(struct attempt *attempt, struct outcome *outcome)
     struct error ignored; /* the next try will meet it again, if it matters */
     bool there = playback_adopt(&attempt->playback, origin->trace, &attempt->playback_options,
                                 clone, &ignored) &&
-                 recorder_open(&attempt->recorder, &attempt->options->destination, &clone->header,
-                               NULL, &ignored) &&
+                 open_recorder(attempt, NULL, &ignored) &&
                  writer_copy_files(attempt->recorder.writer, origin->trace, &ignored) &&
                  copy_history(attempt, clone->frame.number, cursor, &frame, &state, &ignored) &&
                  catch_up(attempt);
@@ -195,7 +198,8 @@ static bool replay_history(struct attempt *attempt, struct outcome *outcome, str
         return false;
     if (two_passes && outcome->verdict != VERDICT_MATCH)
         return true;
-    if (!open_playback(attempt, error) || !open_recorder(attempt, error))
+    if (!open_playback(attempt, error) ||
+        !open_recorder(attempt, &attempt->playback.settings, error))
         return false;
 
     struct source_options range = {

@@ -161,6 +161,7 @@ bool session_create(struct session *session, uint64_t seed, struct settings *set
         return false;
 
     replies_commit_frame(session);
+    session->header.chained = frames_are_large(&session->header.schema, &session->frame);
     session->end = message.count == END_FINISHED ? END_FINISHED : END_NONE;
     return true;
 }

@@ -1,5 +1,6 @@
 /* The columns of a chunk, without the digest that would refuse nearly every change to them. The
- * first byte of the input picks the channel, and the second is the number of entries less one. */
+ * first byte of the input picks the channel and whether there is a base, and the second is the
+ * number of entries less one. */
 #include "example.h"
 #include "fuzz.h"
 #include "trace/columns.h"
@@ -24,7 +25,7 @@ static void add_seed(const char *folder, const struct channel *channel)
     struct buffer seed = {0};
     uint8_t prefix[PREFIX_SIZE] = {(uint8_t)channel->index, (uint8_t)(series_length(&series) - 1)};
     buffer_add(&seed, prefix, sizeof prefix);
-    columns_encode(&seed, &series, channel, &scratch);
+    columns_encode(&seed, &series, channel, NULL, &scratch);
     fuzz_add_seed(folder, seed.data, seed.size);
 
     buffer_free(&seed);
@@ -43,12 +44,12 @@ void fuzz_make_seeds(const char *folder)
 }
 
 static void require_round_trip(const struct series *series, const struct channel *channel,
-                               struct columns_scratch *scratch)
+                               const struct rows *base, struct columns_scratch *scratch)
 {
     struct buffer columns = {0};
     struct series again = {0};
-    columns_encode(&columns, series, channel, scratch);
-    bool decoded = columns_decode(&again, channel, series_length(series), columns.data,
+    columns_encode(&columns, series, channel, base, scratch);
+    bool decoded = columns_decode(&again, channel, base, series_length(series), columns.data,
                                   columns.size, MOST_BYTES, scratch);
     fuzz_require(decoded && series_digest(&again) == series_digest(series),
                  "what was decoded survives being encoded and decoded again");
@@ -66,15 +67,20 @@ void fuzz_one(const uint8_t *data, size_t size)
     const struct channel *channel = &schema.channels[data[0] % schema.count];
     struct series series = {0};
     struct columns_scratch scratch = {0};
-    if (columns_decode(&series, channel, data[1] + 1U, data + PREFIX_SIZE, size - PREFIX_SIZE,
+    struct table table = {0};
+    example_rows(&table, channel, 1);
+    struct rows rows_before = table_rows(&table);
+    const struct rows *base = data[0] > INT8_MAX && table.count > 0 ? &rows_before : NULL;
+    if (columns_decode(&series, channel, base, data[1] + 1U, data + PREFIX_SIZE, size - PREFIX_SIZE,
                        MOST_BYTES, &scratch)) {
         for (size_t i = 0; i < series_length(&series); i++) {
             struct rows rows = series_rows(&series, channel, series_entries(&series)[i].frame);
             print_rows(channel, &rows);
         }
-        require_round_trip(&series, channel, &scratch);
+        require_round_trip(&series, channel, base, &scratch);
     }
 
+    table_free(&table);
     columns_scratch_free(&scratch);
     series_free(&series);
     schema_free(&schema);

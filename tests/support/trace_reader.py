@@ -3,6 +3,7 @@
 import io
 import struct
 import subprocess
+import tempfile
 
 import msgpack
 
@@ -88,7 +89,34 @@ def value_of(field, raw, blob):
     return list(values) if len(values) > 1 else values[0]
 
 
-def read_part(stream, channel, entry_count):
+def add_base(frames, base, identify, fields):
+    partners = {identify(place, row): row for place, row in enumerate(base)}
+    for rows in frames:
+        for place, row in enumerate(rows):
+            partner = partners.get(identify(place, row))
+            for field in fields if partner else []:
+                own, other = (io.BytesIO(each[field["name"]]) for each in (row, partner))
+                row[field["name"]] = b"".join(
+                    add(own.read(width), other.read(width)) for width in widths(field)
+                )
+
+
+def add(a, b):
+    total = int.from_bytes(a, "little") + int.from_bytes(b, "little")
+    return (total % 256 ** len(a)).to_bytes(len(a), "little")
+
+
+def inflate(part, prefix):
+    if "size" not in part:
+        return part["columns"]
+    with tempfile.NamedTemporaryFile() as file:
+        file.write(prefix)
+        file.flush()
+        return zstd(part["columns"], "-d", *[f"--patch-from={file.name}"] * bool(prefix))
+
+
+def read_part(stream, channel, entry_count, base):
+    """Each entry's frame, its rows with the bytes of each field, and its blob."""
     entries = [
         [int.from_bytes(number, "little") for number in entry]
         for entry in zip(*read_matrix(stream, [8, 4, 4], entry_count))
@@ -100,14 +128,11 @@ def read_part(stream, channel, entry_count):
     def by_key(place, row):
         return tuple(row[key["name"]] for key in keys) or place
 
-    fill(stream, in_track_order(frames, lambda place, row: place), keys)
-    fill(stream, in_track_order(frames, by_key), [field for field in fields if field not in keys])
-    for (frame, _, blob_size), rows in zip(entries, frames):
-        blob = stream.read(blob_size)
-        yield (
-            frame,
-            [{f["name"]: value_of(f, row[f["name"]], blob) for f in fields} for row in rows],
-        )
+    others = [field for field in fields if field not in keys]
+    for identify, some in ((lambda place, row: place, keys), (by_key, others)):
+        fill(stream, in_track_order(frames, identify), some)
+        add_base(frames, base, identify, some)
+    return [(frame, rows, stream.read(size)) for (frame, _, size), rows in zip(entries, frames)]
 
 
 def all_channels(header):
@@ -131,9 +156,15 @@ def read_channel(path, name):
     header, *rest = records(path)
     channels = all_channels(header)
     index = [channel["name"] for channel in channels].index(name)
-    entries = {}
+    entries = []
     for part in (record["channels"][index] for record in rest if record["record"] == "chunk"):
         if "columns" in part:
-            columns = zstd(part["columns"], "-d") if "size" in part else part["columns"]
-            entries.update(read_part(io.BytesIO(columns), channels[index], part["entries"]))
-    return entries
+            _, base, prefix = entries[-1] if part.get("relative") else (None, [], b"")
+            stream = io.BytesIO(inflate(part, prefix))
+            entries += read_part(stream, channels[index], part["entries"], base)
+
+    fields = channels[index]["fields"]
+    return {
+        frame: [{f["name"]: value_of(f, row[f["name"]], blob) for f in fields} for row in rows]
+        for frame, rows, blob in entries
+    }

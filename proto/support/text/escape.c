@@ -32,7 +32,12 @@ static void escape(struct buffer *out, const char *text, size_t size, rewriter *
 
 void escape_utf8(struct buffer *out, const char *text, size_t size)
 {
-    escape(out, text, size, NULL, false);
+    size_t ascii = 0;
+    while (ascii < size && (uint8_t)text[ascii] <= INT8_MAX)
+        ascii++;
+    buffer_add(out, text, ascii);
+    if (ascii < size)
+        escape(out, text + ascii, size - ascii, NULL, false);
 }
 
 static bool for_terminal(struct buffer *out, uint32_t code)
