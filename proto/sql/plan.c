@@ -7,13 +7,17 @@
 
 enum {
     PLAN_BACKWARD = 1,
-    NAMES_TRACE = '\x7f', /* among the operators, which are otherwise SQLite's */
+
+    /* Among the operators, which are otherwise SQLite's. */
+    NAMES_TRACE = '\x7f',
+    FIRST_LOOKUP = NAMES_TRACE - LOOKUPS,
 };
 
 /* Rough counts of rows. They only have to make a join look a frame up, and not scan for it. */
 #define ROWS_IN_ALL 1e7
 #define ROWS_IN_A_FRAME 10.0
 #define SHARE_WITHIN_A_BOUND 0.01
+#define SHARE_WITH_A_KEY 0.6
 
 static bool is_bound(const struct sqlite3_index_constraint *constraint)
 {
@@ -32,7 +36,31 @@ static bool names_trace(sqlite3_index_info *plan, int place)
            sqlite3_stricmp(sqlite3_vtab_collation(plan, place), "BINARY") == 0;
 }
 
-int plan_choose(sqlite3_index_info *plan, size_t trace_count)
+/* For `in`, SQLite would scan the frames once for each value. */
+static bool may_be_list(sqlite3_index_info *plan, int place, bool in_one_frame)
+{
+#if SQLITE_VERSION_NUMBER >= 3038000
+    (void)in_one_frame;
+    return sqlite3_vtab_in(plan, place, -1);
+#else
+    (void)plan, (void)place;
+    return !in_one_frame;
+#endif
+}
+
+/* The place of a constraint that gives the column one value, or -1. */
+static int find_equality(sqlite3_index_info *plan, int column, bool in_one_frame)
+{
+    for (int i = 0; i < plan->nConstraint; i++) {
+        const struct sqlite3_index_constraint *constraint = &plan->aConstraint[i];
+        if (constraint->usable && constraint->iColumn == column &&
+            constraint->op == SQLITE_INDEX_CONSTRAINT_EQ && !may_be_list(plan, i, in_one_frame))
+            return i;
+    }
+    return -1;
+}
+
+int plan_choose(sqlite3_index_info *plan, size_t trace_count, const int columns[LOOKUPS])
 {
     char *operators = sqlite3_malloc(plan->nConstraint + 1);
     if (!operators)
@@ -55,6 +83,17 @@ int plan_choose(sqlite3_index_info *plan, size_t trace_count)
         rows = exact ? ROWS_IN_A_FRAME : fmax(rows * SHARE_WITHIN_A_BOUND, ROWS_IN_A_FRAME);
         operators[count++] = (char)plan->aConstraint[i].op;
         plan->aConstraintUsage[i].argvIndex = count;
+    }
+
+    /* Not without a bound: a join by key alone should scan the frames once, not for each row. */
+    bool in_one_frame = rows == ROWS_IN_A_FRAME;
+    for (int lookup = 0; rows < ROWS_IN_ALL && lookup < LOOKUPS; lookup++) {
+        int place = find_equality(plan, columns[lookup], in_one_frame);
+        if (place >= 0) {
+            rows *= SHARE_WITH_A_KEY;
+            operators[count++] = (char)(FIRST_LOOKUP + lookup);
+            plan->aConstraintUsage[place].argvIndex = count;
+        }
     }
     operators[count] = '\0';
 
@@ -88,7 +127,7 @@ struct frame_range plan_range(int flags, const char *operators, sqlite3_value **
 {
     struct frame_range range = {0, (int64_t)last_frame, flags & PLAN_BACKWARD};
     for (size_t i = 0; operators[i] && range.first <= range.last; i++) {
-        if (operators[i] == NAMES_TRACE)
+        if (operators[i] >= FIRST_LOOKUP)
             continue;
 
         int type = sqlite3_value_type(bounds[i]);
@@ -104,4 +143,10 @@ const char *plan_trace(const char *operators, sqlite3_value **bounds)
 {
     const char *at = strchr(operators, NAMES_TRACE);
     return at ? (const char *)sqlite3_value_text(bounds[at - operators]) : NULL;
+}
+
+sqlite3_value *plan_lookup(const char *operators, sqlite3_value **bounds, int lookup)
+{
+    const char *at = strchr(operators, FIRST_LOOKUP + lookup);
+    return at ? bounds[at - operators] : NULL;
 }

@@ -15,6 +15,7 @@ struct reading {
     size_t member;
     const struct channel *channel; /* NULL if that trace does not have it */
     const struct field **fields;   /* for each column; likewise */
+    uint32_t key_parts;            /* how many of its first ones the table's lookups are for */
     struct cursor *cursor;
 };
 
@@ -22,6 +23,7 @@ struct channel_table {
     sqlite3_vtab base;
     struct table_source *source;
     const struct merged_channel *merged;
+    int lookup_columns[LOOKUPS];
 
     /* A subquery opens a scan for each outer row. This keeps its chunk decoded in between. */
     struct reading spare;
@@ -37,6 +39,12 @@ struct scan {
     int64_t frame;
     struct rows rows;
     uint32_t row;
+    uint32_t end; /* of the rows that are wanted in this frame */
+
+    /* What a wanted row has: so many first parts of a key, and a place unless that is negative. */
+    struct key key;
+    uint32_t key_parts;
+    int64_t place;
 };
 
 static void reading_close(struct reading *reading)
@@ -44,6 +52,22 @@ static void reading_close(struct reading *reading)
     cursor_close(reading->cursor);
     free(reading->fields);
     *reading = (struct reading){0};
+}
+
+/* Another trace of the corpus may have another key. One with labels is compared as text. */
+static bool is_looked_up(const struct reading *reading, const struct channel_table *table,
+                         uint32_t part)
+{
+    const struct channel *channel = reading->channel;
+    if (!channel_is_sorted(channel) || part == channel->key_count ||
+        table->lookup_columns[part] == NO_COLUMN)
+        return false;
+
+    int column = table->lookup_columns[part];
+    const struct field *field = &channel->fields[channel->keys[part]];
+    const struct field *first = table->merged->layout.columns[column].field;
+    return reading->fields[column] == field && field->labels.count == 0 &&
+           (field->type == RTK_U64) == (first->type == RTK_U64);
 }
 
 static void read_member(struct reading *reading, const struct channel_table *table, size_t place)
@@ -65,6 +89,25 @@ static void read_member(struct reading *reading, const struct channel_table *tab
         const struct field *field =
             column->field ? channel_field(reading->channel, column->field->name) : NULL;
         reading->fields[i] = field && column->index < field->count ? field : NULL;
+    }
+    while (reading->channel && is_looked_up(reading, table, reading->key_parts))
+        reading->key_parts++;
+}
+
+static void find_lookup_columns(struct channel_table *table)
+{
+    const struct channel *channel = table->merged->first;
+    const struct table_layout *layout = &table->merged->layout;
+    for (int i = 0; i < LOOKUPS; i++)
+        table->lookup_columns[i] = NO_COLUMN;
+
+    for (size_t i = 0; i < layout->count; i++) {
+        if (layout->columns[i].kind == COLUMN_PLACE)
+            table->lookup_columns[LOOKUP_PLACE] = (int)i;
+        for (uint32_t part = 0; channel_is_sorted(channel) && part < channel->key_count; part++) {
+            if (layout->columns[i].field == &channel->fields[channel->keys[part]])
+                table->lookup_columns[part] = (int)i;
+        }
     }
 }
 
@@ -88,6 +131,7 @@ static int connect_table(sqlite3 *database, void *context, int count, const char
     struct channel_table *table = allocate(1, sizeof *table);
     table->source = source;
     table->merged = merged;
+    find_lookup_columns(table);
     *result = &table->base;
     return SQLITE_OK;
 }
@@ -123,7 +167,7 @@ static int choose_plan(sqlite3_vtab *base, sqlite3_index_info *plan)
                   "the trace is lean: it holds the inputs, but not the rows of %s", channel->name);
         return SQLITE_ERROR;
     }
-    return plan_choose(plan, source->corpus.count);
+    return plan_choose(plan, source->corpus.count, table->lookup_columns);
 }
 
 static int open_scan(sqlite3_vtab *base, sqlite3_vtab_cursor **result)
@@ -172,11 +216,24 @@ static void find_member(struct scan *scan, size_t place)
                                             : last;
 }
 
-/* Goes to the first frame with any rows, from the present one on. */
+static void narrow_to_wanted_rows(struct scan *scan)
+{
+    const struct reading *reading = &scan->reading;
+    uint32_t parts = scan->key_parts < reading->key_parts ? scan->key_parts : reading->key_parts;
+    struct row_range wanted = {0, scan->rows.count};
+    if (scan->place >= 0)
+        wanted = scan->place < wanted.end ? (struct row_range){scan->place, scan->place + 1}
+                                          : (struct row_range){0};
+    else if (parts > 0)
+        wanted = rows_find_all(reading->channel, &scan->rows, &scan->key, parts);
+    scan->row = wanted.first;
+    scan->end = wanted.end;
+}
+
+/* Goes to the first frame with any wanted rows, from the present one on. */
 static int find_rows(struct scan *scan)
 {
     struct table_source *source = scan->table->source;
-    scan->row = 0;
     while (!is_over(&scan->base)) {
         const struct corpus_member *member = &source->corpus.members[scan->member];
         if (!scan->reading.channel || scan->frame < scan->range.first ||
@@ -191,11 +248,46 @@ static int find_rows(struct scan *scan)
             error_locate(&source->error, "%s", member->name);
         if (source->failed)
             return SQLITE_ERROR;
-        if (scan->rows.count > 0)
+
+        narrow_to_wanted_rows(scan);
+        if (scan->row < scan->end)
             break;
         scan->frame += scan->range.backward ? -1 : 1;
     }
     return SQLITE_OK;
+}
+
+/* The one part of a key that can equal a value. False where SQLite's conversions leave a doubt. */
+static bool read_key_part(const struct field *field, sqlite3_value *value, uint64_t *part)
+{
+    int type = value ? sqlite3_value_type(value) : SQLITE_NULL;
+    if (type == SQLITE_INTEGER) {
+        *part = (uint64_t)sqlite3_value_int64(value);
+        return true;
+    }
+    if (type != SQLITE_TEXT || field->type != RTK_U64)
+        return false;
+
+    /* That is how give_value() gives one that is too large for SQLite. */
+    const char *text = (const char *)sqlite3_value_text(value);
+    char *end = NULL;
+    *part = text && text[0] != '-' ? strtoull(text, &end, 10) : 0;
+    return *part > INT64_MAX && *end == '\0';
+}
+
+static void read_lookups(struct scan *scan, const char *operators, sqlite3_value **bounds)
+{
+    const struct channel *channel = scan->table->merged->first;
+    uint32_t part = 0;
+    while (part < channel->key_count &&
+           read_key_part(&channel->fields[channel->keys[part]],
+                         plan_lookup(operators, bounds, (int)part), &scan->key.parts[part]))
+        part++;
+    scan->key_parts = part;
+
+    sqlite3_value *place = plan_lookup(operators, bounds, LOOKUP_PLACE);
+    bool is_number = place && sqlite3_value_type(place) == SQLITE_INTEGER;
+    scan->place = is_number ? sqlite3_value_int64(place) : -1;
 }
 
 static int start_scan(sqlite3_vtab_cursor *base, int flags, const char *operators, int count,
@@ -206,6 +298,7 @@ static int start_scan(sqlite3_vtab_cursor *base, int flags, const char *operator
     free(scan->only_trace);
     scan->only_trace = copy_text(plan_trace(operators, bounds));
     scan->range = plan_range(flags, operators, bounds, MAX_FRAME / 2);
+    read_lookups(scan, operators, bounds);
     find_member(scan, 0);
     return find_rows(scan);
 }
@@ -213,7 +306,7 @@ static int start_scan(sqlite3_vtab_cursor *base, int flags, const char *operator
 static int next_row(sqlite3_vtab_cursor *base)
 {
     struct scan *scan = (struct scan *)base;
-    if (++scan->row < scan->rows.count)
+    if (++scan->row < scan->end)
         return SQLITE_OK;
 
     scan->frame += scan->range.backward ? -1 : 1;
