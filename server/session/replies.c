@@ -151,6 +151,7 @@ static void release(struct session *session)
 
 enum reply replies_poll(struct session *session, struct message *message, struct error *error)
 {
+    ring_prefetch(&session->link.replies, PREFETCH_BYTES, false);
     for (;;) {
         enum reply reply = receive(session);
         if (link_release_is_due(&session->link))

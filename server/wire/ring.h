@@ -3,7 +3,11 @@
 #ifndef WIRE_RING_H
 #define WIRE_RING_H
 
+#include "core/vectors.h"
 #include "wire.h"
+
+/* More than most frames take, and well within the first cache. */
+#define PREFETCH_BYTES 8192
 
 struct ring {
     _Atomic uint64_t *own;
@@ -12,17 +16,18 @@ struct ring {
     size_t size; /* a power of two */
     size_t lead; /* how far this end may be ahead of the other: 0 reading, `size` writing */
     uint64_t position;
-    size_t usable; /* as of the last look at the other end */
+    size_t usable;       /* as of the last look at the other end */
+    uint64_t prefetched; /* the position up to which */
 };
 
 static inline struct ring ring_reader(struct ring_positions *shared, uint8_t *bytes, size_t size)
 {
-    return (struct ring){&shared->read, &shared->written, bytes, size, 0, 0, 0};
+    return (struct ring){&shared->read, &shared->written, bytes, size, .lead = 0};
 }
 
 static inline struct ring ring_writer(struct ring_positions *shared, uint8_t *bytes, size_t size)
 {
-    return (struct ring){&shared->written, &shared->read, bytes, size, size, 0, 0};
+    return (struct ring){&shared->written, &shared->read, bytes, size, .lead = size};
 }
 
 /* Looks at the other end, and returns the bytes that can be read or written now. */
@@ -86,6 +91,22 @@ static inline size_t ring_read(struct ring *ring, void *data, size_t size)
         done += piece;
     }
     return done;
+}
+
+/* Lines of the ring are in the cache of the other end's core. Fetched as they are needed, they
+ * would come one after another. This asks for those up to that far ahead of this end. */
+static inline void ring_prefetch(struct ring *ring, size_t ahead, bool to_write)
+{
+    uint64_t end = ring->position + (ahead < ring->usable ? ahead : ring->usable);
+    uint64_t at = ring->prefetched > ring->position ? ring->prefetched : ring->position;
+    for (; at < end; at += CACHE_LINE) {
+        const uint8_t *line = ring->bytes + (at & (ring->size - 1));
+        if (to_write)
+            prefetch_to_write(line);
+        else
+            __builtin_prefetch(line);
+    }
+    ring->prefetched = at;
 }
 
 /* Lets the other end see what was written, or write over what was read. */

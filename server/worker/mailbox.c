@@ -15,6 +15,7 @@ _Static_assert(WIRE_ENDS == MOST_PASSED_FILES, "a clone's ends come in one messa
 #define NO_ENDS_YET (-1)
 
 enum {
+    REQUEST_PREFETCH_BYTES = 512,
     BATCH_FRAMES = 256,
     BATCH_BYTES = WIRE_REPLY_BYTES / 4,
 };
@@ -182,6 +183,8 @@ void mailbox_send_rows(struct mailbox *mailbox, const struct channel *channel,
 void mailbox_end_frame(struct mailbox *mailbox)
 {
     mailbox_commit(mailbox);
+    ring_prefetch(&mailbox->replies, PREFETCH_BYTES, true);
+    ring_prefetch(&mailbox->requests, REQUEST_PREFETCH_BYTES, false);
     if (++mailbox->quiet_frames >= BATCH_FRAMES ||
         mailbox->replies.position - mailbox->announced >= BATCH_BYTES)
         announce(mailbox);
