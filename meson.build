@@ -43,6 +43,10 @@ if get_option('tools')
     shared_module('retick-bridge', bridge_entry, name_prefix: '', dependencies: [bridge, session],
                   install: true, install_dir: home_folder)
     subdir('replay')
+    if libwebsockets.found()
+        shared_module('retick-web', 'replay/play/web_server.c', name_prefix: '',
+                      dependencies: [core, libwebsockets], install: true, install_dir: home_folder)
+    endif
     subdir('tools/cli')
     subdir('tools/benchmarks')
     subdir('tools/variants')

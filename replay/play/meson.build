@@ -7,9 +7,6 @@ play_controls = declare_dependency(
     include_directories: '.',
     dependencies: [inputs, jansson, libm])
 
-# Nothing asks for this one, but from it the linter knows how that file is compiled.
-static_library('web-absent', 'web_absent.c', dependencies: core, build_by_default: false)
-
-play_sources = files('play.c', 'screen.c', 'watch.c',
-                     libwebsockets.found() ? 'web.c' : 'web_absent.c')
-play_dependencies = [libwebsockets, play_controls, rpc]
+play_sources = files('play.c', 'screen.c', 'watch.c', 'web.c')
+play_dependencies = [play_controls, rpc, declare_dependency(
+    compile_args: libwebsockets.found() ? ['-DHAVE_WEB_SERVER'] : [])]

@@ -11,8 +11,7 @@
 
 #define MODULE_SUFFIX ".so"
 
-/* A file among those that come with this program. */
-static char *own_path(const char *name)
+char *installed_file(const char *name)
 {
     char *program = own_program_path();
     const char *slash = program ? strrchr(program, '/') : NULL;
@@ -29,13 +28,13 @@ static char *own_path(const char *name)
 
 char *installed_worker(void)
 {
-    return own_path("retick-worker");
+    return installed_file("retick-worker");
 }
 
 char *probe_for(const char *worker)
 {
     if (!worker)
-        return own_path("retick-probe");
+        return installed_file("retick-probe");
 
     const char *slash = strrchr(worker, '/');
     return format_text("%.*sretick-probe", slash ? (int)(slash - worker) + 1 : 0, worker);
@@ -55,7 +54,7 @@ static int is_module(const struct dirent *entry)
 
 void installed_games(struct texts *names)
 {
-    char *folder = own_path("games");
+    char *folder = installed_file("games");
     struct dirent **entries = NULL;
     int count = scandir(folder, &entries, is_module, alphasort);
     for (int i = 0; i < count; i++) {
@@ -78,7 +77,7 @@ char *installed_module(const char *name, struct error *error)
         nearest_offer(&nearest, names.items[i]);
         if (strcmp(names.items[i], name) == 0) {
             char *file = format_text("games/%s" MODULE_SUFFIX, name);
-            path = own_path(file);
+            path = installed_file(file);
             free(file);
         }
     }

@@ -5,6 +5,8 @@
 
 #include "core/memory.h"
 
+/* A file among those that come with this program. */
+char *installed_file(const char *name);
 char *installed_worker(void);
 
 /* The retick-probe that lies beside a worker; for NULL, beside the installed one. */
