@@ -80,6 +80,7 @@ replay_sources = files(
     'verify/baseline.c',
     'verify/diff.c',
     'verify/rerun.c',
+    'verify/split.c',
     'verify/verify.c',
     'why/build.c',
     'why/changed_code.c',

@@ -111,15 +111,36 @@ void outcome_take_findings(struct outcome *outcome, struct outcome *other)
     copy_findings(other, &old);
 }
 
+static void add_new_texts(struct texts *texts, const struct texts *others)
+{
+    for (size_t i = 0; i < others->count; i++) {
+        bool is_new = true;
+        for (size_t j = 0; j < texts->count; j++)
+            is_new &= strcmp(texts->items[j], others->items[i]) != 0;
+        if (is_new)
+            texts_add(texts, "%s", others->items[i]);
+    }
+}
+
 void outcome_take_notes(struct outcome *outcome, const struct outcome *other)
 {
-    for (size_t i = 0; i < other->notes.count; i++) {
-        bool is_new = true;
-        for (size_t j = 0; j < outcome->notes.count; j++)
-            is_new &= strcmp(outcome->notes.items[j], other->notes.items[i]) != 0;
-        if (is_new)
-            texts_add(&outcome->notes, "%s", other->notes.items[i]);
-    }
+    add_new_texts(&outcome->notes, &other->notes);
+}
+
+bool outcome_append(struct outcome *outcome, const struct outcome *later)
+{
+    struct compared *compared = &outcome->compared;
+    if (outcome->verdict != VERDICT_MATCH || later->verdict != VERDICT_MATCH ||
+        later->compared.first != compared->first + compared->count)
+        return false;
+
+    compared->count += later->compared.count;
+    add_new_texts(&compared->channels, &later->compared.channels);
+    outcome->matching_channels = compared->channels.count;
+    outcome->reached = later->reached;
+    outcome->seconds += later->seconds;
+    outcome_take_notes(outcome, later);
+    return true;
 }
 
 const char *resync_name(enum resync resync)

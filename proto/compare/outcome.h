@@ -101,6 +101,7 @@ struct outcome {
     uint64_t baseline_build;
     enum resync resync;
     bool what_if;   /* it ran with other settings or rules than the trace has */
+    bool is_part;   /* it is a match of the compared frames, and other shards have the rest */
     double seconds; /* that judging it took */
 
     struct difference first;
@@ -151,6 +152,9 @@ void outcome_take_findings(struct outcome *outcome, struct outcome *other);
 
 /* Adds those of the other's notes that it does not have. */
 void outcome_take_notes(struct outcome *outcome, const struct outcome *other);
+
+/* Extends a match by that of the frames right after it. False if the two are not so. */
+bool outcome_append(struct outcome *outcome, const struct outcome *later);
 
 /* "rounding"; NULL for RESYNC_NONE. */
 const char *resync_name(enum resync resync);

@@ -20,6 +20,7 @@ struct bisect_request {
     bool against_good; /* compare with the good end's build, and not with the recordings */
     bool resync;       /* the same, and pass over what differs by rounding only */
     bool rules;        /* judge by `never` and `sometimes` alone. It goes with neither of those */
+    bool split;        /* long traces, where they are compared with their recordings */
     unsigned jobs;
     void (*begin)(const char *commit); /* it is about to be built and tested */
     void (*tell)(const char *line);    /* how that went */

@@ -154,6 +154,7 @@ struct verify_options judging_options(const struct judge *judge, const struct mo
 
     return (struct verify_options){
         .first = true,
+        .split = judge->request->split,
         .jobs = judge->request->jobs,
         .modules = after,
         .baseline = before,

@@ -241,6 +241,8 @@ void details_pack(struct buffer *out, const struct outcome *outcome)
         map_natural(map, "resync", outcome->resync);
     if (outcome->what_if)
         map_bool(map, "what_if", true);
+    if (outcome->is_part)
+        map_bool(map, "part", true);
 
     put_texts(map, "notes", &outcome->notes);
     map_natural(map, "compared", outcome->reached);
@@ -274,6 +276,7 @@ static bool unpack_outcome(struct outcome *outcome, const msgpack_object *map)
     uint64_t resync = get_natural(map, "resync");
     outcome->resync = resync <= RESYNC_UNAVAILABLE ? (enum resync)resync : RESYNC_NONE;
     outcome->what_if = member_is_true(map, "what_if");
+    outcome->is_part = member_is_true(map, "part");
     outcome->reached = get_natural(map, "compared");
     outcome->compared.first = get_natural(map, "compared_first");
     outcome->compared.count = get_natural(map, "compared_count");

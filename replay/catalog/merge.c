@@ -101,13 +101,16 @@ static int by_set_and_shard(const void *left, const void *right)
 
 struct placed {
     size_t place;
+    uint32_t shard;
     struct outcome *outcome;
 };
 
 static int by_place(const void *left, const void *right)
 {
     const struct placed *a = left, *b = right;
-    return (a->place > b->place) - (a->place < b->place);
+    if (a->place != b->place)
+        return a->place > b->place ? 1 : -1;
+    return (a->shard > b->shard) - (a->shard < b->shard);
 }
 
 static void note_missing(const struct catalog_run *shards, size_t count, struct results *results)
@@ -157,6 +160,32 @@ static void note_other_builds(const struct catalog_run *shards, size_t count, st
     }
 }
 
+/* Of a trace that shards have split, the outcome that stands for all. A shard whose part did not
+ * hold has run the whole trace. */
+static struct outcome *join_parts(const struct placed *parts, size_t count, uint32_t shard_count)
+{
+    struct outcome *whole = NULL;
+    for (size_t i = 0; i < count; i++) {
+        struct outcome *each = parts[i].outcome;
+        if (!each->is_part && (!whole || outcome_verdict(each) > outcome_verdict(whole)))
+            whole = each;
+    }
+    if (whole)
+        return whole;
+
+    struct outcome *first = parts->outcome;
+    bool joined = count == shard_count && first->compared.first == 0;
+    for (size_t i = 1; joined && i < count; i++)
+        joined = outcome_append(first, parts[i].outcome);
+    first->is_part = false;
+
+    struct error error;
+    error_set(&error, VERDICT_ERROR, "it was split, and the parts here do not make up all of it");
+    if (!joined)
+        outcome_fail(first, &error);
+    return first;
+}
+
 /* Moves the outcomes of one set of shards into the results, in the suite's order. */
 static void join_shards(struct catalog_run *shards, size_t count, struct results *results)
 {
@@ -167,16 +196,20 @@ static void join_shards(struct catalog_run *shards, size_t count, struct results
     note_other_builds(shards, count, &results->notes);
     for (struct catalog_run *run = shards; run < shards + count; run++) {
         for (size_t i = 0; i < run->results.count; i++)
-            *APPEND(all, total) = (struct placed){run->places[i].place, &run->results.outcomes[i]};
+            *APPEND(all, total) =
+                (struct placed){run->places[i].place, run->shard.number, &run->results.outcomes[i]};
         if (!results->message)
             results->message = copy_text(run->results.message);
     }
 
     if (total > 0)
         qsort(all, total, sizeof *all, by_place);
-    for (size_t i = 0; i < total; i++) {
-        *APPEND(results->outcomes, results->count) = *all[i].outcome;
-        *all[i].outcome = (struct outcome){0};
+    for (size_t start = 0, end = 0; start < total; start = end) {
+        while (end < total && all[end].place == all[start].place)
+            end++;
+        struct outcome *outcome = join_parts(&all[start], end - start, shards->shard.count);
+        *APPEND(results->outcomes, results->count) = *outcome;
+        *outcome = (struct outcome){0};
     }
     free(all);
 }

@@ -92,6 +92,8 @@ void write_outcome(struct json_writer *json, const struct outcome *outcome)
     if (outcome->resync != RESYNC_NONE)
         write_text(json, "resync", resync_name(outcome->resync));
     write_compared(json, &outcome->compared);
+    if (outcome->is_part)
+        write_bool(json, "part", true);
     write_texts(json, "notes", &outcome->notes);
     write_difference(json, "first", &outcome->first);
     if (outcome->fault.found)

@@ -178,6 +178,9 @@ void report_circumstances(struct buffer *out, const struct outcome *outcome)
         print_moment(out, outcome, &outcome->first);
     else if (outcome->verdict == VERDICT_UNJUDGED)
         buffer_add_text(out, ": it was not judged");
+    else if (outcome->is_part)
+        buffer_print(out, ", frames %" PRIu64 " to %" PRIu64 " of %" PRIu64,
+                     outcome->compared.first, outcome->reached, outcome->frames);
     else if ((outcome->compared.count > 0 || outcome->what_if) &&
              outcome->reached < outcome->frames)
         buffer_print(out, ", %" PRIu64 " of %" PRIu64 " frames", outcome->reached, outcome->frames);

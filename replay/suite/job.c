@@ -38,7 +38,9 @@ static void report(struct job *job, double share)
 
     pthread_mutex_lock(&suite->lock);
     suite->done += share - job->reported;
-    suite->progress(suite->done / (double)suite->count);
+
+    /* A trace that was split in vain is run again. */
+    suite->progress(suite->done < (double)suite->count ? suite->done / (double)suite->count : 1);
     pthread_mutex_unlock(&suite->lock);
     job->reported = share;
 }
@@ -112,4 +114,11 @@ bool job_play_with(struct job *job, const struct trace *trace, const struct modu
         note_assignments(job->suite, &playback->session->description);
     free(module);
     return opened;
+}
+
+bool job_is_what_if(const struct job *job, const struct playback *playback)
+{
+    const struct suite *suite = job->suite;
+    return suite->rules.count + suite->query_rules.count > 0 ||
+           (playback->is_what_if && suite->assignments.count > 0);
 }

@@ -29,6 +29,9 @@ struct playback_options job_playback_options(const struct job *job);
 bool job_play_with(struct job *job, const struct trace *trace, const struct modules *modules,
                    struct playback_options options, struct playback *playback, struct error *error);
 
+/* Whether the command line gave it other rules or settings than the trace has. */
+bool job_is_what_if(const struct job *job, const struct playback *playback);
+
 /* Tells the suite that the job has got to a frame. */
 void job_progress(struct job *job, uint64_t frame);
 

@@ -5,20 +5,55 @@
 /* Starting a game takes about as long as this many frames. */
 #define FRAMES_TO_START 100
 
+void entry_describe(struct suite_entry *entry, const struct trace *trace)
+{
+    if (entry->game)
+        return;
+
+    entry->game = copy_text(trace->header.game);
+    entry->frames = trace->last_frame;
+    entry->stretches = trace_stretches(trace);
+}
+
 void suite_survey(struct suite *suite)
 {
     for (size_t i = 0; i < suite->count; i++) {
         struct suite_entry *entry = &suite->entries[i];
         struct error ignored;
         struct trace *trace = entry->game ? NULL : trace_open(entry->path, &ignored);
-        if (!trace)
-            continue;
-
-        entry->game = copy_text(trace->header.game);
-        entry->build = trace->header.build;
-        entry->frames = trace->last_frame;
+        if (trace)
+            entry_describe(entry, trace);
         trace_close(trace);
     }
+}
+
+uint64_t suite_frames(struct suite *suite)
+{
+    suite_survey(suite);
+    uint64_t frames = 0;
+    for (size_t i = 0; i < suite->count; i++)
+        frames += suite->entries[i].frames + FRAMES_TO_START;
+    return frames;
+}
+
+const char *entry_split_obstacle(const struct suite *suite, const struct suite_entry *entry)
+{
+    if (entry->stretches < 2)
+        return "it has no keyframes";
+
+    struct query_rules rules = {0};
+    query_rules_choose(&rules, &entry->config->query_rules, entry->game);
+    query_rules_choose(&rules, &suite->query_rules, entry->game);
+    bool has_rules = rules.count > 0;
+    query_rules_free(&rules);
+    return has_rules ? "the rules never and sometimes need one whole run" : NULL;
+}
+
+struct stretches stretches_share(struct stretches all, size_t part, size_t count)
+{
+    size_t length = all.end - all.first;
+    return (struct stretches){all.first + length * part / count,
+                              all.first + length * (part + 1) / count};
 }
 
 static int by_length(const void *left, const void *right, void *context)
@@ -36,7 +71,8 @@ static int by_length(const void *left, const void *right, void *context)
 
 size_t *longest_first(struct suite *suite)
 {
-    suite_survey(suite);
+    if (suite->count > 1)
+        suite_survey(suite);
     size_t *order = allocate(suite->count, sizeof *order);
     for (size_t i = 0; i < suite->count; i++)
         order[i] = i;
@@ -54,15 +90,20 @@ static uint32_t lightest(const uint64_t *loads, uint32_t count)
     return best;
 }
 
-void suite_keep_shard(struct suite *suite, struct shard shard)
+void suite_keep_shard(struct suite *suite, struct shard shard, bool split)
 {
+    uint64_t long_trace = suite_frames(suite) / shard.count / PARTS_EACH;
     size_t *order = longest_first(suite);
     uint64_t *loads = allocate(shard.count, sizeof *loads);
     bool *kept = allocate(suite->count, sizeof *kept);
     for (size_t i = 0; i < suite->count; i++) {
+        struct suite_entry *entry = &suite->entries[order[i]];
+        entry->shared = split && shard.count > 1 && entry->frames > long_trace &&
+                        entry->stretches >= shard.count && !entry_split_obstacle(suite, entry);
+
         uint32_t taker = lightest(loads, shard.count);
-        loads[taker] += suite->entries[order[i]].frames + FRAMES_TO_START;
-        kept[order[i]] = taker + 1 == shard.number;
+        loads[taker] += entry->shared ? 0 : entry->frames + FRAMES_TO_START;
+        kept[order[i]] = entry->shared || taker + 1 == shard.number;
     }
 
     suite_keep(suite, kept);
@@ -76,7 +117,7 @@ void suite_keep_shard(struct suite *suite, struct shard shard)
 static uint64_t entry_digest(const struct suite_entry *entry)
 {
     const char *name = basename(entry->path);
-    return digest_bytes(entry->frames, name, strlen(name));
+    return digest_bytes(entry->frames, name, strlen(name)) + entry->shared;
 }
 
 uint64_t suite_digest(struct suite *suite)

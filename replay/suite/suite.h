@@ -17,8 +17,10 @@ struct suite_entry {
 
     /* From suite_survey(). The game is NULL if the trace does not open. */
     char *game;
-    uint64_t build;
     uint64_t frames;
+    size_t stretches; /* between its keyframes */
+
+    bool shared; /* each shard verifies some of those */
 };
 
 /* Part `number`, from 1, of `count`. */

@@ -1,11 +1,14 @@
 #include "verify.h"
 
+#include <math.h>
+
 #include "baseline.h"
 #include "os/clock.h"
 #include "replay/resync/resync.h"
 #include "replay/suite/parallel.h"
 #include "replay/suite/schedule.h"
 #include "replay/suite/unused_options.h"
+#include "split.h"
 
 static void compare_with_recording(struct job *job, const struct modules *modules, bool first,
                                    const struct query_rules *rules, struct outcome *outcome)
@@ -21,8 +24,7 @@ static void compare_with_recording(struct job *job, const struct modules *module
                         outcome);
         rule_run_end(&judged, outcome);
 
-        outcome->what_if = job->suite->rules.count + job->suite->query_rules.count > 0 ||
-                           (playback.is_what_if && job->suite->assignments.count > 0);
+        outcome->what_if = job_is_what_if(job, &playback);
         if (!session_quit(playback.session, &error))
             texts_add(&outcome->notes, "after the last frame, %s", error.message);
     } else {
@@ -102,30 +104,87 @@ void verify_job(struct job *job, const struct verify_options *options, struct ou
         outcome_fail(outcome, &error);
 }
 
-void verify_entry(struct suite *suite, const struct suite_entry *entry,
-                  const struct verify_options *options, struct outcome *outcome)
+/* `surveyed` is NULL, or the entry itself, to be filled in while its trace is open. */
+static void verify_whole(struct suite *suite, const struct suite_entry *entry,
+                         struct suite_entry *surveyed, const struct verify_options *options,
+                         struct outcome *outcome)
 {
     double start = clock_seconds();
     struct job job;
     if (job_open(&job, suite, entry, outcome))
         verify_job(&job, options, outcome);
+    if (job.trace && surveyed)
+        entry_describe(surveyed, job.trace);
     job_close(&job);
     outcome->seconds = clock_seconds() - start;
 }
+
+void verify_entry(struct suite *suite, const struct suite_entry *entry,
+                  const struct verify_options *options, struct outcome *outcome)
+{
+    verify_whole(suite, entry, NULL, options, outcome);
+}
+
+/* A trace, or a part of one. */
+struct task {
+    size_t entry;
+    struct split *split; /* which its first part owns; or NULL */
+    size_t part;
+    const char *obstacle; /* why it is not split, though that would help; or NULL */
+};
 
 struct run {
     struct suite *suite;
     const struct verify_options *options;
     struct results *results;
-    size_t *order;
+    struct task *tasks;
+    size_t count;
 };
+
+static size_t parts_wanted(const struct run *run, const struct suite_entry *entry, uint64_t frames)
+{
+    const struct verify_options *options = run->options;
+    bool by_recording = entry->game && options->judging != BY_RULES && !options->resync &&
+                        !(options->baseline && modules_have(options->baseline, entry->game));
+    if (!options->split || !by_recording || options->jobs < 2)
+        return 1;
+    return (size_t)ceil((double)entry->frames / (double)frames * options->jobs * PARTS_EACH);
+}
+
+static void add_tasks(struct run *run, size_t index, uint64_t frames)
+{
+    struct suite *suite = run->suite;
+    const struct suite_entry *entry = &suite->entries[index];
+    const struct modules *modules = run->options->modules ? run->options->modules : &suite->modules;
+    size_t parts = parts_wanted(run, entry, frames);
+    bool splits = parts > 1 || entry->shared;
+
+    struct task task = {index, .obstacle = splits ? entry_split_obstacle(suite, entry) : NULL};
+    if (splits && !task.obstacle)
+        task.split = split_open(suite, entry, modules, parts);
+    do {
+        *APPEND(run->tasks, run->count) = task;
+    } while (task.split && ++task.part < split_part_count(task.split));
+}
 
 static bool verify_next(void *context, uint64_t number)
 {
     struct run *run = context;
-    size_t index = run->order[number];
-    verify_entry(run->suite, &run->suite->entries[index], run->options,
-                 &run->results->outcomes[index]);
+    const struct task *task = &run->tasks[number];
+    struct suite_entry *entry = &run->suite->entries[task->entry];
+    struct outcome *outcome = &run->results->outcomes[task->entry];
+    enum split_result result =
+        task->split ? split_run_part(task->split, task->part, outcome) : SPLIT_FAILED;
+    if (result == SPLIT_FAILED) {
+        const char *obstacle = task->split ? split_obstacle(task->split) : task->obstacle;
+        verify_whole(run->suite, entry, entry, run->options, outcome);
+        if (obstacle && outcome->verdict == VERDICT_MATCH)
+            texts_add(&outcome->notes, "it was not split, as %s", obstacle);
+    }
+
+    /* No one shard can say whether such a trace passed, so none adds to its history. */
+    if (result != SPLIT_PENDING)
+        outcome->what_if |= entry->shared;
     return !suite_is_stopped(run->suite);
 }
 
@@ -133,11 +192,19 @@ void verify_traces(struct suite *suite, const struct verify_options *options,
                    struct results *results)
 {
     /* The longest go first, so that no core is left to start on one when the others are done. */
-    struct run run = {suite, options, results, longest_first(suite)};
+    struct run run = {suite, options, results, NULL, 0};
+    uint64_t frames = options->split ? suite_frames(suite) : 0;
+    size_t *order = longest_first(suite);
+    for (size_t i = 0; i < suite->count; i++)
+        add_tasks(&run, order[i], frames);
+    free(order);
+
     results_init(results, suite->count);
     suite->done = 0;
-    run_in_parallel(suite->count, options->jobs, verify_next, &run);
-    free(run.order);
+    run_in_parallel(run.count, options->jobs, verify_next, &run);
+    for (size_t i = 0; i < run.count; i++)
+        split_close(run.tasks[i].part == 0 ? run.tasks[i].split : NULL);
+    free(run.tasks);
 }
 
 /* The id that a trace's game would get now; or 0, which is none. */

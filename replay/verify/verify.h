@@ -15,6 +15,7 @@ enum judging {
 struct verify_options {
     bool first;    /* stop each trace at its first difference */
     unsigned jobs; /* traces at a time */
+    bool split;    /* long traces, as split.h says. Only verify_traces() and verify_suite() do so */
 
     const struct modules *modules;  /* in place of the suite's, or NULL */
     const struct modules *baseline; /* in place of the recordings, for the games that it has */

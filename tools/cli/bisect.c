@@ -46,6 +46,7 @@ static const struct option_spec options[] = {
              "two imply it."},
     NEVER_OPTION,
     SOMETIMES_OPTION,
+    SPLIT_OPTION,
     {.name = "hunks",
      .help = "Go on inside the commit, to the fewest hunks that make the same first difference."},
     {.name = "all",
@@ -105,6 +106,7 @@ static int run(const struct arguments *arguments, struct error *error)
         .recipe.overlay = option_text(arguments, "overlay"),
         .against_good = option_given(arguments, "against-good"),
         .resync = option_given(arguments, "resync"),
+        .split = option_given(arguments, "split"),
         .rules = option_given(arguments, "rules") || option_given(arguments, "never") ||
                  option_given(arguments, "sometimes"),
         .hunks = option_given(arguments, "hunks"),

@@ -8,7 +8,7 @@ static bool shapes_replay(const char *name)
 {
     static const char *const others[] = {
         "output", "html", "frames", "first",    "jobs",       "shard",
-        "junit",  "db",   "json",   "markdown", "git-bisect",
+        "junit",  "db",   "json",   "markdown", "git-bisect", "split",
     };
     for (size_t i = 0; i < COUNT_OF(others); i++) {
         if (strcmp(name, others[i]) == 0)

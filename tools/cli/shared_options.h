@@ -39,6 +39,11 @@ extern const struct option_spec comparing_options[];
         .help = "The trace to write."                                           \
     }
 
+#define SPLIT_OPTION                                                                              \
+    {                                                                                             \
+        .name = "split", .help = "Run a long trace in parts at once, each from a keyframe. This " \
+                                 "trusts save() to leave nothing out."                            \
+    }
 #define RESYNC_OPTION                                                                             \
     {                                                                                             \
         .name = "resync", .help = "With --baseline: start each frame from the baseline's state, " \

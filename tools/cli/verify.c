@@ -24,6 +24,7 @@ static const struct option_spec options[] = {
     {.name = "rules", .help = "Judge by the rules never and sometimes alone, and compare nothing."},
     FIRST_OPTION,
     JOBS_OPTION,
+    SPLIT_OPTION,
     {.name = "shard",
      .argument = "I/N",
      .help = "Run only part I, from 1 to N, of the traces. retick merge joins the parts."},
@@ -57,7 +58,8 @@ static bool parse_shard(struct shard *shard, const char *text, struct error *err
     return true;
 }
 
-static bool read_shard(const struct arguments *arguments, struct suite *suite, struct error *error)
+static bool read_shard(const struct arguments *arguments, struct suite *suite, bool split,
+                       struct error *error)
 {
     const char *text = option_text(arguments, "shard");
     struct shard shard;
@@ -66,7 +68,7 @@ static bool read_shard(const struct arguments *arguments, struct suite *suite, s
     if (!parse_shard(&shard, text, error))
         return false;
 
-    suite_keep_shard(suite, shard);
+    suite_keep_shard(suite, shard, split);
     if (suite->count == 0)
         print_message("retick: shard %s has nothing to do, as there are fewer traces than shards",
                       text);
@@ -92,12 +94,16 @@ static void note_in_catalog(const struct arguments *arguments, struct suite *sui
 
 static void mention_idle_options(const struct arguments *arguments)
 {
-    static const char *const of_comparing[] = {"baseline", "resync", "first", "only", "tolerance"};
+    static const char *const of_comparing[] = {"baseline", "resync",    "first",
+                                               "only",     "tolerance", "split"};
     for (size_t i = 0; option_given(arguments, "rules") && i < COUNT_OF(of_comparing); i++) {
         if (option_given(arguments, of_comparing[i]))
             print_message("retick: --%s has no effect, as --rules compares nothing",
                           of_comparing[i]);
     }
+    if (option_given(arguments, "split") && option_given(arguments, "baseline") &&
+        !option_given(arguments, "rules"))
+        print_message("retick: --split has no effect, as keyframes are no states of a baseline");
 }
 
 static int verify(const struct arguments *arguments, struct suite *suite,
@@ -126,6 +132,8 @@ static int run(const struct arguments *arguments, struct error *error)
     struct page_request page = {0};
     struct verify_options wanted = {
         .first = option_given(arguments, "first"),
+        .split = option_given(arguments, "split") && !option_given(arguments, "baseline") &&
+                 !option_given(arguments, "rules"),
         .baseline = &baseline,
         .judging = option_given(arguments, "rules") ? BY_RULES : BY_BOTH,
         .resync = option_given(arguments, "resync"),
@@ -134,7 +142,8 @@ static int run(const struct arguments *arguments, struct error *error)
     bool ready = read_suite(arguments, &suite, error) &&
                  read_page_request(arguments, "verify", "html", &page, error) &&
                  read_baseline(arguments, &suite, &baseline, error) &&
-                 read_jobs(arguments, &wanted.jobs, error) && read_shard(arguments, &suite, error);
+                 read_jobs(arguments, &wanted.jobs, error) &&
+                 read_shard(arguments, &suite, wanted.split, error);
     int code = ready ? verify(arguments, &suite, &wanted, &page) : COMMAND_FAILED;
     page_request_free(&page);
     modules_free(&baseline);

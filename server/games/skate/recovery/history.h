@@ -11,6 +11,7 @@ typedef struct skate_checkpoint {
     int32_t id; /* counts up from 0, and is never used again */
     skate_reply place;
     uint8_t category;
+    uint8_t unused[3]; /* as padding, it would bring bytes of the stack into snapshots */
     int32_t score;
 } skate_checkpoint;
 
