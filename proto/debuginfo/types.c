@@ -14,7 +14,7 @@ struct known_type {
     const struct data_type *target;
 };
 
-static const struct data_type opaque = {DATA_OPAQUE};
+static const struct data_type opaque = {.kind = DATA_OPAQUE};
 
 static int compare_dies(const void *first, const void *second)
 {

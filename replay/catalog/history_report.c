@@ -15,7 +15,7 @@ struct time_text {
 static struct time_text time_text(double seconds, bool for_people)
 {
     struct time_text result = {"unknown"};
-    time_t whole = seconds > 0 && seconds < INT64_MAX / 2 ? (time_t)seconds : 0;
+    time_t whole = seconds > 0 && seconds < (double)INT64_MAX / 2 ? (time_t)seconds : 0;
     struct tm parts;
     if (for_people && localtime_r(&whole, &parts))
         strftime(result.text, sizeof result.text, "%F %T", &parts);

@@ -133,7 +133,7 @@ def test_every_option_of_every_program_is_in_its_man_page(user):
     for program in (user.prefix / "bin").iterdir():
         page = (user.prefix / f"share/man/man1/{program.name}.1").read_text().replace("\\-", "-")
         summary = user(f"{program.name} --help")
-        commands = re.findall(r"^  (\w+)  ", summary.partition("Commands:")[2], re.M) or [""]
+        commands = re.findall(r"^  (\w+)  ", summary, re.M) or [""]
         for command in commands:
             section = page.split(f".SS {command}\n")[1].split("\n.S")[0] if command else page
             options = re.findall(
