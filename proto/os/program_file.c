@@ -59,3 +59,15 @@ bool is_program(const char *game)
     close(file);
     return runs;
 }
+
+bool is_script(const char *path)
+{
+    char start[2];
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (file < 0)
+        return false;
+
+    bool is_marked = read_whole(file, start, sizeof start, 0) && memcmp(start, "#!", 2) == 0;
+    close(file);
+    return is_marked;
+}

@@ -16,4 +16,7 @@ const char *program_command(const char *game);
 /* True for a command, for an executable, and for a file that is no ELF file and not called *.so. */
 bool is_program(const char *game);
 
+/* True for a file that begins with #!. */
+bool is_script(const char *path);
+
 #endif

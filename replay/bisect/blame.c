@@ -4,7 +4,6 @@
 #include <inttypes.h>
 
 #include "replay/git.h"
-#include "replay/verify/baseline.h"
 
 /* Pairs of runs. A game that goes either way by a coin's toss slips through one time in 64. */
 #define CONFIRMATIONS 6
@@ -46,21 +45,19 @@ bool check_repeatable(struct judge *judge, size_t commit, const struct results *
     const struct modules *modules = &judge->tested[commit].modules;
 
     /* What comes after the difference has no bearing on who made it. */
-    struct job job;
-    struct side_by_side manner = {
-        .stop_at_difference = true,
+    struct verify_options options = {
+        .first = true,
+        .modules = modules,
+        .baseline = modules,
         .any_change = true,
-        .job = &job,
         .last_frame = results->outcomes[clearest(results)].first.last_frame + 1,
     };
 
     bool same = true;
     for (int i = 0; same && i < CONFIRMATIONS; i++) {
         struct outcome outcome = {0};
-        manner.staggered = minds_clock && i == CONFIRMATIONS - 1;
-        if (job_open(&job, judge->suite, entry, &outcome))
-            compare_builds(modules, modules, manner, &outcome);
-        job_close(&job);
+        options.staggered = minds_clock && i == CONFIRMATIONS - 1;
+        verify_entry(judge->suite, entry, &options, &outcome);
 
         bool ran = check_ran(judge, &outcome, error);
         same = ran && !outcome.first.found;

@@ -12,6 +12,7 @@
 
 #include "files/folders.h"
 #include "files/staged_file.h"
+#include "os/program_file.h"
 #include "os/subprocess.h"
 #include "replay/git.h"
 
@@ -198,11 +199,35 @@ static bool run_command(struct builder *builder, struct build *build, int *statu
     return !*builder->stop;
 }
 
+/* A script or a command may read any file of its checkout, and at any time. */
+static bool needs_checkout(const struct site *site)
+{
+    const struct texts *games = &site->builder->recipe->games;
+    bool needs = false;
+    for (size_t i = 0; i < games->count; i++) {
+        char *path = format_text("%s/%s", site->build->tree, games->items[i]);
+        needs |= program_command(games->items[i]) || is_script(path);
+        free(path);
+    }
+    return needs;
+}
+
+static bool keep_checkout(const struct site *site, struct error *error)
+{
+    char *repository = format_text("%s/.git", site->kept);
+    bool good = keep_file(site, ".", error) && remove_folder(repository, error);
+    free(repository);
+    return good;
+}
+
 static bool keep_products(const struct site *site, struct error *error)
 {
     const struct recipe *recipe = site->builder->recipe;
-    return !site->build->made ||
-           (keep_all(site, &recipe->keep, error) && keep_all(site, &recipe->games, error));
+    if (!site->build->made)
+        return true;
+    if (recipe->keep.count == 0 && needs_checkout(site))
+        return keep_checkout(site, error);
+    return keep_all(site, &recipe->keep, error) && keep_all(site, &recipe->games, error);
 }
 
 /* An earlier attempt may have been killed at any point. */

@@ -2,7 +2,9 @@
 
 #include <unistd.h>
 
+#include "os/program_file.h"
 #include "replay/git.h"
+#include "text/escape.h"
 
 bool may_go_on(const struct judge *judge, struct error *error)
 {
@@ -24,11 +26,24 @@ void tested_free(struct tested *tested)
     *tested = (struct tested){0};
 }
 
+/* A command runs at the top of the checkout, so that the files which it names are that commit's. */
+static char *game_in(const char *tree, const char *game)
+{
+    if (!program_command(game))
+        return format_text("%s/%s", tree, game);
+
+    struct buffer command = {0};
+    buffer_add_text(&command, COMMAND_PREFIX "cd ");
+    escape_shell(&command, tree);
+    buffer_print(&command, " || exit; %s", program_command(game));
+    return buffer_text(&command);
+}
+
 static bool load_module(const struct judge *judge, const struct build *build, const char *game,
                         struct tested *tested, struct error *error)
 {
-    char *path = format_text("%s/%s", build->tree, game);
-    bool is_there = access(path, F_OK) == 0;
+    char *path = game_in(build->tree, game);
+    bool is_there = program_command(game) || access(path, F_OK) == 0;
     bool loaded = is_there && modules_add(&tested->modules, path, judge->suite->launch, error);
     free(path);
 

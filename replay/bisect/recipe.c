@@ -5,11 +5,15 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "os/program_file.h"
 #include "session/build_id.h"
 
 static bool check_paths(const struct texts *paths, const char *option, struct error *error)
 {
     for (size_t i = 0; i < paths->count; i++) {
+        if (program_command(paths->items[i]))
+            continue;
+
         char *fenced = format_text("/%s/", paths->items[i]);
         bool escapes = fenced[1] == '/' || strstr(fenced, "/../");
         free(fenced);

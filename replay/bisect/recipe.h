@@ -7,12 +7,12 @@
 #include "core/memory.h"
 
 struct recipe {
-    const char *command; /* for the shell */
+    const char *command; /* for the shell; empty if there is nothing to build */
     const char *overlay; /* a folder whose content is copied into the checkout first, or NULL */
 
     /* From the top of the tree. */
-    struct texts games;
-    struct texts keep; /* files, folders or wildcards. A commit need not have them */
+    struct texts games; /* or commands that are run there */
+    struct texts keep;  /* files, folders or wildcards. A commit need not have them */
 };
 
 bool recipe_check(const struct recipe *recipe, struct error *error);

@@ -65,6 +65,8 @@ static void compare(struct job *job, const struct verify_options *options,
         .any_change = options->any_change,
         .job = job,
         .checks_baseline = !options->any_change,
+        .staggered = options->staggered,
+        .last_frame = options->last_frame,
     };
     bool has_baseline =
         options->baseline && modules_have(options->baseline, job->trace->header.game);

@@ -19,7 +19,8 @@ struct verify_options {
 
     const struct modules *modules;  /* in place of the suite's, or NULL */
     const struct modules *baseline; /* in place of the recordings, for the games that it has */
-    bool any_change;                /* see struct side_by_side */
+    bool any_change, staggered;     /* see struct side_by_side */
+    uint64_t last_frame;            /* likewise */
     bool resync;                    /* with a baseline: what differs by rounding only is a match */
     enum judging judging;
 };

@@ -21,17 +21,25 @@ static const struct option_spec options[] = {
              "changes."},
     {.name = "build",
      .argument = "COMMAND",
-     .required = true,
-     .help = "The shell command that builds the game, from the top of a fresh checkout."},
+     .help = "The shell command that builds the game, from the top of a fresh checkout. A script "
+             "may need none."},
     {.name = "game",
      .argument = "PATH_IN_TREE",
      .required = true,
      .repeats = true,
-     .help = "The module that it makes."},
+     .help = "The module that it makes, or a program."},
+    {.name = "game-command",
+     .argument = "'COMMAND'",
+     .repeats = true,
+     .stands_for = "game",
+     .prefix = COMMAND_PREFIX,
+     .help = "In place of that: the shell command that starts a program, from the top of the "
+             "checkout."},
     {.name = "keep",
      .argument = "PATH_IN_TREE",
      .repeats = true,
-     .help = "A library, a folder or a wildcard that the module needs. All else is removed."},
+     .help = "A library, a folder or a wildcard that the game needs. All else is removed; but "
+             "without this, a script or a command keeps all of its checkout."},
     {.name = "overlay",
      .argument = "DIR",
      .help = "Copy what this folder holds into each checkout, such as a wrapper that the history "
@@ -102,7 +110,7 @@ static int run(const struct arguments *arguments, struct error *error)
     struct bisect_request request = {
         .good = option_text(arguments, "good"),
         .bad = option_text(arguments, "bad"),
-        .recipe.command = option_text(arguments, "build"),
+        .recipe.command = option_given(arguments, "build") ? option_text(arguments, "build") : "",
         .recipe.overlay = option_text(arguments, "overlay"),
         .against_good = option_given(arguments, "against-good"),
         .resync = option_given(arguments, "resync"),
