@@ -127,6 +127,7 @@ void debug_find_frame(struct job *job, struct outcome *outcome)
 void debug_aim_at(struct debug_options *options, const struct origin *origin,
                   const struct modules *baseline)
 {
+    origin += origin->kind == ORIGIN_CHANGED; /* the next one has the write */
     options->frame = origin->frame;
     for (int side = AFTER; side >= BEFORE && !options->write; side--) {
         const struct origin_write *write = &origin->writes[side];

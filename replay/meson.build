@@ -83,9 +83,11 @@ replay_sources = files(
     'verify/split.c',
     'verify/verify.c',
     'why/build.c',
-    'why/changed_code.c',
+    'why/changed_lines.c',
+    'why/code_changes.c',
     'why/comparison.c',
     'why/guess.c',
+    'why/machine_code.c',
     'why/memory.c',
     'why/names.c',
     'why/order.c',
@@ -103,11 +105,18 @@ subdir('view')
 subdir('play')
 replay_sources += view_sources + play_sources
 
+# With it, why also compares the two builds' machine code.
+zydis = cc.find_library('Zydis', required: false)
+has_zydis = libdw.found() and zydis.found() and cc.has_header_symbol(
+    'Zydis/Zydis.h', 'ZydisDecoderDecodeInstruction')
+zydis = has_zydis ? declare_dependency(dependencies: zydis) : []
+
 replay_dependencies = [dependency('sqlite3'), dependency('threads'), dependency('zlib'),
-                       debuginfo, jansson, playback, sql] + play_dependencies
+                       debuginfo, jansson, playback, sql, zydis] + play_dependencies
 
 replay = declare_dependency(
     link_with: static_library('replay', replay_sources, include_directories: '..',
+                              c_args: has_zydis ? ['-DHAVE_ZYDIS'] : [],
                               dependencies: replay_dependencies),
     include_directories: '..',
     dependencies: replay_dependencies)

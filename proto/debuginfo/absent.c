@@ -61,6 +61,12 @@ void debuginfo_lines(struct debuginfo *info, uint64_t address, struct source_lin
     abort();
 }
 
+struct outline debuginfo_outline(struct debuginfo *info, const struct symbol *function)
+{
+    (void)info, (void)function;
+    abort();
+}
+
 size_t debuginfo_unwind(pid_t process, pid_t thread, uint64_t *addresses, size_t capacity)
 {
     (void)process, (void)thread, (void)addresses, (void)capacity;

@@ -48,6 +48,16 @@ static bool locate(struct debuginfo *info, Dwarf_Addr address, struct scopes *sc
     return false;
 }
 
+bool function_at(struct debuginfo *info, Dwarf_Addr address, Dwarf_Die *function, Dwarf_Die *unit)
+{
+    struct scopes scopes;
+    if (!locate(info, address, &scopes))
+        return false;
+    *function = scopes.functions[0];
+    *unit = scopes.unit;
+    return true;
+}
+
 void debuginfo_lines(struct debuginfo *info, uint64_t address, struct source_lines *lines)
 {
     struct scopes scopes;

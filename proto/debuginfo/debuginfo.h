@@ -126,6 +126,39 @@ struct function_output *debuginfo_outputs(struct debuginfo *info, uint64_t addre
 /* Adds the line of an address, and then that of each call that was inlined to get there. */
 void debuginfo_lines(struct debuginfo *info, uint64_t address, struct source_lines *lines);
 
+/* Where in the source all the code of one function comes from. */
+struct outline {
+    /* The function itself, and then each call that was inlined, after its caller. */
+    struct outline_call {
+        const char *function, *file;
+        int first_line; /* of that function */
+        size_t caller;
+        int line; /* in the caller */
+    } * calls;
+    size_t call_count;
+
+    /* In order. Each holds up to the next. */
+    struct outline_row {
+        uint64_t offset; /* in the function */
+        size_t call;
+        int line;
+    } * rows;
+    size_t row_count;
+};
+
+/* From a line to that of the call which it was inlined for. False if it was not. */
+static inline bool outline_go_to_caller(const struct outline *outline, size_t *call, int *line)
+{
+    if (*call == 0)
+        return false;
+    *line = outline->calls[*call].line;
+    *call = outline->calls[*call].caller;
+    return true;
+}
+
+/* It is empty for code without debug information. The caller frees the two arrays. */
+struct outline debuginfo_outline(struct debuginfo *info, const struct symbol *function);
+
 /* For a thread that the caller has stopped with ptrace, fills in the address of its next
  * instruction, and then each return address on its stack. They are addresses of the process.
  * Returns how many. */

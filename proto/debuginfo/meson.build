@@ -4,7 +4,7 @@ libelf = dependency('libelf', required: get_option('debuginfo'))
 debuginfo = declare_dependency(
     link_with: static_library(
         'debuginfo',
-        libdw.found() ? ['code.c', 'debuginfo.c', 'index.c', 'types.c'] : 'absent.c',
+        libdw.found() ? ['code.c', 'debuginfo.c', 'index.c', 'outline.c', 'types.c'] : 'absent.c',
         dependencies: [core, libdw, libelf]),
     dependencies: core)
 

@@ -41,6 +41,9 @@ void index_module(struct debuginfo *info);
 /* The definition of a struct, class or union that is only declared here. False if there is none. */
 bool index_find_definition(struct debuginfo *info, Dwarf_Die *declaration, Dwarf_Die *found);
 
+/* The function that was compiled at an address of the DWARF's, and the unit that has its lines. */
+bool function_at(struct debuginfo *info, Dwarf_Addr address, Dwarf_Die *function, Dwarf_Die *unit);
+
 /* The type in a DIE's DW_AT_type: an opaque one if it has none. */
 const struct data_type *type_of(struct debuginfo *info, Dwarf_Die *die);
 void types_free(struct debuginfo *info);

@@ -83,6 +83,13 @@ static struct tracee_stop read_trap(pid_t thread)
     return (struct tracee_stop){TRACEE_WROTE, status & ((1 << WATCHPOINTS) - 1), (uint64_t)next};
 }
 
+static struct tracee_stop step_back(pid_t thread)
+{
+    long trap = ptrace(PTRACE_PEEKUSER, thread, offsetof(struct user, regs.rip), NULL) - 1;
+    ptrace(PTRACE_POKEUSER, thread, offsetof(struct user, regs.rip), trap);
+    return (struct tracee_stop){TRACEE_TRAPPED, .next_instruction = (uint64_t)trap};
+}
+
 uint64_t tracee_register(const struct tracee *tracee, int number)
 {
     struct user_regs_struct all = {0};
@@ -148,6 +155,12 @@ static struct tracee_stop read_trap(pid_t thread)
     return (struct tracee_stop){.event = TRACEE_WROTE};
 }
 
+static struct tracee_stop step_back(pid_t thread)
+{
+    (void)thread;
+    return (struct tracee_stop){.event = TRACEE_FAULTS};
+}
+
 #endif
 
 /* Without WEXITED, a process that has ended is left for its session to reap. */
@@ -166,11 +179,12 @@ static enum tracee_event take_stop(struct tracee *tracee, pid_t thread, int flag
     if (!event && signal == SIGTRAP)
         ptrace(PTRACE_GETSIGINFO, thread, NULL, &cause);
     bool wrote = cause.si_code == TRAP_HWBKPT;
+    bool is_trapped = cause.si_code == SI_KERNEL && tracee->has_traps;
 
     tracee->stopped = thread;
-    tracee->pending_signal = event || wrote ? 0 : signal;
-    if (wrote)
-        return TRACEE_WROTE;
+    tracee->pending_signal = event || wrote || is_trapped ? 0 : signal;
+    if (wrote || is_trapped)
+        return wrote ? TRACEE_WROTE : TRACEE_TRAPPED;
     if (event)
         return event == PTRACE_EVENT_EXIT ? TRACEE_FAULTS : TRACEE_RUNS;
     bool is_fatal = signal == SIGSEGV || signal == SIGBUS || signal == SIGFPE || signal == SIGILL ||
@@ -244,6 +258,8 @@ static struct tracee_stop look(struct tracee *tracee)
         enum tracee_event event = take_stop(tracee, tracee->threads[i], WNOHANG);
         if (event == TRACEE_WROTE)
             return read_trap(tracee->stopped);
+        if (event == TRACEE_TRAPPED)
+            return step_back(tracee->stopped);
         if (event != TRACEE_RUNS && i == 0)
             return (struct tracee_stop){.event = event};
         if (event == TRACEE_FAULTS && tracee->pending_signal)

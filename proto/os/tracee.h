@@ -9,7 +9,8 @@
 #include "core/error.h"
 
 enum {
-    WATCHPOINTS = 4
+    WATCHPOINTS = 4,
+    TRAP_INSTRUCTION = 0xcc,
 };
 
 /* A descriptor on which offsets are addresses, for pread() and pwrite(); or -1. It needs no ptrace
@@ -36,12 +37,14 @@ struct tracee {
 
     pid_t stopped; /* the thread, or 0 */
     int pending_signal;
+    bool has_traps; /* the caller has put TRAP_INSTRUCTION into its code */
 };
 
 enum tracee_event {
     TRACEE_RUNS,
-    TRACEE_WROTE,  /* a thread has stopped at a watchpoint */
-    TRACEE_FAULTS, /* or at a signal that ends it, or on its way out */
+    TRACEE_WROTE,   /* a thread has stopped at a watchpoint */
+    TRACEE_TRAPPED, /* or at a trap, and will go on with what then stands in its place */
+    TRACEE_FAULTS,  /* or at a signal that ends it, or on its way out */
     TRACEE_GONE,
 };
 

@@ -14,6 +14,14 @@ static bool has_debug_information(const struct modules *modules, const char *gam
     return has_types;
 }
 
+static void restore_source(const struct judge *judge, size_t commit,
+                           const struct origin_write *write)
+{
+    if (write->depth > 0 && write->stack->file)
+        builder_restore_source(&judge->builder, judge->commits.items[commit].name,
+                               write->stack->file);
+}
+
 void explain_culprit(struct judge *judge, const struct accusation *accusation,
                      const struct suite_entry *entry, struct culprit *culprit)
 {
@@ -32,9 +40,9 @@ void explain_culprit(struct judge *judge, const struct accusation *accusation,
 
     /* The report quotes these lines, and the checkout that had them is gone. */
     for (size_t i = 0; i < culprit->origins.count; i++) {
-        const struct origin_write *write = &culprit->origins.items[i].writes[AFTER];
-        if (write->depth > 0 && write->stack->file)
-            builder_restore_source(&judge->builder, judge->commits.items[accusation->after].name,
-                                   write->stack->file);
+        const struct origin *origin = &culprit->origins.items[i];
+        restore_source(judge, accusation->after, &origin->writes[AFTER]);
+        for (size_t k = 0; k < origin->changed_count; k++)
+            restore_source(judge, accusation->after, &origin->changed[k].place);
     }
 }

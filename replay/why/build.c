@@ -178,6 +178,13 @@ bool run_to(struct run *run, uint64_t frame, struct error *error)
                  end_name(session->end), session->frame.number));
 }
 
+void run_begin_trial(struct run *run)
+{
+    double *timeout = &run->session->timeout, shorter = run->build->trial_timeout;
+    if (shorter > 0 && (*timeout == 0 || shorter < *timeout))
+        *timeout = shorter;
+}
+
 bool run_read(const struct run *run, uint64_t address, void *bytes, size_t size)
 {
     return pread(run->memory, bytes, size, (off_t)address) == (ssize_t)size;

@@ -43,6 +43,8 @@ struct build {
     struct playback_options options;
     struct probe_setup setup;
     char *probe;
+    double
+        trial_timeout; /* for a frame of a run that has been tampered with; 0 until it is known */
 
     struct image images[MOST_IMAGES];
     size_t image_count;
@@ -71,6 +73,9 @@ struct source run_source(struct run *run, uint64_t first, uint64_t last);
 
 /* It fails if the game crashes, hangs or ends before that frame is over. */
 bool run_to(struct run *run, uint64_t frame, struct error *error);
+
+/* Before a run is given values of the other build, which may send it round a loop for ever. */
+void run_begin_trial(struct run *run);
 
 bool run_read(const struct run *run, uint64_t address, void *bytes, size_t size);
 bool run_write(const struct run *run, uint64_t address, const void *bytes, size_t size);

@@ -1,6 +1,7 @@
 #include "memory.h"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "os/tracee.h"
 
@@ -10,9 +11,7 @@ enum {
     LONGEST_TEXT = 256,
 };
 
-/* The last of some sorted items that starts at or before an address, or NULL. Each begins with its
- * start. */
-static void *last_up_to(const void *items, size_t count, size_t size, uint64_t address)
+void *last_up_to(const void *items, size_t count, size_t size, uint64_t address)
 {
     const uint8_t *low = items;
     if (count == 0 || *(const uint64_t *)low > address)
@@ -24,7 +23,7 @@ static void *last_up_to(const void *items, size_t count, size_t size, uint64_t a
     return (void *)low;
 }
 
-static int compare_starts(const void *first, const void *second)
+int compare_starts(const void *first, const void *second)
 {
     const uint64_t *a = first, *b = second;
     return (*a > *b) - (*a < *b);
@@ -132,18 +131,32 @@ static void unmap_copy(struct memory *memory)
     memory->size = 0;
 }
 
-/* Fresh pages cost nothing until they are used, but then more than clearing old ones does. */
-static bool clear_copy(struct memory *memory, size_t size, size_t touched)
+/* Whole pages are given back, so that what is never used costs nothing. */
+static void blank_out(uint8_t *bytes, size_t size)
 {
-    if (size <= memory->size && touched > size / 2) {
-        memset(memory->marks, 0, size);
+    size_t page = (size_t)getpagesize(), head = -(uintptr_t)bytes % page;
+    size_t whole = size > head ? (size - head) / page * page : 0;
+    if (whole == 0 || madvise(bytes + head, whole, MADV_DONTNEED) != 0)
+        head = whole = 0;
+    memset(bytes, 0, head);
+    memset(bytes + head + whole, 0, size - head - whole);
+}
+
+/* Fresh pages cost nothing until they are used, but then more than clearing old ones does. */
+static bool clear_copy(struct memory *memory, size_t size)
+{
+    if (size <= memory->size) {
         for (size_t i = 0; i < memory->region_count; i++) {
             const struct region *region = &memory->regions[i];
-            memset(memory->bytes + region->offset + region->size - region->blank, 0, region->blank);
+            size_t used = region->size - region->blank;
+            memset(memory->marks + region->offset, 0, used);
+            blank_out(memory->marks + region->offset + used, region->blank);
+            blank_out(memory->bytes + region->offset + used, region->blank);
         }
         return true;
     }
 
+    size += size / 4; /* for a game that grows */
     unmap_copy(memory);
     void *pages = mmap(NULL, 2 * size, PROT_READ | PROT_WRITE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -167,7 +180,7 @@ static bool make_copy(struct memory *memory, const struct run *run, struct error
         return fail(error, "the game uses %zu MiB of memory, and at most %zu can be compared",
                     touched >> 20, MOST_MEMORY_BYTES >> 20);
 
-    if (!clear_copy(memory, size, touched))
+    if (!clear_copy(memory, size))
         return fail(error, "there is no room for a copy of the game's memory");
 
     for (size_t i = 0; i < memory->region_count; i++) {

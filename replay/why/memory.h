@@ -68,4 +68,11 @@ struct area *memory_area_at(const struct memory *memory, uint64_t address);
 /* NULL if the process has nothing there, so that the number is no address. */
 const struct mapping *memory_mapping_at(const struct memory *memory, uint64_t address);
 
+/* The last of some sorted items that starts at or before an address, or NULL. Each begins with its
+ * start. */
+void *last_up_to(const void *items, size_t count, size_t size, uint64_t address);
+
+/* Sorts such items. */
+int compare_starts(const void *first, const void *second);
+
 #endif

@@ -5,6 +5,10 @@
 /* A longer run of one step, as along a list, is given as its count. */
 #define MOST_REPEATS 3
 
+/* Of a path that still has more steps than this, only those at both ends are given. */
+#define MOST_STEPS 8
+#define STEPS_AT_END 2
+
 /* A path, as it is put together. */
 struct path {
     const struct comparison *comparison;
@@ -124,6 +128,13 @@ static bool is_node(const struct object *object, enum side side)
     return name && name[0] == '_' && strstr(name, "_node");
 }
 
+static bool is_list_node(const struct path *path, const struct object *object)
+{
+    const struct shape *previous = path->comparison->objects[object->parent].shape;
+    return object->reach == REACH_POINTER && previous &&
+           previous->name_hash == object->shape->name_hash && object->shape->member_count > 0;
+}
+
 /* From an object's parent to the object. */
 static void add_step(struct path *path, const struct object *object)
 {
@@ -131,7 +142,14 @@ static void add_step(struct path *path, const struct object *object)
     enum side side = path->side;
     uint64_t size = object->reach == REACH_BYTES ? object->limits[side] - object->addresses[side]
                                                  : sizeof(uint64_t);
-    add_place_in(path, parent, object->links[side], size, NULL);
+
+    /* Nodes that lie side by side in the game's own allocator pass for an array. */
+    const struct data_type *type = parent->shape ? parent->shape->types[side] : NULL;
+    uint64_t offset = object->links[side] - parent->addresses[side];
+    if (type && is_list_node(path, parent) && parent->is_guessed && offset < type->size)
+        descend(path, type, offset, size, NULL);
+    else
+        add_place_in(path, parent, object->links[side], size, NULL);
     path->separator = "->";
     if (is_node(object, side)) {
         if (!is_node(parent, side))
@@ -140,13 +158,43 @@ static void add_step(struct path *path, const struct object *object)
     }
 }
 
-static void end_repeats(struct buffer *text, size_t step, size_t *repeats)
+/* Equal steps, one after another. */
+struct repeat {
+    char *step;
+    size_t count;
+};
+
+/* It takes over the step. */
+static void add_to_repeats(struct repeat **repeats, size_t *count, char *step)
 {
-    if (*repeats > MOST_REPEATS) {
-        text->size -= (*repeats - 1) * step;
-        buffer_print(text, "{%zu times}", *repeats);
+    struct repeat *last = *count ? &(*repeats)[*count - 1] : NULL;
+    if (step[0] && !(last && strcmp(last->step, step) == 0)) {
+        *APPEND(*repeats, *count) = (struct repeat){step, 1};
+        return;
     }
-    *repeats = 0;
+    if (step[0])
+        last->count++;
+    free(step);
+}
+
+static void print_repeats(struct buffer *text, const struct repeat *repeats, size_t count)
+{
+    size_t left_out = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (count > MOST_STEPS && i >= STEPS_AT_END && i + STEPS_AT_END < count) {
+            left_out += repeats[i].count;
+            continue;
+        }
+        if (left_out)
+            buffer_print(text, "->{%zu more}", left_out);
+        left_out = 0;
+
+        bool is_long = repeats[i].count > MOST_REPEATS;
+        for (size_t k = 0; k < (is_long ? 1 : repeats[i].count); k++)
+            buffer_add_text(text, repeats[i].step);
+        if (is_long)
+            buffer_print(text, "{%zu times}", repeats[i].count);
+    }
 }
 
 static void add_object(struct path *path, const struct object *object)
@@ -159,20 +207,18 @@ static void add_object(struct path *path, const struct object *object)
     add_root(path, object);
 
     struct buffer *text = &path->text;
-    size_t step = 0, repeats = 0;
+    struct repeat *repeats = NULL;
+    size_t count = 0, start = text->size;
     while (depth > 0) {
-        size_t start = text->size;
         add_step(path, &objects[chain[--depth]]);
-        char *added = copy_span((char *)text->data + start, text->size - start);
+        add_to_repeats(&repeats, &count, copy_span((char *)text->data + start, text->size - start));
         text->size = start;
-        if (strlen(added) != step || memcmp(text->data + start - step, added, step) != 0)
-            end_repeats(text, step, &repeats);
-        buffer_add_text(text, added);
-        step = strlen(added);
-        repeats += step > 0;
-        free(added);
     }
-    end_repeats(text, step, &repeats);
+
+    print_repeats(text, repeats, count);
+    while (count > 0)
+        free(repeats[--count].step);
+    free(repeats);
     free(chain);
 }
 

@@ -4,7 +4,13 @@
 
 enum {
     MOST_SUSPECTS = 160,
-    FEW_SUSPECTS = 16, /* up to so many, a group may have more than one */
+    MOST_SUSPECTS_AT_START = 40, /* where each look needs a new process, and all of create() */
+    FEW_SUSPECTS = 16,           /* up to so many, a group may have more than one */
+
+    /* Each write stops the game. So values that are written all the time are given up on, and the
+     * sooner the more writes have been watched. */
+    HIT_BUDGET = 8192,
+    FEWEST_HITS = 48,
 };
 
 static bool has_room(const struct order *order, const struct change *change, size_t allowed)
@@ -21,8 +27,9 @@ static bool has_room(const struct order *order, const struct change *change, siz
 void order_open(struct order *order, struct stage *stage, const struct comparison *comparison)
 {
     *order = (struct order){.stage = stage, .comparison = comparison};
+    size_t most_groups = stage->frame == 0 ? MOST_SUSPECTS_AT_START : MOST_SUSPECTS;
     for (size_t allowed = 1; allowed <= FEW_SUSPECTS; allowed *= 2) {
-        size_t most = allowed == 1 ? MOST_SUSPECTS : FEW_SUSPECTS;
+        size_t most = allowed == 1 ? most_groups : FEW_SUSPECTS;
         for (size_t i = 0; i < comparison->change_count && order->count < most; i++) {
             if (has_room(order, &comparison->changes[i], allowed))
                 APPEND(order->suspects, order->count)->change = &comparison->changes[i];
@@ -196,19 +203,21 @@ static bool is_earlier(const struct suspect *a, const struct suspect *b)
 static bool watch_together(struct order *order, const size_t *places, int count)
 {
     struct watch_log logs[SIDES] = {0};
+    uint64_t share =
+        order->hits < HIT_BUDGET ? (HIT_BUDGET - order->hits) / SIDES / (uint64_t)count : 0;
     for (int side = 0; side < SIDES && !order->has_failed; side++) {
-        struct watch watch = {.placement = &order->comparison->memories[side].placement};
+        struct watch watch = {.placement = &order->comparison->memories[side].placement,
+                              .most_hits = share > FEWEST_HITS ? share : FEWEST_HITS};
         for (int i = 0; i < count; i++)
             watch.values[i] = watched_part(order->suspects[places[i]].change, side);
 
-        struct run run;
-        order->has_failed = !stage_start(order->stage, side, &run, &order->failure) ||
-                            !stage_watch(order->stage, &run, &watch, &logs[side], &order->failure);
-        run_close(&run);
+        order->has_failed =
+            !stage_observe(order->stage, side, &watch, &logs[side], &order->failure);
     }
 
     for (int i = 0; i < count && !order->has_failed; i++)
         find_parting(order, &order->suspects[places[i]], i, logs);
+    order->hits += logs[BEFORE].hit_count + logs[AFTER].hit_count;
     watch_log_free(&logs[BEFORE]);
     watch_log_free(&logs[AFTER]);
     return !order->has_failed;

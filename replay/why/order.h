@@ -31,6 +31,7 @@ struct order {
     struct suspect *suspects;
     size_t count;
     bool *precedes; /* count by count: what is known so far */
+    uint64_t hits;  /* how many writes have been watched */
 
     bool has_failed; /* to watch, so that the changes come as they were given */
     struct error failure;

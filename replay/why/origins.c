@@ -24,6 +24,14 @@ void origin_write_add(struct origin_write *write, struct source_lines lines)
     free(lines.items);
 }
 
+void origins_insert(struct origins *origins, size_t place, struct origin origin)
+{
+    *APPEND(origins->items, origins->count) = origin;
+    memmove(origins->items + place + 1, origins->items + place,
+            (origins->count - 1 - place) * sizeof origin);
+    origins->items[place] = origin;
+}
+
 static void note_no_watch(struct search *search, const struct error *error)
 {
     if (!search->cannot_watch)
@@ -47,11 +55,10 @@ static uint64_t change_number_of_last(const struct watch_log *log)
 static void find_stack(struct search *search, struct stage *stage, enum side side,
                        struct watch watch, struct origin_write *write)
 {
-    struct run run;
     struct watch_log log = {0};
     struct error error;
     watch.takes_stack = true;
-    if (!stage_start(stage, side, &run, &error) || !stage_watch(stage, &run, &watch, &log, &error))
+    if (!stage_observe(stage, side, &watch, &log, &error))
         note_no_watch(search, &error);
 
     struct source_lines lines = {0};
@@ -61,7 +68,17 @@ static void find_stack(struct search *search, struct stage *stage, enum side sid
     write->is_made = watch.stop_at > 0;
     write->change_number = change_number_of_last(&log);
     watch_log_free(&log);
-    run_close(&run);
+}
+
+/* Up to a build's write at which the two part. It watches nothing if that build has none. */
+static struct watch watch_parting(const struct search *search, const struct suspect *suspect,
+                                  enum side side)
+{
+    struct watch watch = {.placement = &search->comparison.memories[side].placement,
+                          .stop_at = suspect->partings[side].hit};
+    if (watch.stop_at)
+        watch.values[0] = watched_part(suspect->change, side);
+    return watch;
 }
 
 static struct watched_bytes bytes_for_debugger(const struct memory *memory, struct watchpoint point)
@@ -107,11 +124,7 @@ static void add_origin(struct search *search, struct stage *stage, const struct 
             *APPEND(write->stack, write->depth) =
                 (struct call){NULL, copy_text(symbol->file), symbol->line};
         else if (parting->hit)
-            find_stack(search, stage, side,
-                       (struct watch){.placement = &memory->placement,
-                                      .values = {part},
-                                      .stop_at = parting->hit},
-                       write);
+            find_stack(search, stage, side, watch_parting(search, suspect, side), write);
     }
 }
 
@@ -125,14 +138,14 @@ static bool try_suspect(struct search *search, struct stage *stage, const struct
     struct transplant at_write = {0};
     transplant_add(&at_write, comparison, suspect->change,
                    suspect->is_initial ? suspect->change->sides[AFTER].word : partings[AFTER].word);
-    struct watch watch = {.placement = &comparison->memories[BEFORE].placement,
-                          .values = {watched_part(suspect->change, BEFORE)},
-                          .stop_at = partings[BEFORE].hit,
-                          .transplant = &at_write};
+    struct watch watch = watch_parting(search, suspect, BEFORE);
+    watch.transplant = &at_write;
 
     struct run run;
     struct watch_log log = {0};
     bool ran = stage_start(stage, BEFORE, &run, error);
+    if (ran)
+        run_begin_trial(&run);
     if (ran && suspect->is_initial)
         transplant_apply(&at_write, &run);
     if (ran && watch.stop_at)
@@ -263,8 +276,9 @@ static bool compare_after_frame(struct search *search, struct stage *stage, stru
     struct run runs[SIDES] = {0};
     bool good = true;
     for (enum side side = BEFORE; good && side < SIDES; side++)
-        good =
-            stage_start(stage, side, &runs[side], error) && stage_step(stage, &runs[side], error);
+        good = stage->frame == 0 ? run_at(&runs[side], &search->builds[side], 0, error)
+                                 : stage_start(stage, side, &runs[side], error) &&
+                                       stage_step(stage, &runs[side], error);
     good = good && search_compare(search, runs, error);
     run_close(&runs[BEFORE]);
     run_close(&runs[AFTER]);
@@ -296,8 +310,10 @@ bool add_origins_of_frame(struct search *search, struct stage *stage, enum effec
 
     if (effect == EFFECT_MOVES_OUTPUT && given.count && given.items->effect != EFFECT_NONE &&
         !given.items->suspect->is_initial && !order.has_failed)
-        add_origin_of_result(search, stage, given.items->suspect,
-                             search->origins->count - given.count);
+        look_into_code(search, stage,
+                       (struct watch[]){watch_parting(search, given.items->suspect, BEFORE),
+                                        watch_parting(search, given.items->suspect, AFTER)},
+                       search->origins->count - given.count);
     if (order.has_failed)
         note_no_watch(search, &order.failure);
     order_close(&order);
@@ -361,6 +377,11 @@ void add_origin_of_output(struct search *search, struct stage *stage)
     else
         find_stack(search, stage, AFTER, watch_for_fault(search), &origin.writes[AFTER]);
     *APPEND(search->origins->items, search->origins->count) = origin;
+
+    const struct memory *memories = search->comparison.memories;
     if (!search->cannot_watch)
-        add_origin_of_result(search, stage, NULL, search->origins->count - 1);
+        look_into_code(search, stage,
+                       (struct watch[]){{.placement = &memories[BEFORE].placement},
+                                        {.placement = &memories[AFTER].placement}},
+                       search->origins->count - 1);
 }

@@ -12,7 +12,7 @@ enum {
 
 static const char *const kind_names[] = {
     [ORIGIN_WRITTEN] = "written",     [ORIGIN_RETURNED] = "returned", [ORIGIN_INITIAL] = "initial",
-    [ORIGIN_PUBLISHED] = "published", [ORIGIN_FAULT] = "fault",
+    [ORIGIN_PUBLISHED] = "published", [ORIGIN_FAULT] = "fault",       [ORIGIN_CHANGED] = "changed",
 };
 
 static void print_call(struct buffer *out, const struct call *call)
@@ -58,6 +58,7 @@ static void print_write(struct buffer *out, const struct origin *origin, enum si
         [ORIGIN_INITIAL] = "so from the start ",
         [ORIGIN_PUBLISHED] = "published by ",
         [ORIGIN_FAULT] = "in ",
+        [ORIGIN_CHANGED] = "in ",
     };
     const struct origin_write *write = &origin->writes[side];
     if (!write->depth && (!origin->is_watched || origin->kind == ORIGIN_INITIAL))
@@ -80,16 +81,39 @@ static void print_write(struct buffer *out, const struct origin *origin, enum si
     buffer_add_char(out, '\n');
 }
 
+/* It adds nothing if it is the line of the write. */
+static void print_changed(struct buffer *out, const struct origin *origin,
+                          const struct changed_line *line, const char *earlier, time_t built)
+{
+    enum side side = line->side;
+    const struct call *changed = line->place.stack, *write = origin->writes[side].stack;
+    if (write && origin->kind != ORIGIN_RETURNED && write->line == changed->line &&
+        same_text(write->function, changed->function))
+        return;
+
+    if (side == AFTER)
+        buffer_add_text(out, "    changed code ran in ");
+    else
+        buffer_print(out, "    %s, code ran that has gone: ", earlier);
+    print_call(out, changed);
+    buffer_add_char(out, '\n');
+    if (side == AFTER)
+        print_source(out, changed, built);
+}
+
 static void print_heading(struct buffer *out, const struct origins *origins, size_t place)
 {
     const struct origin *origin = &origins->items[place];
     if (place > 0)
-        buffer_add_text(out, "  also");
+        buffer_add_text(out, origin[-1].kind == ORIGIN_CHANGED ? "  and showed" : "  also");
     else
         buffer_add_text(out, origins->has_diverged ? "  began" : "  the state first differs");
     buffer_print(out, " in frame %" PRIu64, origin->frame);
 
-    if (origin->kind == ORIGIN_PUBLISHED || origin->kind == ORIGIN_FAULT)
+    if (origin->kind == ORIGIN_CHANGED)
+        buffer_print(out, ", most likely in code that has %s",
+                     origin->writes[AFTER].depth ? "changed" : "gone");
+    else if (origin->kind == ORIGIN_PUBLISHED || origin->kind == ORIGIN_FAULT)
         buffer_add_text(out, ", in nothing that the game keeps between frames");
     else if (origin->kind == ORIGIN_RETURNED)
         buffer_add_text(out, ", in the result of a function that has changed");
@@ -116,7 +140,7 @@ void report_origins(struct buffer *out, struct report_style style, const struct 
             .actual = origin->values[AFTER],
         };
         print_heading(out, origins, i);
-        if (origin->kind != ORIGIN_FAULT) {
+        if (origin->kind != ORIGIN_FAULT && origin->kind != ORIGIN_CHANGED) {
             buffer_add_text(out, "  ");
             report_difference(out, style, &values);
             buffer_add_char(out, '\n');
@@ -125,12 +149,8 @@ void report_origins(struct buffer *out, struct report_style style, const struct 
         if (origin->writes[AFTER].depth && origin->kind != ORIGIN_RETURNED)
             print_source(out, origin->writes[AFTER].stack, origins->built);
         print_write(out, origin, BEFORE, names);
-        if (origin->changed.depth) {
-            buffer_add_text(out, "    its code first differs in ");
-            print_call(out, origin->changed.stack);
-            buffer_add_char(out, '\n');
-            print_source(out, origin->changed.stack, origins->built);
-        }
+        for (size_t k = 0; k < origin->changed_count; k++)
+            print_changed(out, origin, &origin->changed[k], names[BEFORE], origins->built);
     }
 
     if (origins->count == 0 && origins->is_complete)
@@ -165,14 +185,13 @@ static void write_call(struct json_writer *json, const struct call *call)
         write_text(json, "line", NULL);
 }
 
-static void write_write(struct json_writer *json, const char *build,
-                        const struct origin_write *write)
+static void write_write(struct json_writer *json, enum side side, const struct origin_write *write)
 {
     if (!write->depth)
         return;
 
     write_object(json, NULL);
-    write_text(json, "build", build);
+    write_text(json, "build", side == AFTER ? "game" : "baseline");
     write_call(json, write->stack);
     write_array(json, "stack");
     for (size_t i = 0; i < write->depth; i++) {
@@ -195,14 +214,19 @@ void write_origins(struct json_writer *json, const struct origins *origins)
         write_value(json, "expected", &origin->values[BEFORE]);
         write_value(json, "actual", &origin->values[AFTER]);
         write_text(json, "kind", kind_names[origin->kind]);
-        if (origin->effect == EFFECT_UNKNOWN)
+        if (origin->effect == EFFECT_UNKNOWN || origin->kind == ORIGIN_CHANGED)
             write_text(json, "matters", NULL);
         else
             write_bool(json, "matters", origin->effect == EFFECT_MOVES_OUTPUT);
 
         write_array(json, "writes");
-        write_write(json, "game", &origin->writes[AFTER]);
-        write_write(json, "baseline", &origin->writes[BEFORE]);
+        write_write(json, AFTER, &origin->writes[AFTER]);
+        write_write(json, BEFORE, &origin->writes[BEFORE]);
+        write_end(json);
+
+        write_array(json, "changed");
+        for (size_t k = 0; k < origin->changed_count; k++)
+            write_write(json, origin->changed[k].side, &origin->changed[k].place);
         write_end(json);
         write_end(json);
     }

@@ -2,7 +2,6 @@
  * functions that have changed. */
 #include <inttypes.h>
 
-#include "changed_code.h"
 #include "search.h"
 
 enum {
@@ -118,21 +117,14 @@ static struct watch watch_for(const struct search *search, const struct candidat
 }
 
 static bool results_differ(struct search *search, struct stage *stage,
-                           const struct suspect *suspect, struct candidate *candidate)
+                           const struct watch partings[SIDES], struct candidate *candidate)
 {
     struct watch_log *logs = candidate->logs;
     for (int side = AFTER; side >= BEFORE && (side == AFTER || logs[AFTER].result_count); side--) {
         struct watch watch = watch_for(search, candidate, side);
-        if (suspect && suspect->partings[side].hit) {
-            watch.values[0] = watched_part(suspect->change, side);
-            watch.stop_at = suspect->partings[side].hit;
-        }
-
-        struct run run;
-        struct error error;
-        if (stage_start(stage, side, &run, &error))
-            stage_watch(stage, &run, &watch, &logs[side], &error);
-        run_close(&run);
+        watch.values[0] = partings[side].values[0];
+        watch.stop_at = partings[side].stop_at;
+        stage_observe(stage, side, &watch, &logs[side], &(struct error){0});
     }
 
     for (size_t *call = &candidate->call;
@@ -155,9 +147,11 @@ static bool results_matter(struct search *search, struct stage *stage,
     struct watch_log log = {0};
     struct error error;
     bool moves = false;
-    bool tried = stage_start(stage, BEFORE, &run, &error) &&
-                 stage_watch(stage, &run, &watch, &log, &error) &&
-                 search_try_stage(search, stage, &run, &moves, &error);
+    bool tried = stage_start(stage, BEFORE, &run, &error);
+    if (tried)
+        run_begin_trial(&run);
+    tried = tried && stage_watch(stage, &run, &watch, &log, &error) &&
+            search_try_stage(search, stage, &run, &moves, &error);
     run_close(&run);
     watch_log_free(&log);
     return tried && moves;
@@ -186,13 +180,6 @@ static struct origin origin_of(const struct search *search, const struct stage *
         origin.values[side] = value_copy(&candidate->values[side]);
     }
 
-    const struct memory *later = &search->comparison.memories[AFTER];
-    struct source_lines changed = {0};
-    uint64_t address;
-    code_has_changed(&search->comparison, candidate->areas[AFTER], &address);
-    build_lines(later->build, &later->placement, address, &changed);
-    origin_write_add(&origin.changed, changed);
-
     const char *function = origin.writes[AFTER].stack->function;
     const char *parameter = candidate->outputs[AFTER].parameter;
     const char *member = buffer_text(&candidate->member);
@@ -211,8 +198,7 @@ static struct origin origin_of(const struct search *search, const struct stage *
 static bool is_stored_at_once(const struct origin *result, const struct origin *written)
 {
     const struct origin_write *returned = &result->writes[AFTER];
-    const struct call *writer =
-        written->writes[written->writes[AFTER].depth ? AFTER : BEFORE].stack;
+    const struct call *writer = origin_first_write(written)->stack;
     for (size_t i = 0; written->kind == ORIGIN_WRITTEN && writer && i < returned->depth && i < 2;
          i++) {
         if (hash_name(0, returned->stack[i].function) == hash_name(0, writer->function))
@@ -238,10 +224,7 @@ static void insert(struct search *search, const struct area *function, struct or
     struct origins *origins = search->origins;
     place += is_stored_at_once(&origin, &origins->items[place]) &&
              !has_inlined_calls(&search->comparison.memories[AFTER], function);
-    *APPEND(origins->items, origins->count) = origin;
-    memmove(origins->items + place + 1, origins->items + place,
-            (origins->count - 1 - place) * sizeof origin);
-    origins->items[place] = origin;
+    origins_insert(origins, place, origin);
 }
 
 static int compare_sizes(const void *first, const void *second)
@@ -255,18 +238,13 @@ static int compare_sizes(const void *first, const void *second)
     return (a->place > b->place) - (a->place < b->place);
 }
 
-void add_origin_of_result(struct search *search, struct stage *stage, const struct suspect *suspect,
-                          size_t place)
+void add_origin_of_result(struct search *search, struct stage *stage,
+                          const struct area *const *functions, size_t count,
+                          const struct watch partings[SIDES], size_t place)
 {
-    struct comparison *comparison = &search->comparison;
-    const struct memory *memory = &comparison->memories[AFTER];
     struct candidates all = {0};
-    for (size_t i = 0; comparison->placed[AFTER] && i < memory->symbol_count; i++) {
-        const struct area *area = &memory->areas[i];
-        if (area->symbol->is_code && area->partner &&
-            code_has_changed(comparison, area, &(uint64_t){0}))
-            add_candidates(&all, comparison, area);
-    }
+    for (size_t i = 0; i < count; i++)
+        add_candidates(&all, &search->comparison, functions[i]);
 
     /* A small function is likelier to be called by a large one than to call it. */
     if (all.count)
@@ -274,7 +252,7 @@ void add_origin_of_result(struct search *search, struct stage *stage, const stru
     bool is_found = false;
     for (size_t i = 0; i < all.count && i < MOST_CANDIDATES && !is_found; i++) {
         struct candidate *candidate = &all.items[i];
-        is_found = results_differ(search, stage, suspect, candidate) &&
+        is_found = results_differ(search, stage, partings, candidate) &&
                    results_matter(search, stage, candidate);
         if (is_found)
             insert(search, candidate->areas[AFTER], origin_of(search, stage, candidate), place);

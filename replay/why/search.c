@@ -3,6 +3,11 @@
 
 #include <sys/stat.h>
 
+#include "os/clock.h"
+
+/* A trial hangs if one frame takes so many times as long as all did at first, and a second more. */
+#define TRIAL_PATIENCE 4
+
 enum {
     MOST_ORIGINS = 4,
     MOST_OF_A_FRAME = 3,
@@ -107,7 +112,9 @@ static bool find_divergence(struct search *search, struct error *error)
     struct lockstep_options options = until_difference(search);
     options.between_frames = keep_clones;
     options.context = search->builds;
+    double start = clock_seconds();
     lockstep_compare(&sources[BEFORE], &sources[AFTER], options, &search->outcome);
+    search->builds[BEFORE].trial_timeout = 1 + TRIAL_PATIENCE * (clock_seconds() - start);
     if (!search->outcome.first.found && search->outcome.verdict != VERDICT_MATCH)
         return fail(error, "%s", search->outcome.message);
 
@@ -163,8 +170,10 @@ static bool try_frame(struct search *search, uint64_t frame, struct trial *trial
     transplant_all(&transplant, &search->comparison);
     trial->has_gaps = transplant.has_gaps;
     bool good = run_at(&run, &search->builds[BEFORE], frame, error);
-    if (good)
+    if (good) {
+        run_begin_trial(&run);
         transplant_apply(&transplant, &run);
+    }
     good = good && search_try(search, &run, frame, search->diverged, &trial->moved, error);
     run_close(&run);
     transplant_free(&transplant);
@@ -349,7 +358,9 @@ static void free_stack(struct origin_write *write)
 static void origin_free(struct origin *origin)
 {
     free(origin->name);
-    free_stack(&origin->changed);
+    for (size_t i = 0; i < origin->changed_count; i++)
+        free_stack(&origin->changed[i].place);
+    free(origin->changed);
     for (int side = 0; side < SIDES; side++) {
         free_stack(&origin->writes[side]);
         value_free(&origin->values[side]);

@@ -36,6 +36,8 @@ bool search_try_stage(struct search *search, const struct stage *stage, struct r
 /* The last frame that such a trial runs to. */
 uint64_t search_horizon(const struct search *search, uint64_t frame);
 
+void origins_insert(struct origins *origins, size_t place, struct origin origin);
+
 /* Adds lines to a write's stack, and frees them. */
 void origin_write_add(struct origin_write *write, struct source_lines lines);
 
@@ -48,10 +50,17 @@ bool add_origins_of_frame(struct search *search, struct stage *stage, enum effec
  * or hung. */
 void add_origin_of_output(struct search *search, struct stage *stage);
 
-/* Looks for a changed function that returns something else, which moves the output, before the
- * builds part at a suspect; or, for NULL, anywhere in the frame. Its origin goes before the one at
- * `place`, or after it if that is only the result being stored. It needs a comparison. */
-void add_origin_of_result(struct search *search, struct stage *stage, const struct suspect *suspect,
-                          size_t place);
+/* Goes back from the origin at `place` to the code that has changed, and may put other origins
+ * before it. In each build it looks as far as the watch at which they part; or in all of the frame,
+ * if that watches nothing. It needs a comparison. */
+void look_into_code(struct search *search, struct stage *stage, const struct watch partings[SIDES],
+                    size_t place);
+
+/* A part of that: looks among some functions of the later build for one that returns something
+ * else, which moves the output. Its origin goes before the one at `place`, or after it if that is
+ * only the result being stored. */
+void add_origin_of_result(struct search *search, struct stage *stage,
+                          const struct area *const *functions, size_t count,
+                          const struct watch partings[SIDES], size_t place);
 
 #endif

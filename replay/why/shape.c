@@ -32,10 +32,15 @@ static const struct data_type *first_pointer(const struct data_type *type)
     return type->kind == DATA_POINTER ? type : NULL;
 }
 
-/* What a game tells retick about itself is no state, and its offsets move with any new member. */
-static bool is_declaration(const struct data_type *type)
+/* What a game tells retick about itself is no state, and its offsets move with any new member. Nor
+ * is a lock, which tells whether another thread happens to have gone to sleep yet. */
+static bool holds_no_state(const struct data_type *type)
 {
-    static const char *const names[] = {"rtk_field", "rtk_channel", "rtk_setting", "rtk_game"};
+    static const char *const names[] = {
+        "rtk_field",       "rtk_channel",    "rtk_setting",      "rtk_game",          "sem_t",
+        "pthread_mutex_t", "pthread_cond_t", "pthread_rwlock_t", "pthread_barrier_t", "mtx_t",
+        "cnd_t",
+    };
     for (size_t i = 0; type->name && i < COUNT_OF(names); i++) {
         if (strcmp(type->name, names[i]) == 0)
             return true;
@@ -55,7 +60,7 @@ static enum shape_kind kind_of(const struct data_type *type)
         return SHAPE_ARRAY;
     case DATA_STRUCT:
     case DATA_UNION:
-        if (is_declaration(type))
+        if (holds_no_state(type))
             return SHAPE_NONE;
         if (is_named(type, "vector<") && type->size == 3 * word && first_pointer(type))
             return SHAPE_VECTOR;

@@ -57,4 +57,10 @@ static inline enum side other_side(enum side side)
 
 uint64_t hash_name(uint64_t hash, const char *name);
 
+static inline uint64_t hash_number(uint64_t hash, uint64_t number)
+{
+    hash = (hash * UINT64_C(0x100000001b3) + number + 1) * UINT64_C(0x9e3779b97f4a7c15);
+    return hash ^ hash >> 29;
+}
+
 #endif

@@ -2,13 +2,11 @@
 
 #include "os/clock.h"
 
-/* Each write stops the game, so a value that is written all the time is given up on. */
-#define MOST_HITS 4096
-
 /* A frame that is known to hang is stopped after this long. */
 #define HANG_SECONDS 1.0
 
 #define MOST_CALLS 1024
+#define TRAPPED_AT_ONCE 4096 /* bytes of code */
 
 /* The watchpoints that follow a function. */
 enum {
@@ -60,11 +58,13 @@ struct tracing {
     struct watch_log *log;
     struct tracee tracee;
     bool is_attached;
+    bool is_only_observed;
     uint64_t counts[WATCHPOINTS];
     double patience; /* 0 for no limit */
     double last_stop;
     uint64_t call_stack_pointer; /* as the function was entered; 0 outside it */
     uint64_t argument;
+    uint8_t *covered; /* the byte of each place that its trap stands for */
 };
 
 static uint64_t read_value(const struct tracing *tracing, int place)
@@ -166,7 +166,7 @@ static bool note_write(struct tracing *tracing, struct tracee_stop stop)
             continue;
         *APPEND(tracing->log->hits, tracing->log->hit_count) =
             (struct hit){i, read_value(tracing, i), code};
-        if (++tracing->counts[i] == MOST_HITS)
+        if (++tracing->counts[i] == watch->most_hits)
             tracee_watch(&tracing->tracee, i, (struct watchpoint){0});
     }
 
@@ -175,10 +175,55 @@ static bool note_write(struct tracing *tracing, struct tracee_stop stop)
     if (!watch->stop_at || tracing->counts[0] != watch->stop_at)
         return true;
     if (watch->takes_stack)
-        take_stack(tracing, true);
+        take_stack(tracing, !watch->values[0].point.is_code);
     if (watch->transplant)
         transplant_apply(watch->transplant, tracing->run);
     return false;
+}
+
+static uint64_t own_address(const struct tracing *tracing, uint64_t address)
+{
+    return placement_move(tracing->watch->placement, &tracing->run->placement, address);
+}
+
+/* Each access to another process's memory is slow, so it takes those of a page at once. */
+static void set_traps(struct tracing *tracing)
+{
+    const uint64_t *places = tracing->watch->places;
+    size_t count = tracing->watch->place_count;
+    tracing->covered = allocate(count, 1);
+    tracing->tracee.has_traps = count > 0;
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        uint8_t code[TRAPPED_AT_ONCE];
+        while (end < count && places[end] - places[first] < sizeof code)
+            end++;
+
+        uint64_t start = own_address(tracing, places[first]);
+        size_t size = places[end - 1] - places[first] + 1;
+        if (!run_read(tracing->run, start, code, size))
+            continue;
+        for (size_t i = first; i < end; i++) {
+            tracing->covered[i] = code[places[i] - places[first]];
+            code[places[i] - places[first]] = TRAP_INSTRUCTION;
+        }
+        run_write(tracing->run, start, code, size);
+    }
+}
+
+/* False if the trap is the game's own. */
+static bool note_place(struct tracing *tracing, struct tracee_stop stop)
+{
+    const struct watch *watch = tracing->watch;
+    uint64_t address =
+        placement_move(&tracing->run->placement, watch->placement, stop.next_instruction);
+    const uint64_t *found = last_up_to(watch->places, watch->place_count, sizeof address, address);
+    if (!found || *found != address)
+        return false;
+
+    size_t place = (size_t)(found - watch->places);
+    *APPEND(tracing->log->reached, tracing->log->reached_count) = place;
+    return tracing->covered[place] != TRAP_INSTRUCTION &&
+           run_write(tracing->run, stop.next_instruction, &tracing->covered[place], 1);
 }
 
 static void let_go(struct tracing *tracing)
@@ -194,13 +239,14 @@ static bool attend(void *context, bool may_sleep)
     struct tracing *tracing = context;
     struct process *process = &tracing->run->session->link.process;
     struct tracee_stop stop = tracee_continue(&tracing->tracee, may_sleep ? process->doorbell : -1);
-    if (stop.event == TRACEE_WROTE)
+    if (stop.event == TRACEE_WROTE || stop.event == TRACEE_TRAPPED)
         tracing->last_stop = clock_seconds();
 
     bool hangs = stop.event == TRACEE_RUNS && tracing->patience > 0 &&
                  clock_seconds() - tracing->last_stop > tracing->patience;
     if ((stop.event == TRACEE_RUNS && !hangs) ||
-        (stop.event == TRACEE_WROTE && note_write(tracing, stop)))
+        (stop.event == TRACEE_WROTE && note_write(tracing, stop)) ||
+        (stop.event == TRACEE_TRAPPED && note_place(tracing, stop)))
         return true;
 
     if (hangs)
@@ -208,7 +254,7 @@ static bool attend(void *context, bool may_sleep)
     if (tracing->watch->takes_stack && !tracing->watch->values[0].size && tracing->tracee.stopped)
         take_stack(tracing, false);
     let_go(tracing);
-    if (hangs)
+    if (hangs || tracing->is_only_observed)
         process_kill(process);
     return false;
 }
@@ -219,13 +265,15 @@ void watch_log_free(struct watch_log *log)
     for (size_t i = 0; i < log->result_count; i++)
         free(log->results[i].bytes);
     free(log->results);
+    free(log->reached);
 }
 
-bool stage_watch(const struct stage *stage, struct run *run, const struct watch *watch,
-                 struct watch_log *log, struct error *error)
+static bool trace_frame(const struct stage *stage, struct tracing tracing, struct error *error)
 {
-    struct tracing tracing = {run, watch, log, .last_stop = clock_seconds()};
-    tracing.patience = run->build->options.launch.timeout * (stage->frame ? 1 : SETUP_PATIENCE);
+    struct run *run = tracing.run;
+    const struct watch *watch = tracing.watch;
+    tracing.last_stop = clock_seconds();
+    tracing.patience = run->session->timeout * (stage->frame ? 1 : SETUP_PATIENCE);
     if (!watch->values[0].size && run->build->first.session &&
         run->build->first.session->end == END_HUNG)
         tracing.patience = HANG_SECONDS;
@@ -234,7 +282,7 @@ bool stage_watch(const struct stage *stage, struct run *run, const struct watch 
     for (int i = 0; i < WATCHPOINTS; i++) {
         points[i] = watch->values[i].point;
         points[i].address = placement_move(watch->placement, &run->placement, points[i].address);
-        log->starts[i] = read_value(&tracing, i);
+        tracing.log->starts[i] = read_value(&tracing, i);
     }
     if (watch->function)
         points[AT_ENTRY] = (struct watchpoint){
@@ -244,9 +292,27 @@ bool stage_watch(const struct stage *stage, struct run *run, const struct watch 
     if (!tracee_attach(&tracing.tracee, link->process.id, points, error))
         return false;
     tracing.is_attached = true;
+    set_traps(&tracing);
     link->tracer = attend;
     link->tracer_context = &tracing;
     stage_step(stage, run, &(struct error){0});
     let_go(&tracing);
+    free(tracing.covered);
     return true;
+}
+
+bool stage_watch(const struct stage *stage, struct run *run, const struct watch *watch,
+                 struct watch_log *log, struct error *error)
+{
+    return trace_frame(stage, (struct tracing){.run = run, .watch = watch, .log = log}, error);
+}
+
+bool stage_observe(struct stage *stage, enum side side, const struct watch *watch,
+                   struct watch_log *log, struct error *error)
+{
+    struct run run;
+    struct tracing tracing = {&run, watch, log, .is_only_observed = true};
+    bool good = stage_start(stage, side, &run, error) && trace_frame(stage, tracing, error);
+    run_close(&run);
+    return good;
 }

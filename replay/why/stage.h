@@ -33,6 +33,7 @@ struct watch {
         uint64_t address;        /* of the value */
         uint8_t size;
     } values[WATCHPOINTS];
+    uint64_t most_hits; /* after so many writes to a value, it is watched no more; 0 for no limit */
 
     /* At this write to the first value, counted from 1, the stack is taken or the transplant
      * applied. With no value, the stack is taken where the game crashes or hangs. */
@@ -44,6 +45,10 @@ struct watch {
     uint64_t function;
     struct function_output output;
     const struct watch_log *other_results; /* for it to return instead, or NULL */
+
+    /* Instructions whose first running is noted, by address. Only for stage_observe(). */
+    const uint64_t *places;
+    size_t place_count;
 };
 
 /* Zeroed is empty. */
@@ -62,6 +67,9 @@ struct watch_log {
     } * results;
     size_t result_count;
 
+    size_t *reached; /* among the places, in the order of their first running */
+    size_t reached_count;
+
     uint64_t stack[DEEPEST_STACK]; /* an address in each call, the innermost first */
     size_t depth;
 };
@@ -71,5 +79,9 @@ void watch_log_free(struct watch_log *log);
 /* Like stage_step(), but it fails only if the game cannot be watched. */
 bool stage_watch(const struct stage *stage, struct run *run, const struct watch *watch,
                  struct watch_log *log, struct error *error);
+
+/* The same, in a run that is only for that, and is ended as soon as all has been seen. */
+bool stage_observe(struct stage *stage, enum side side, const struct watch *watch,
+                   struct watch_log *log, struct error *error);
 
 #endif

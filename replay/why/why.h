@@ -49,6 +49,7 @@ struct origin_write {
 enum origin_kind {
     ORIGIN_WRITTEN,
     ORIGIN_RETURNED,  /* by a function that has changed; the "write" is that function */
+    ORIGIN_CHANGED,   /* as the next origin, but the "write" is a changed line that ran before */
     ORIGIN_INITIAL,   /* it differs as the module is loaded; the "write" is its definition */
     ORIGIN_PUBLISHED, /* no memory kept it; the "write" is the call of publish() */
     ORIGIN_FAULT, /* nothing differed before a crash, a hang or fail(); the "write" is where that
@@ -68,12 +69,21 @@ struct origin {
     char *name;                 /* "players[0].mo->threshold" */
     struct value values[SIDES]; /* at the end of that frame */
     struct origin_write writes[SIDES];
-    struct origin_write
-        changed; /* in a function that returned it: where its code first differs, if known */
+    struct changed_line {
+        enum side side;
+        struct origin_write place;
+    } * changed; /* that ran before, the likeliest first */
+    size_t changed_count;
     enum effect effect;
     bool shares_line; /* it does no harm itself, but the next origin comes from its line */
     bool is_watched;  /* if not, nothing is known of its writes */
 };
+
+/* The later build's, or else the earlier one's. Its stack may be empty. */
+static inline const struct origin_write *origin_first_write(const struct origin *origin)
+{
+    return &origin->writes[origin->writes[AFTER].depth ? AFTER : BEFORE];
+}
 
 /* It owns all of this. Zeroed is empty. */
 struct origins {

@@ -36,6 +36,12 @@ class Game:
     def why(self, *replacements, code=1, **options):
         return self.retick.json("why", *self.arguments(*replacements), code=code, **options)
 
+    def origins_by_code(self, *replacements):
+        result = self.why(*replacements)
+        if any("Zydis" in note for note in result["origin_notes"]):
+            pytest.skip("retick was built without Zydis")
+        return result["origins"]
+
     def line(self, text):
         return self.text[: self.text.index(text)].count("\n") + 1
 
@@ -180,7 +186,7 @@ def test_a_wrong_result_is_found_some_calls_before_it_is_stored(
     more = {"i": "0", "s": "got.c" if "float" in result else "got.a[2]"}[result[0]]
     base = [("static inline void scare(", calls.replace("got_more", more)), ("-= 5", "-= loss()")]
     herd = Game(retick, root, "herd.c", ["-O0", "-g"], base)
-    first, second = herd.why((f"made = {right}", f"made = {wrong}"))["origins"]
+    first, second = herd.origins_by_code((f"made = {right}", f"made = {wrong}"))
     assert (*values(first), first["kind"]) == (150, name, *values_of, "returned")
     assert [call["function"] for call in first["writes"][0]["stack"]] == ["fright", "loss"]
     assert second["name"] == "game->sheep[2].wool"
@@ -191,9 +197,122 @@ def test_a_wrong_value_behind_a_pointer_parameter_is_found(retick, root):
         static int fright(int wool) { int loss; weigh(wool, &loss); return loss; }
         static inline void scare("""
     base = [("static inline void scare(", calls), ("-= 5", "-= fright(sheep->wool)")]
-    first = Game(retick, root, "herd.c", base=base).why(("/ 70", "/ 60"))["origins"][0]
+    first = Game(retick, root, "herd.c", base=base).origins_by_code(("/ 70", "/ 60"))[0]
     assert values(first) == (150, "*loss", 5, 6)
     assert writers(first) == {"game": "weigh", "baseline": "weigh"}
+
+
+# All but ring() and sweep() is inlined into step(), and no value is in memory before wool is.
+FAR_CALLS = """static volatile int bells, floors;
+    __attribute__((noipa)) static void ring(void) { bells += 1; }
+    __attribute__((noipa)) static void sweep(void) { floors += 1; }
+    static inline int nerves(const struct sheep *sheep)
+    {
+        int strain = sheep->wool ^ 21;
+        strain += sheep->leader->wool ^ 21;
+        return strain / 64 ^ 21;
+    }
+    static inline int panic(const struct sheep *sheep) { return nerves(sheep) % 16; }
+    static inline int loss(const struct sheep *sheep) { return panic(sheep) + 3; }
+    static inline void scare("""
+WRONG_NERVES = ("leader->wool ^ 21", "leader->wool ^ 221")
+
+
+@pytest.fixture
+def nervous(retick, root):
+    base = [
+        ("static inline void scare(", FAR_CALLS),
+        ("-= 5", "-= loss(sheep)"),
+        ("    steps += 1;", "    ring();\n    if (frame == 300)\n        sweep();"),
+    ]
+    return Game(retick, root, "herd.c", base=base)
+
+
+def test_a_changed_line_far_from_the_write_comes_first_although_lines_have_moved(nervous):
+    moved = ("        int strain =", "\n\n\n        int strain =")
+    not_run = ("floors += 1", "floors += 2")
+    first, second = nervous.origins_by_code(WRONG_NERVES, moved, not_run)[:2]
+    assert (first["kind"], first["matters"], second["kind"]) == ("changed", None, "written")
+    assert values(first) == values(second) and first["name"] == "game->sheep[2].wool"
+
+    (write,) = first["writes"]
+    assert (write["build"], write["line"]) == ("game", nervous.line("^ 221"))
+    functions = [call["function"] for call in write["stack"]]
+    assert functions == ["nerves", "panic", "loss", "scare", "graze", "step"]
+
+
+def test_among_several_changes_that_ran_the_write_stays_first(nervous):
+    first = nervous.origins_by_code(WRONG_NERVES, ("bells += 1", "bells += 2"))[0]
+    assert (first["kind"], writers(first)["game"]) == ("written", "scare")
+    assert sorted(line["function"] for line in first["changed"]) == ["nerves", "ring"]
+
+
+def test_a_changed_line_beside_the_write_is_added_to_it(retick, nervous):
+    change = ("panic(sheep) + 3", "panic(sheep) ^ 77")
+    (origin,) = nervous.origins_by_code(change)
+    assert (origin["kind"], origin["changed"][0]["line"]) == ("written", nervous.line("^ 77"))
+    text = retick("why", *nervous.arguments(change), code=1).stdout
+    assert "changed code ran in loss (herd.c:" in text and "panic(sheep) ^ 77" in text
+
+
+def test_a_call_that_has_gone_is_found_in_the_baseline(retick, root):
+    calls = """__attribute__((noipa)) static void bite(struct sheep *sheep) { sheep->wool -= 5; }
+        __attribute__((noipa)) static void chase(struct sheep *sheep) { bite(sheep), steps++; }
+        static inline void scare("""
+    base = [("sheep->wool -= 5;", "chase(sheep);"), ("static inline void scare(", calls)]
+    herd = Game(retick, root, "herd.c", base=[*base, ("steps++", "scratch[0] = scratch[0]")])
+    line = herd.line("chase(sheep);")
+    first, second = herd.origins_by_code(("chase(sheep);", ";"))[:2]
+    assert (writers(first), first["writes"][0]["line"]) == ({"baseline": "scare"}, line)
+    assert writers(second) == {"baseline": "bite"}
+
+
+def test_a_crash_is_traced_to_a_changed_line_of_its_frame(retick, root):
+    crash = ("sheep->wool -= 5;", "if (loss(sheep) != 6) *(volatile int *)8 = 1;")
+    base = [("static inline void scare(", FAR_CALLS), crash, ("% 16", "% 2 * 3")]
+    herd = Game(retick, root, "herd.c", base=[*base, ("/ 64 ^ 21", "/ 4096 ^ 21")])
+    first, second = herd.origins_by_code(("/ 4096 ^ 21", "/ 4096 ^ 20"))
+    assert (first["frame"], first["writes"][0]["line"]) == (150, herd.line("^ 20"))
+    assert (second["kind"], writers(second)) == ("fault", {"game": "scare"})
+
+
+def test_a_trial_that_never_ends_is_given_up_even_without_a_timeout(retick, root):
+    spin = (
+        "    steps += 1;",
+        "    if (frame == 8) steps = 7;\n    while (frame == 9 && steps != 7) {}",
+    )
+    herd = Game(retick, root, "herd.c", base=[spin])
+    arguments = herd.arguments(("= 7", "= 8"), WRONG_WOOL)
+    origins = retick.json("why", *arguments, "--timeout", 0, code=1)["origins"]
+    assert origins[0]["name"] == "game->sheep[2].wool"
+
+
+@pytest.mark.parametrize(
+    ("link", "name"),
+    [
+        ("next", "pen->next{39 times}->value"),
+        ("ends[i % 2]", "pen->ends[0]->ends[1]->{35 more}->ends[1]->ends[0]->value"),
+    ],
+)
+def test_a_long_path_through_the_games_own_allocator_is_cut_short(retick, root, link, name):
+    # Every tenth node has a twin right behind it, so that the two look like an array.
+    nodes = f"""static struct node {{ struct node *next, *ends[2], *twin; long value; }} *volatile pen;
+        static struct node *fence(void) {{
+            char *pool = calloc(1, 10001);
+            struct node *node = pen = (struct node *)(pool + 64);
+            for (int i = 0; i < 39; i++) {{
+                node[1].twin = i % 10 == 5 ? node : NULL;
+                node = node->{link} = (struct node *)((char *)node + 200);
+            }}
+            return node;
+        }}
+        static void *create("""
+    base = [
+        ("static void *create(", nodes),
+        ("    return herd;", "fence()->value = 1; return herd;"),
+    ]
+    herd = Game(retick, root, "herd.c", base=base, frames=2)
+    assert herd.why(("value = 1", "value = 2"), code=0)["origins"][0]["name"] == name
 
 
 def test_a_broken_rule_is_traced_to_its_call_of_fail(herd):
@@ -221,16 +340,61 @@ def test_without_debug_information_it_gives_the_block_and_the_function(retick, r
     assert "-g" in result["origin_notes"][0]
 
 
-def test_without_ptrace_it_gives_the_frame_and_the_value(herd, compile_game, monkeypatch):
-    refusal = "#include <errno.h>\nlong ptrace() { errno = EPERM; return -1; }"
+@pytest.fixture
+def refuse(compile_game, monkeypatch):
+    """Has retick call these functions in place of the C library's."""
+
+    def preload(functions):
+        monkeypatch.setenv("LD_PRELOAD", str(compile_game(f"#include <errno.h>\n{functions}")))
+        monkeypatch.setenv("ASAN_OPTIONS", "verify_asan_link_order=0")
+
+    return preload
+
+
+def test_without_ptrace_it_gives_the_frame_and_the_value(herd, refuse):
     arguments = herd.arguments(WRONG_WOOL)
-    monkeypatch.setenv("LD_PRELOAD", str(compile_game(refusal)))
-    monkeypatch.setenv("ASAN_OPTIONS", "verify_asan_link_order=0")
+    refuse("long ptrace() { errno = EPERM; return -1; }")
     result = herd.retick.json("why", *arguments, code=1)
     assert [(each["frame"], each["name"], each["writes"]) for each in result["origins"]] == [
         (150, "game->sheep[2].wool", [])
     ]
     assert "ptrace" in result["origin_notes"][0]
+
+
+def test_where_memory_cannot_be_read_it_gives_the_verdict_and_says_why(herd, refuse):
+    arguments = herd.arguments(WRONG_WOOL)
+    refuse("""char *strstr();
+        int openat();
+        int open64(const char *path, int flags, int mode) {
+            return strstr(path, "/proc/") && strstr(path, "/mem") ? errno = EACCES, -1
+                                                                  : openat(-100, path, flags, mode);
+        }""")
+    result = herd.retick.json("why", *arguments, code=1)
+    assert (result["traces"][0]["first"]["frame"], result["origins"]) == (400, [])
+    assert "cannot read the game's memory: Permission denied" in result["origin_notes"][0]
+
+
+@pytest.mark.parametrize(
+    ("change", "frame", "name", "function"),
+    [
+        (WRONG_NERVES, 150, "game->sheep[2].wool", "nerves"),
+        (("hay = 900", "hay = 901"), 0, "game->barn->hay", "create"),
+    ],
+)
+def test_it_needs_no_fixed_addresses(nervous, refuse, change, frame, name, function):
+    refuse("int personality() { errno = EPERM; return -1; }")
+    first = nervous.origins_by_code(change)[0]
+    assert (first["frame"], first["name"], writers(first)["game"]) == (frame, name, function)
+
+
+def test_what_a_lock_holds_is_no_difference(retick, root):
+    lock = "static pthread_mutex_t lock; if (frame == 0) pthread_mutex_lock(&lock);"
+    base = [
+        ("#include <stdlib.h>", "#include <pthread.h>\n#include <stdlib.h>"),
+        ("steps += 1;", lock),
+    ]
+    herd = Game(retick, root, "herd.c", base=base, frames=5)
+    assert herd.why(("frame == 0", "frame == 2"), code=0)["origins"] == []
 
 
 def test_a_game_with_a_thread_is_replayed_and_its_thread_is_watched(retick, root):
@@ -282,3 +446,9 @@ def test_debug_stops_at_the_write(retick, root, monkeypatch, change, text):
     herd = Game(retick, root, "herd.c", ["-O0", "-g"])
     output = retick("debug", *herd.arguments(change), input="backtrace\n").stdout
     assert "New value" in output and f"Line {herd.line(text)} of " in output
+
+
+@pytest.mark.skipif(not shutil.which("gdb"), reason="gdb is not installed")
+def test_debug_stops_at_the_write_that_a_changed_line_leads_to(retick, nervous, monkeypatch):
+    monkeypatch.setenv("ASAN_OPTIONS", "detect_leaks=0")
+    assert "New value" in retick("debug", *nervous.arguments(WRONG_NERVES), input="").stdout
