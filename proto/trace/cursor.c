@@ -264,6 +264,13 @@ bool cursor_rows(struct cursor *cursor, uint64_t frame, const struct channel *ch
            look(cursor, frame, channel, rows, error);
 }
 
+uint64_t cursor_idle_until(const struct cursor *cursor, const struct channel *channel)
+{
+    const struct series *series = &cursor->channels[channel->index].series;
+    return series->passed < series_length(series) ? series_entries(series)[series->passed].frame
+                                                  : cursor->chunk.span.last + 1;
+}
+
 bool cursor_frame(struct cursor *cursor, uint64_t number, struct frame *frame, struct error *error)
 {
     const struct schema *schema = &cursor->trace->header.schema;

@@ -18,6 +18,10 @@ const struct trace *cursor_trace(const struct cursor *cursor);
 bool cursor_rows(struct cursor *cursor, uint64_t frame, const struct channel *channel,
                  struct rows *rows, struct error *error);
 
+/* After cursor_rows(): the channel has no fresh rows from the next frame up to the one before this.
+ */
+uint64_t cursor_idle_until(const struct cursor *cursor, const struct channel *channel);
+
 /* All channels at once. The frame lasts until the next call. */
 bool cursor_frame(struct cursor *cursor, uint64_t number, struct frame *frame, struct error *error);
 

@@ -16,8 +16,8 @@ const struct layout *host_layout(const struct host *host, uint32_t channel)
     return &host->channels[channel].layout;
 }
 
-static void report_repeated_key(struct host *host, const struct channel *channel,
-                                const struct rows *rows)
+__attribute__((cold)) static void
+report_repeated_key(struct host *host, const struct channel *channel, const struct rows *rows)
 {
     uint32_t row = 1;
     while (row_order(channel, rows_at(channel, rows, row - 1), rows_at(channel, rows, row)) != 0)
@@ -45,18 +45,22 @@ static void put_in_key_order(struct host *host, const struct channel *channel, s
         report_repeated_key(host, channel, &rows);
 }
 
-static bool take_room(struct host *host, const struct channel *channel, size_t size)
+__attribute__((cold)) static void refuse_rows(struct host *host, const struct channel *channel)
 {
-    if (size <= host->room) {
-        host->room -= size;
-        return true;
-    }
-
     struct error error;
     refuse_frame_size(channel, &error);
     error.verdict = VERDICT_FAILED;
     host_fail(host, &error);
-    return false;
+}
+
+static inline bool take_room(struct host *host, const struct channel *channel, size_t size)
+{
+    if (size > host->room) {
+        refuse_rows(host, channel);
+        return false;
+    }
+    host->room -= size;
+    return true;
 }
 
 /* Makes what was published or given the channel's rows in this frame. */
@@ -66,6 +70,9 @@ static void settle(struct host *host, const struct channel *channel)
     struct rows *rows = &host->rows[channel->index];
     if (state->next.count == 0 && channel_is_constant_row(channel) && host->services.frame > 0)
         table_add_zeroed(&state->next, channel);
+    if (state->unrepaired)
+        layout_repair(&state->layout, &state->next);
+    state->unrepaired = false;
     if (state->next.count > 1 && channel_is_sorted(channel))
         put_in_key_order(host, channel, &state->next);
 

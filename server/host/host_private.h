@@ -15,6 +15,7 @@ struct host_channel {
     struct table current; /* in force */
     struct table next;    /* being published or given */
     bool touched;         /* `next` is to replace `current` */
+    bool unrepaired;      /* `next` awaits layout_repair() */
     struct layout layout; /* of a declared channel */
     struct buffer native; /* of an input: `current` as the game's structs */
     bool native_is_stale;
@@ -40,9 +41,11 @@ struct host {
 /* Says that the channel's `next` rows are to replace its present ones. */
 static inline void host_touch(struct host *host, uint32_t channel)
 {
+    if (host->channels[channel].touched)
+        return;
+
     struct channel_list *list = &host->touched[host->state.schema.channels[channel].kind];
-    if (!host->channels[channel].touched)
-        list->items[list->count++] = (uint16_t)channel;
+    list->items[list->count++] = (uint16_t)channel;
     host->channels[channel].touched = true;
 }
 

@@ -6,6 +6,14 @@
 #include "core/types.h"
 #include "core/vectors.h"
 
+enum {
+    MOVE_BYTES = 16,
+    LONGEST_MOVED = 128,
+    FEW_ROWS = 3, /* are copied row by row; more, column by column */
+};
+
+_Static_assert(MOVE_BYTES <= NAN_SCAN_STEP, "the last move has room");
+
 static bool joins(const struct stretch *last, const struct stretch *next)
 {
     return last->native_offset + last->size == next->native_offset &&
@@ -31,6 +39,23 @@ static void add_repair(struct layout *layout, struct stretch next)
         *APPEND(layout->repairs, layout->repair_count) = next;
 }
 
+/* A move may run past its stretch in the packed row, where later ones put that right. It may not
+ * run past the game's row, so the last stretches of that are left to be copied exactly. */
+static void plan_moves(struct layout *layout)
+{
+    for (size_t i = 0; i < layout->copy_count; i++) {
+        struct stretch copy = layout->copies[i];
+        uint32_t covered = (copy.size + MOVE_BYTES - 1) / MOVE_BYTES * MOVE_BYTES;
+        if (copy.size > LONGEST_MOVED || copy.native_offset + covered > layout->native_size) {
+            *APPEND(layout->exact_copies, layout->exact_count) = copy;
+            continue;
+        }
+        for (uint32_t at = 0; at < copy.size; at += MOVE_BYTES)
+            *APPEND(layout->moves, layout->move_count) =
+                (struct move){copy.native_offset + at, copy.packed_offset + at};
+    }
+}
+
 void layout_init(struct layout *layout, const struct channel *channel, const rtk_channel *declared)
 {
     assert(channel->field_count == declared->field_count);
@@ -44,12 +69,17 @@ void layout_init(struct layout *layout, const struct channel *channel, const rtk
             add_repair(layout, next);
         layout->always_repair |= type_width(field->type) == 0;
     }
+    layout->is_packed = layout->copy_count == 1 && layout->copies[0].size == channel->row_size &&
+                        layout->native_size == channel->row_size;
+    plan_moves(layout);
     nan_scan_init(&layout->nan_scan, channel);
 }
 
 void layout_free(struct layout *layout)
 {
     free(layout->copies);
+    free(layout->moves);
+    free(layout->exact_copies);
     free(layout->repairs);
     nan_scan_free(&layout->nan_scan);
 }
@@ -107,8 +137,18 @@ static bool pack_bytes(const struct layout *layout, const struct stretch *stretc
     return true;
 }
 
-static bool repair_row(const struct layout *layout, const uint8_t *native, uint8_t *row,
-                       struct table *table, struct error *error)
+static bool pack_all_bytes(const struct layout *layout, const uint8_t *native, uint8_t *row,
+                           struct table *table, struct error *error)
+{
+    for (size_t i = 0; layout->channel->has_bytes && i < layout->repair_count; i++) {
+        if (layout->repairs[i].field->type == RTK_BYTES &&
+            !pack_bytes(layout, &layout->repairs[i], native, row, table, error))
+            return false;
+    }
+    return true;
+}
+
+static void repair_values(const struct layout *layout, uint8_t *row)
 {
     for (size_t i = 0; i < layout->repair_count; i++) {
         const struct stretch *repair = &layout->repairs[i];
@@ -122,10 +162,7 @@ static bool repair_row(const struct layout *layout, const uint8_t *native, uint8
             repair_doubles(at, repair->size);
         else if (type == RTK_TEXT)
             repair_text(at, repair->size);
-        else if (!pack_bytes(layout, repair, native, row, table, error))
-            return false;
     }
-    return true;
 }
 
 static inline void copy_column_by(uint8_t *to, size_t to_stride, const uint8_t *from,
@@ -166,20 +203,75 @@ static void copy_column(uint8_t *to, size_t to_stride, const uint8_t *from, size
     }
 }
 
-static void copy_rows(const struct layout *layout, const uint8_t *native, uint32_t count,
-                      uint8_t *packed)
+static inline void copy_exactly(uint8_t *to, const uint8_t *from, size_t size)
+{
+    if (size >= 8 && size <= 16)
+        copy_ends(to, from, size, 8);
+    else if (size > 16 && size <= 32)
+        copy_ends(to, from, size, 16);
+    else if (size >= 4 && size < 8)
+        copy_ends(to, from, size, 4);
+    else if (size == 1)
+        *to = *from;
+    else
+        memcpy(to, from, size);
+}
+
+static inline void copy_row(const struct layout *layout, const uint8_t *native, uint8_t *packed)
+{
+    const struct move *move = layout->moves;
+#pragma GCC unroll 2
+    for (size_t left = layout->move_count; left > 0; left--, move++)
+        memcpy(packed + move->packed_offset, native + move->native_offset, MOVE_BYTES);
+
+    const struct stretch *copy = layout->exact_copies;
+    for (size_t left = layout->exact_count; left > 0; left--, copy++)
+        copy_exactly(packed + copy->packed_offset, native + copy->native_offset, copy->size);
+}
+
+__attribute__((noinline)) static void copy_rows(const struct layout *layout, const uint8_t *native,
+                                                uint32_t count, uint8_t *packed)
 {
     size_t row_size = layout->channel->row_size;
-    if (layout->copy_count == 1 && layout->copies[0].size == row_size &&
-        layout->native_size == row_size) {
+    if (layout->is_packed) {
         memcpy(packed, native, count * row_size);
-        return;
+    } else if (count <= FEW_ROWS) {
+        for (; count > 0; count--, native += layout->native_size, packed += row_size)
+            copy_row(layout, native, packed);
+    } else {
+        for (size_t i = 0; i < layout->copy_count; i++)
+            copy_column(packed + layout->copies[i].packed_offset, row_size,
+                        native + layout->copies[i].native_offset, layout->native_size,
+                        layout->copies[i].size, count);
     }
+}
 
-    for (const struct stretch *copy = layout->copies; copy < layout->copies + layout->copy_count;
-         copy++)
-        copy_column(packed + copy->packed_offset, row_size, native + copy->native_offset,
-                    layout->native_size, copy->size, count);
+void layout_add(const struct layout *layout, const void *native, uint32_t count,
+                struct table *table)
+{
+    size_t size = (size_t)count * layout->channel->row_size;
+    uint8_t *packed = buffer_extend(&table->data, size + NAN_SCAN_STEP);
+    table->data.size -= NAN_SCAN_STEP;
+    table->count += count;
+    if (count == 1)
+        copy_row(layout, native, packed);
+    else
+        copy_rows(layout, native, count, packed);
+}
+
+static bool finds_suspects(const struct layout *layout, struct table *table, size_t start)
+{
+    memset(table->data.data + table->data.size, 0, NAN_SCAN_STEP);
+    return nan_scan_finds(&layout->nan_scan, table->data.data + start, table->data.size - start);
+}
+
+void layout_repair(const struct layout *layout, struct table *table)
+{
+    size_t row_size = layout->channel->row_size;
+    if (!finds_suspects(layout, table, 0))
+        return;
+    for (size_t at = 0; at < table->data.size; at += row_size)
+        repair_values(layout, table->data.data + at);
 }
 
 bool layout_pack(const struct layout *layout, const void *native, uint32_t count,
@@ -188,24 +280,22 @@ bool layout_pack(const struct layout *layout, const void *native, uint32_t count
     if (count == 0)
         return true;
 
-    size_t row_size = layout->channel->row_size;
+    size_t start = table->data.size;
     size_t blob_size = table->blob.size;
-    uint8_t *packed = buffer_extend(&table->data, count * row_size + NAN_SCAN_STEP);
-    table->data.size -= NAN_SCAN_STEP;
-    memset(packed + count * row_size, 0, NAN_SCAN_STEP);
-    copy_rows(layout, native, count, packed);
+    layout_add(layout, native, count, table);
 
-    bool needs_repair =
-        layout->always_repair || nan_scan_finds(&layout->nan_scan, packed, count * row_size);
+    bool needs_repair = layout->always_repair || finds_suspects(layout, table, start);
     for (size_t row = 0; needs_repair && row < count; row++) {
-        if (!repair_row(layout, (const uint8_t *)native + row * layout->native_size,
-                        packed + row * row_size, table, error)) {
-            table->data.size -= count * row_size;
+        uint8_t *packed = table->data.data + start + row * layout->channel->row_size;
+        repair_values(layout, packed);
+        if (!pack_all_bytes(layout, (const uint8_t *)native + row * layout->native_size, packed,
+                            table, error)) {
+            table->data.size = start;
             table->blob.size = blob_size;
+            table->count -= count;
             return false;
         }
     }
-    table->count += count;
     return true;
 }
 
@@ -231,7 +321,7 @@ void layout_unpack(const struct layout *layout, const struct rows *rows, struct 
         const uint8_t *from = rows_at(layout->channel, rows, row);
         for (size_t i = 0; i < layout->copy_count; i++) {
             const struct stretch *copy = &layout->copies[i];
-            memcpy(to + copy->native_offset, from + copy->packed_offset, copy->size);
+            copy_exactly(to + copy->native_offset, from + copy->packed_offset, copy->size);
         }
         for (size_t i = 0; i < layout->repair_count; i++) {
             if (layout->repairs[i].field->type == RTK_BYTES)

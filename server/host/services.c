@@ -160,7 +160,8 @@ static bool may_publish(const struct host *host, const struct channel *channel, 
     return true;
 }
 
-static void publish(rtk_host *services, uint32_t index, const void *rows, uint32_t count)
+__attribute__((noinline)) static void publish_anything(rtk_host *services, uint32_t index,
+                                                       const void *rows, uint32_t count)
 {
     struct host *host = host_of(services);
     const struct channel *channel = channel_at(host, index, "publish");
@@ -184,6 +185,27 @@ static void publish(rtk_host *services, uint32_t index, const void *rows, uint32
         error.verdict = VERDICT_FAILED;
         host_fail(host, &error);
     }
+}
+
+/* Many games call this for each of their rows. Most calls are of an output with numbers alone, and
+ * within every limit; those take the short way. */
+static void publish(rtk_host *services, uint32_t index, const void *rows, uint32_t count)
+{
+    struct host *host = host_of(services);
+    if (index < host->state.schema.declared_count && host->callback != IN_NO_CALLBACK && rows) {
+        struct host_channel *target = &host->channels[index];
+        const struct channel *channel = target->layout.channel;
+        size_t bytes = host->published_bytes + (size_t)count * channel->row_size;
+        if (channel->kind == CHANNEL_OUTPUT && !target->layout.always_repair &&
+            count <= channel->max_rows - target->next.count && bytes <= MAX_FRAME_BYTES) {
+            host_touch(host, index);
+            host->published_bytes = bytes;
+            target->unrepaired = target->layout.nan_scan.period > 0;
+            layout_add(&target->layout, rows, count, &target->next);
+            return;
+        }
+    }
+    publish_anything(services, index, rows, count);
 }
 
 static void finish(rtk_host *services)

@@ -14,6 +14,10 @@ struct source {
     struct selection selection;
     struct table taken; /* the rows that the build is given, where some values are not */
     bool must_check;    /* the build may not take every recorded value */
+
+    /* The trace has nothing new for it from the one frame up to the other. */
+    uint64_t idle_from;
+    uint64_t idle_until;
 };
 
 struct recorded_inputs {
@@ -182,6 +186,26 @@ static bool convert_rows(struct recorded_inputs *inputs, struct source *source, 
     return true;
 }
 
+static bool feed_source(struct recorded_inputs *inputs, struct source *source, uint64_t frame,
+                        const struct rows *replaced, struct error *error)
+{
+    struct rows rows;
+    if (replaced)
+        rows = replaced[source->recorded->index];
+    else if (!cursor_rows(inputs->cursor, frame, source->recorded, &rows, error))
+        return false;
+
+    struct rows *converted = &inputs->given[source->actual->index];
+    converted->fresh = rows.fresh || source->recorded->held != source->actual->held;
+    source->idle_from = frame;
+    source->idle_until =
+        converted->fresh || replaced ? frame : cursor_idle_until(inputs->cursor, source->recorded);
+    return !converted->fresh || convert_rows(inputs, source, rows, converted, error) ||
+           fail_as(error, VERDICT_INCOMPATIBLE,
+                   "the game no longer takes the input %s of frame %" PRIu64 ": %s",
+                   source->recorded->name, frame, error->message);
+}
+
 bool recorded_inputs_feed(void *context, uint64_t frame, const struct rows **given,
                           struct error *error)
 {
@@ -190,24 +214,11 @@ bool recorded_inputs_feed(void *context, uint64_t frame, const struct rows **giv
     const struct rows *replaced =
         inputs->replacement ? inputs->replacement(inputs->replacement_context, frame) : NULL;
 
-    for (size_t i = 0; *given && i < inputs->source_count; i++) {
+    for (size_t i = 0, count = *given ? inputs->source_count : 0; i < count; i++) {
         struct source *source = &inputs->sources[i];
-        struct rows rows;
-        if (!source->actual)
-            continue;
-        if (replaced)
-            rows = replaced[source->recorded->index];
-        else if (!cursor_rows(inputs->cursor, frame, source->recorded, &rows, error))
+        bool is_idle = frame < source->idle_until && frame >= source->idle_from && !replaced;
+        if (!is_idle && source->actual && !feed_source(inputs, source, frame, replaced, error))
             return false;
-
-        struct rows *converted = &inputs->given[source->actual->index];
-        converted->fresh = rows.fresh || source->recorded->held != source->actual->held;
-        if (!converted->fresh)
-            continue;
-        if (!convert_rows(inputs, source, rows, converted, error))
-            return fail_as(error, VERDICT_INCOMPATIBLE,
-                           "the game no longer takes the input %s of frame %" PRIu64 ": %s",
-                           source->recorded->name, frame, error->message);
     }
     return true;
 }
