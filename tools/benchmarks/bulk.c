@@ -26,6 +26,8 @@ static const rtk_field item_fields[] = {
     {RTK_FIELD(item, values, RTK_U32)},
 };
 
+static const rtk_field lever_fields[] = {{"place", RTK_U8, .size = 1, .max = 9}};
+
 static const rtk_field memory_fields[] = {
     {.name = "content", .type = RTK_BYTES, .size = sizeof(rtk_bytes)},
 };
@@ -46,11 +48,13 @@ static const rtk_setting settings[] = {
     {"shape", RTK_TEXT, "settled", "What it publishes",
      .labels = "churning|ordered|settled|memory|narrow|wide"},
     {"rows", RTK_I32, "20000", "Of 16 bytes each", .min = 1, .max = 4000000},
+    {"change_at", RTK_I32, "0", .help = "The frame in which the changed build goes another way"},
 };
 
 typedef struct bulk {
     enum shape shape;
     uint32_t count;
+    uint32_t change_at;
     item items[]; /* of one frame, or of all that are prepared */
 } bulk;
 
@@ -78,10 +82,15 @@ static void publish(const bulk *game, rtk_host *host)
 static void step(void *state, rtk_host *host)
 {
     bulk *game = state;
-    for (uint32_t i = 0; game->shape > ORDERED && i < game->count / MOVING_SHARE; i++) {
+    for (uint32_t i = 0; game->shape > ORDERED && i <= game->count / MOVING_SHARE; i++) {
         uint32_t draw = scramble((uint32_t)host->frame * game->count + i);
         game->items[draw % game->count].values[0] += draw >> 24;
     }
+    if (game->shape == SETTLED)
+        game->items[0].values[1] += *(const uint8_t *)host->input(host, 1, NULL);
+#ifdef CHANGED
+    game->items[game->count / 2].values[2] += host->frame == game->change_at;
+#endif
     publish(game, host);
 }
 
@@ -104,10 +113,27 @@ static void declare(const bulk *game, rtk_host *host)
 {
     rtk_channel items = {RTK_CHANNEL("item", item, item_fields, game->count)};
     rtk_channel memory = {RTK_CHANNEL("memory", rtk_bytes, memory_fields, 1)};
+    rtk_channel lever = {RTK_CHANNEL("lever", uint8_t, lever_fields, 1),
+                         .flags = RTK_INPUT | RTK_HELD};
     if (game->shape == WIDE)
         declare_wide(host);
     else
-        host->declare(host, 60, game->shape == MEMORY ? &memory : &items, 1);
+        host->declare(host, 60, (rtk_channel[]){game->shape == MEMORY ? memory : items, lever}, 2);
+}
+
+static size_t save(void *state, void *buffer, size_t capacity)
+{
+    const bulk *game = state;
+    size_t size = game->count * sizeof(item);
+    if (size <= capacity)
+        memcpy(buffer, game->items, size);
+    return size;
+}
+
+static bool load(void *state, const void *buffer, size_t size)
+{
+    bulk *game = state;
+    return size == game->count * sizeof(item) && memcpy(game->items, buffer, size);
 }
 
 static void *create(rtk_host *host)
@@ -126,7 +152,7 @@ static void *create(rtk_host *host)
     }
 
     /* Keys are made in order and then shuffled, so that neither shape pays for a sort here. */
-    *game = (bulk){shape, count};
+    *game = (bulk){shape, count, (uint32_t)host->number(host, "change_at")};
     uint32_t spacing = UINT32_MAX / count;
     for (uint32_t i = 0; i < total; i++) {
         uint32_t id = shape <= ORDERED ? i % count * spacing + scramble(i) % spacing : i;
@@ -147,6 +173,7 @@ const rtk_game *retick_game(void)
 {
     static const rtk_game game = {
         RTK_GAME("bulk"), .settings = settings, .setting_count = COUNT_OF(settings),
-        .create = create, .step = step,         .destroy = free};
+        .create = create, .step = step,         .destroy = free,
+        .save = save,     .load = load};
     return &game;
 }

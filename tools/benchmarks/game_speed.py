@@ -4,7 +4,7 @@ import re
 import sys
 from collections.abc import Iterator
 
-from measure import OUTPUT, Bench, Figure, ratio
+from measure import OUTPUT, Bench, Figure, clock_ratio, cpu_ratio
 from workloads import WORKLOADS, Workload
 
 COUNTED_FRAMES = 18_000
@@ -17,14 +17,20 @@ def against_bare(bench: Bench) -> Iterator[Figure]:
         if bench.record("game.rtk", *load.piloted())["frames"] != int(bench.run(plain_loop)):
             sys.exit(f"{load.game} ran another number of frames bare than when recorded")
 
-        bare, verify, record = bench.times(
+        bare, verify, record, split = bench.costs(
             plain_loop,
             bench.retick("verify", "game.rtk"),
             bench.retick("record", *load.piloted(), "-o", OUTPUT),
+            bench.retick("verify", "game.rtk", "--split", "--jobs", 2),
         )
-        share = "share of bare speed"
-        yield Figure(f"{load.game}: verify, {share}", ratio(bare, verify), at_least=0.9)
-        yield Figure(f"{load.game}: record, {share}", ratio(bare, record), at_least=0.8)
+        for name, costs, goal in (
+            ("verify", verify, 0.9),
+            ("record", record, 0.85),
+            ("verify --split", split, 1.4),
+        ):
+            what = f"{load.game}: {name},"
+            yield Figure(f"{what} share of bare speed", clock_ratio(bare, costs), at_least=goal)
+            yield Figure(f"{what} CPU time over bare", cpu_ratio(costs, bare))
 
 
 def count(bench: Bench, load: Workload, frames: int) -> tuple[int, int]:

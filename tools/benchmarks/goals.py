@@ -13,8 +13,11 @@ import tempfile
 from pathlib import Path
 
 import arrays
+import command_growth
+import doom_speed
 import game_speed
 import growth
+import large_games
 import rollouts
 import socket_rate
 import socket_waits
@@ -23,15 +26,18 @@ import why_cost
 from measure import Bench
 
 ROOT = Path(__file__).resolve().parents[2]
-HELPERS = ("bare", "formats", "publisher.so", "round-trips")
+HELPERS = ("bare", "bulk.so", "bulk-changed.so", "formats", "publisher.so", "round-trips")
 GROUPS = {
     "games": game_speed.against_bare,
+    "doom": doom_speed.against_chocolate_doom,
+    "large": large_games.against_easy_shapes,
     "overhead": trace_cost.own_cpu_time,
     "format": trace_cost.against_msgpack,
     "lean": trace_cost.lean_size,
     "seek": growth.one_frame,
     "suite": growth.two_cores,
     "length": growth.ten_times_the_frames,
+    "commands": command_growth.ten_times_as_much,
     "instructions": game_speed.instructions,
     "socket": socket_rate.against_redis,
     "arrays": arrays.against_csv,

@@ -6,7 +6,7 @@ import statistics
 from collections.abc import Iterator
 from pathlib import Path
 
-from measure import OUTPUT, Bench, Command, Figure, ratio
+from measure import OUTPUT, Bench, Command, Figure, exiting_with, ratio
 from workloads import RACE
 
 CORPUS = Path(__file__).resolve().parents[2] / "traces"
@@ -43,7 +43,7 @@ def commands_on(bench: Bench, frames: int) -> dict[str, Command]:
     # Against another seed, since chunks with equal digests are not even decoded.
     other = f"other-{frames}.rtk"
     bench.record(other, *RACE.piloted(frames), "--seed", 1)
-    differing = ["sh", "-c", '"$@"; test $? = 1', "sh", *bench.retick("diff", trace, other)]
+    differing = exiting_with(1, bench.retick("diff", trace, other))
     return {
         "record": bench.retick("record", *RACE.piloted(frames), "-o", OUTPUT),
         "verify": bench.retick("verify", trace),

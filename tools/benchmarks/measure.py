@@ -38,14 +38,28 @@ class Figure:
         return not (too_low or too_high)
 
     def __str__(self) -> str:
-        goal = f"at least {self.at_least:,}" if self.at_least else f"at most {self.at_most:,}"
+        goal = f"at least {self.at_least:,}" if self.at_least else ""
+        goal = f"at most {self.at_most:,}" if self.at_most else goal
         value = f"{self.value:,.0f}" if self.value >= 1000 else f"{self.value:.2f}"
-        return f"{self.what:<58}{value:>8}   {goal}{'' if self.holds() else ', missed'}"
+        return f"{self.what:<58}{value:>8}   {goal}{'' if self.holds() else ', missed'}".rstrip()
 
 
 def ratio(tops: Iterable[float], bottoms: Iterable[float]) -> float:
     """The median over rounds. A machine has slow spells, so only neighbors in time are compared."""
     return statistics.median(top / bottom for top, bottom in zip(tops, bottoms))
+
+
+def clock_ratio(tops: Iterable[Cost], bottoms: Iterable[Cost]) -> float:
+    return ratio((top.seconds for top in tops), (bottom.seconds for bottom in bottoms))
+
+
+def cpu_ratio(tops: Iterable[Cost], bottoms: Iterable[Cost]) -> float:
+    return ratio((top.cpu for top in tops), (bottom.cpu for bottom in bottoms))
+
+
+def exiting_with(code: int, command: Command) -> Command:
+    """A command that must end with that code, such as 1 for a difference."""
+    return ["sh", "-c", f'"$@"; test $? = {code}', "sh", *command]
 
 
 def cpu_seconds() -> float:
@@ -81,10 +95,13 @@ class Bench:
         self.run(command, subprocess.DEVNULL)
         return Cost(time.perf_counter() - start, cpu_seconds() - cpu)
 
+    def costs(self, *commands: Command) -> list[list[Cost]]:
+        """For each command, its cost in each round."""
+        rounds = [[self.cost(each) for each in commands] for _ in range(self.repeats)]
+        return [list(costs) for costs in zip(*rounds)]
+
     def times(self, *commands: Command) -> list[list[float]]:
-        """For each command, its seconds in each round."""
-        rounds = [[self.cost(each).seconds for each in commands] for _ in range(self.repeats)]
-        return [list(seconds) for seconds in zip(*rounds)]
+        return [[cost.seconds for cost in costs] for costs in self.costs(*commands)]
 
     def peak_memory(self, command: Command) -> int:
         """Of its largest process, in KiB. A child of Python's own would count Python too."""
