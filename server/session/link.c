@@ -198,7 +198,7 @@ bool link_quit(struct link *link, double patience, struct error *error)
     struct buffer unwanted = {0};
     while (link->fate == FATE_ALIVE) {
         unwanted.size = 0;
-        bool more = link_receive(link, &unwanted, WIRE_REPLY_BYTES / 4);
+        bool more = link_receive(link, &unwanted, RING_FIRST_BYTES / 4);
         link_release(link);
         if (!more)
             link_wait(link);

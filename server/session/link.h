@@ -92,7 +92,7 @@ void link_release(struct link *link);
 
 static inline bool link_release_is_due(const struct link *link)
 {
-    return link->replies.position - link->released >= WIRE_REPLY_BYTES / 4;
+    return link->replies.position - link->released >= RING_FIRST_BYTES / 4;
 }
 
 /* Starts or stops the watch for a hang. */

@@ -9,32 +9,52 @@
 /* More than most frames take, and well within the first cache. */
 #define PREFETCH_BYTES 8192
 
+/* A large ring lets the game run on while a chunk is compressed. But each page costs as much, when
+ * it is first touched, as a frame of a small game. So only a long run gets all of it. */
+#define RING_FIRST_BYTES (1 << 20)
+#define RING_GROWS_AT (16 << 20)
+_Static_assert(RING_GROWS_AT % WIRE_REPLY_BYTES == 0, "both sizes wrap there");
+
 struct ring {
     _Atomic uint64_t *own;
     _Atomic uint64_t *other;
     uint8_t *bytes;
     size_t size; /* a power of two */
-    size_t lead; /* how far this end may be ahead of the other: 0 reading, `size` writing */
+    size_t room; /* what the size grows to */
+    bool writes;
     uint64_t position;
     size_t usable;       /* as of the last look at the other end */
     uint64_t prefetched; /* the position up to which */
 };
 
-static inline struct ring ring_reader(struct ring_positions *shared, uint8_t *bytes, size_t size)
+static inline size_t ring_size_at(size_t room, uint64_t position)
 {
-    return (struct ring){&shared->read, &shared->written, bytes, size, .lead = 0};
+    return position < RING_GROWS_AT && room > RING_FIRST_BYTES ? RING_FIRST_BYTES : room;
 }
 
-static inline struct ring ring_writer(struct ring_positions *shared, uint8_t *bytes, size_t size)
+static inline struct ring ring_reader(struct ring_positions *shared, uint8_t *bytes, size_t room)
 {
-    return (struct ring){&shared->written, &shared->read, bytes, size, .lead = size};
+    return (struct ring){&shared->read, &shared->written, bytes, ring_size_at(room, 0),
+                         room,          .writes = false};
+}
+
+static inline struct ring ring_writer(struct ring_positions *shared, uint8_t *bytes, size_t room)
+{
+    return (struct ring){&shared->written,      &shared->read, bytes,
+                         ring_size_at(room, 0), room,          .writes = true};
 }
 
 /* Looks at the other end, and returns the bytes that can be read or written now. */
 static inline size_t ring_look(struct ring *ring)
 {
-    uint64_t usable = atomic_load(ring->other) + ring->lead - ring->position;
-    ring->usable = usable <= ring->size ? usable : 0;
+    uint64_t other = atomic_load(ring->other);
+    uint64_t end = other + (ring->writes ? ring_size_at(ring->room, other) : 0);
+    ring->size = ring_size_at(ring->room, ring->position);
+    ring->usable = end - ring->position <= ring->room ? end - ring->position : 0;
+
+    /* So that there is another look where the size changes. */
+    if (ring->size < ring->room && ring->usable > RING_GROWS_AT - ring->position)
+        ring->usable = RING_GROWS_AT - ring->position;
     return ring->usable;
 }
 

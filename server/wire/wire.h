@@ -13,7 +13,7 @@
 #include "host/description.h"
 #include "probe_setup.h"
 
-#define WIRE_VERSION 2
+#define WIRE_VERSION 3
 
 /* What this code was compiled for. A trace names its worker's. */
 #if defined(__x86_64__)
@@ -36,7 +36,7 @@ enum wire_end {
 
 enum {
     WIRE_REQUEST_BYTES = 256 * 1024,
-    WIRE_REPLY_BYTES = 1024 * 1024,
+    WIRE_REPLY_BYTES = 4 * 1024 * 1024,
     CACHE_LINE = 64,
 };
 

@@ -17,7 +17,6 @@ _Static_assert(WIRE_ENDS == MOST_PASSED_FILES, "a clone's ends come in one messa
 enum {
     REQUEST_PREFETCH_BYTES = 512,
     BATCH_FRAMES = 256,
-    BATCH_BYTES = WIRE_REPLY_BYTES / 4,
 };
 
 /* The ends are in the keeping of seclusion.c. */
@@ -186,6 +185,6 @@ void mailbox_end_frame(struct mailbox *mailbox)
     ring_prefetch(&mailbox->replies, PREFETCH_BYTES, true);
     ring_prefetch(&mailbox->requests, REQUEST_PREFETCH_BYTES, false);
     if (++mailbox->quiet_frames >= BATCH_FRAMES ||
-        mailbox->replies.position - mailbox->announced >= BATCH_BYTES)
+        mailbox->replies.position - mailbox->announced >= mailbox->replies.size / 4)
         announce(mailbox);
 }
