@@ -169,6 +169,7 @@ static void rename_labels(const struct rules *rules, struct field *field, const 
 static void rename_fields(const struct rules *rules, struct channel *channel, const char *old_name,
                           const struct channel *actual)
 {
+    channel_own_fields(channel);
     for (uint32_t i = 0, place = 0; i < channel->field_count; i++) {
         struct field *field = &channel->fields[i];
         char *old_place = format_text("%s.%s", old_name, field->name);
@@ -196,14 +197,9 @@ static bool has_renames(const struct rules *rules)
 void rules_rename_schema(const struct rules *rules, struct schema *renamed,
                          const struct schema *recorded, const struct schema *actual)
 {
-    if (!has_renames(rules)) {
-        schema_copy(renamed, recorded, recorded->pilot);
-        return;
-    }
-
     struct schema declared;
     schema_copy(&declared, recorded, false);
-    for (uint32_t i = 0; i < declared.count; i++) {
+    for (uint32_t i = 0; has_renames(rules) && i < declared.count; i++) {
         struct channel *channel = &declared.channels[i];
         const char *name = rules_renamed(rules, channel->name);
         if (name && (actual ? schema_channel(actual, name) != NULL : is_identifier(name)) &&

@@ -109,27 +109,50 @@ static void add_keys(struct channel *channel, enum rtk_role role)
     }
 }
 
-static struct channel *add_channel(struct schema *schema)
+static _Atomic uint32_t *one_sharer(void)
 {
-    struct channel *channel = &schema->channels[schema->count];
-    channel->index = schema->count++;
-    return channel;
+    _Atomic uint32_t *sharers = allocate(1, sizeof *sharers);
+    *sharers = 1;
+    return sharers;
+}
+
+static void leave_fields(const struct channel *channel)
+{
+    if (--*channel->sharers > 0)
+        return;
+
+    for (uint32_t i = 0; i < channel->field_count; i++) {
+        free(channel->fields[i].name);
+        field_properties_free(&channel->fields[i]);
+        texts_free(&channel->fields[i].labels);
+    }
+    free(channel->fields);
+    free((void *)channel->sharers);
+}
+
+void channel_own_fields(struct channel *channel)
+{
+    struct channel shared = *channel;
+    channel->fields = NULL;
+    channel->sharers = one_sharer();
+    channel->field_count = channel->row_size = 0;
+    for (uint32_t i = 0; i < shared.field_count; i++)
+        add_field(channel, &shared.fields[i]);
+    leave_fields(&shared);
 }
 
 static struct channel *add_copy(struct schema *schema, const struct channel *model,
                                 enum channel_kind kind, const char *prefix)
 {
-    struct channel *channel = add_channel(schema);
+    struct channel *channel = &schema->channels[schema->count];
+    *channel = *model;
+    ++*channel->sharers;
     channel->name = format_text("%s%s", prefix, model->name);
     channel->kind = kind;
-    channel->held = model->held;
-    channel->max_rows = model->max_rows;
     channel->forecasts = kind == model->kind ? copy_text(model->forecasts) : NULL;
+    channel->index = schema->count++;
     channel->input = model->index;
-    for (uint32_t i = 0; i < model->field_count; i++)
-        add_field(channel, &model->fields[i]);
-    add_keys(channel, RTK_KEY);
-    add_keys(channel, RTK_AHEAD);
+    channel->proposal = channel->override = 0;
     return channel;
 }
 
@@ -146,6 +169,7 @@ static void add_flags(struct channel *channel, const char *name, const char *suf
 static uint32_t add_override(struct schema *schema, const struct channel *input)
 {
     struct channel *channel = add_copy(schema, input, CHANNEL_OVERRIDE, "override.");
+    channel_own_fields(channel);
     channel->max_rows = 2 * input->max_rows + 1;
     for (uint32_t i = 0; i < input->field_count; i++)
         add_flags(channel, input->fields[i].name, "$set", RTK_BOOL, input->fields[i].count);
@@ -186,7 +210,9 @@ bool schema_build(struct schema *schema, double frames_per_second, const rtk_cha
 
     begin(schema, frames_per_second, count, pilot);
     for (const rtk_channel *declared = channels; declared < channels + count; declared++) {
-        struct channel *channel = add_channel(schema);
+        struct channel *channel = &schema->channels[schema->count];
+        channel->index = schema->count++;
+        channel->sharers = one_sharer();
         channel->name = copy_text(declared->name);
         channel->kind = declared->flags & RTK_INPUT ? CHANNEL_INPUT : CHANNEL_OUTPUT;
         channel->held = declared->flags & RTK_HELD;
@@ -216,12 +242,7 @@ void schema_free(struct schema *schema)
 {
     for (uint32_t i = 0; i < schema->count; i++) {
         struct channel *channel = &schema->channels[i];
-        for (uint32_t j = 0; j < channel->field_count; j++) {
-            free(channel->fields[j].name);
-            field_properties_free(&channel->fields[j]);
-            texts_free(&channel->fields[j].labels);
-        }
-        free(channel->fields);
+        leave_fields(channel);
         free(channel->name);
         free(channel->forecasts);
     }
@@ -244,7 +265,7 @@ static bool same_channel(const struct channel *a, const struct channel *b)
     bool same = same_text(a->name, b->name) && a->kind == b->kind && a->held == b->held &&
                 a->max_rows == b->max_rows && same_text(a->forecasts, b->forecasts) &&
                 a->field_count == b->field_count;
-    for (uint32_t i = 0; same && i < a->field_count; i++)
+    for (uint32_t i = 0; same && a->fields != b->fields && i < a->field_count; i++)
         same = same_field(&a->fields[i], &b->fields[i]);
     return same;
 }

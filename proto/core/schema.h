@@ -47,7 +47,8 @@ struct channel {
     uint32_t max_rows;
     char *forecasts; /* the name of its subject, or NULL */
 
-    struct field *fields;
+    struct field *fields; /* shared with its copies, and so not to be changed */
+    _Atomic uint32_t *sharers;
     uint32_t field_count;
     uint32_t row_size;
     bool has_bytes;
@@ -79,6 +80,9 @@ void schema_free(struct schema *schema);
 
 /* A copy of the declared channels, with or without those of the pilot. */
 void schema_copy(struct schema *copy, const struct schema *schema, bool pilot);
+
+/* Gives a channel fields of its own, which may then be changed. */
+void channel_own_fields(struct channel *channel);
 
 bool schema_equal(const struct schema *a, const struct schema *b);
 

@@ -19,6 +19,7 @@ static void place_fields(const rtk_channel *channel)
 /* A program deals in the integers that are stored, as a module does, and not in their unit. */
 static void forget_scales(struct channel *channel)
 {
+    channel_own_fields(channel);
     for (uint32_t i = 0; i < channel->field_count; i++)
         channel->fields[i].scale = 0;
 }

@@ -155,7 +155,10 @@ static bool create_session(struct playback *playback, struct error *error)
 
     bool pilot = options->add_pilot ||
                  (header->schema.pilot && session->description.has_pilot && !options->drop_pilot);
-    if (!session_create(session, header->seed, &playback->settings, pilot, error))
+    session->likely_schema = &header->schema;
+    bool created = session_create(session, header->seed, &playback->settings, pilot, error);
+    session->likely_schema = NULL;
+    if (!created)
         return false;
 
     /* save() is called where it was, in case that is where the game went wrong. */

@@ -6,6 +6,7 @@
 #include "os/processes.h"
 #include "pack/unpack.h"
 #include "replies.h"
+#include "text/schema_writer.h"
 #include "trace/format.h"
 
 /* How far ahead of the game its inputs are sent. */
@@ -115,6 +116,17 @@ static bool read_schema(struct schema *schema, const struct buffer *payload, boo
     return read;
 }
 
+static bool declares(const struct buffer *payload, const struct schema *schema)
+{
+    struct buffer packed = {0};
+    buffer_reserve(&packed, payload->size);
+    pack_declaration(&packed, schema);
+    bool same =
+        packed.size == payload->size && memcmp(packed.data, payload->data, packed.size) == 0;
+    buffer_free(&packed);
+    return same;
+}
+
 static bool receive_schema(struct session *session, bool pilot, struct error *error)
 {
     struct header *header = &session->header;
@@ -132,8 +144,11 @@ static bool receive_schema(struct session *session, bool pilot, struct error *er
             break;
     }
 
-    if (!require_kind(session, &message, MESSAGE_SCHEMA, error) ||
-        !read_schema(&header->schema, &session->payload, pilot, error))
+    if (!require_kind(session, &message, MESSAGE_SCHEMA, error))
+        return false;
+    if (session->likely_schema && declares(&session->payload, session->likely_schema))
+        schema_copy(&header->schema, session->likely_schema, pilot);
+    else if (!read_schema(&header->schema, &session->payload, pilot, error))
         return false;
 
     replies_open(session);

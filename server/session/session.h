@@ -26,6 +26,9 @@ struct session {
     uint64_t last_given; /* the last one that was given any rows */
     struct link link;
 
+    /* For callers to set, or NULL. If the game declares just this, it need not be read again. */
+    const struct schema *likely_schema;
+
     uint32_t ticket;
     double timeout;
     uint64_t code_id; /* the build id, but for what the game depends on */

@@ -30,17 +30,19 @@ struct sink {
     int depth;
 };
 
-static void set_big_endian(uint8_t *at, uint64_t number, size_t size)
+static inline void set_big_endian(uint8_t *at, uint64_t number, size_t size)
 {
+#pragma GCC unroll 8
     for (; size > 0; number >>= 8)
         at[--size] = (uint8_t)number;
 }
 
 /* Returns where the number lies. */
-static size_t add_tagged(struct buffer *out, uint8_t tag, uint64_t number, size_t size)
+static inline size_t add_tagged(struct buffer *out, uint8_t tag, uint64_t number, size_t size)
 {
-    buffer_add(out, &tag, 1);
-    set_big_endian(buffer_extend(out, size), number, size);
+    uint8_t *at = buffer_extend(out, 1 + size);
+    *at = tag;
+    set_big_endian(at + 1, number, size);
     return out->size - size;
 }
 
@@ -55,8 +57,13 @@ static void add_key(struct sink *sink, const char *key)
 {
     if (sink->depth > 0)
         sink->open[sink->depth - 1].count++;
-    if (key)
-        add_string(sink->out, key, strlen(key));
+    if (!key)
+        return;
+
+    /* Keys are our own, and so need no escaping. */
+    size_t size = strlen(key);
+    add_tagged(sink->out, MSGPACK_STR_32, size, COUNT_BYTES);
+    buffer_add(sink->out, key, size);
 }
 
 static void begin(struct sink *sink, const char *key, uint8_t tag)
