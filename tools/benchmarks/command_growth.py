@@ -1,4 +1,4 @@
-"""How each command's CPU time grows with the frames and with the rows, and its memory with the frames."""
+"""How each command's CPU time grows with frames and with rows, and its memory with frames."""
 
 from collections.abc import Iterator
 
@@ -26,6 +26,7 @@ def commands_on(bench: Bench, frames: int, rows: int) -> dict[str, Command]:
 
     same = [full, "--game", module]
     builds = [full, "--game", changed, "--baseline", module]
+    searching = [module, *playing, "--seeds", "1..2", "-o", "found"]
     late = f"select frame from item where frame = {frames}"
     matching = {
         "record --digests": ["record", module, *playing, "--lean", "--digests", 8, "-o", OUTPUT],
@@ -37,9 +38,9 @@ def commands_on(bench: Bench, frames: int, rows: int) -> dict[str, Command]:
         "sql --game": ["sql", lean, "select sum(values_0) from item", "--game", module],
         "check --rollback": ["check", *same, "--rollback"],
         "bless --baseline": ["bless", *builds, "--dry-run"],
-        "explore --never": ["explore", module, *playing, "--seeds", "1..2", "--never", NEVER, "-o", "found"],
+        "explore --never": ["explore", *searching, "--never", NEVER],
         "shrink --never": ["shrink", *same, "--never", late, "-o", OUTPUT],
-    }  # fmt: skip
+    }
     differing = {
         "verify --resync": ["verify", *builds, "--resync"],
         "verify --markdown": ["verify", full, "--game", changed, "--markdown", "report.md"],

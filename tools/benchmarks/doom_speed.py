@@ -1,4 +1,4 @@
-"""Freedoom's demos: `verify` of every object, beside Debian's Chocolate Doom, which compares nothing."""
+"""Freedoom's demos: `verify` of every object, beside Chocolate Doom, which compares nothing."""
 
 import os
 import re
