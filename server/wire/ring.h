@@ -12,7 +12,7 @@
 /* A large ring lets the game run on while a chunk is compressed. But each page costs as much, when
  * it is first touched, as a frame of a small game. So only a long run gets all of it. */
 #define RING_FIRST_BYTES (1 << 20)
-#define RING_GROWS_AT (16 << 20)
+#define RING_GROWS_AT (4 << 20)
 _Static_assert(RING_GROWS_AT % WIRE_REPLY_BYTES == 0, "both sizes wrap there");
 
 struct ring {

@@ -28,7 +28,7 @@ def commands_on(bench: Bench, frames: int, rows: int) -> dict[str, Command]:
     builds = [full, "--game", changed, "--baseline", module]
     searching = [module, *playing, "--seeds", "1..2", "-o", "found"]
     late = f"select frame from item where frame = {frames}"
-    matching = {
+    matching: dict[str, Command] = {
         "record --digests": ["record", module, *playing, "--lean", "--digests", 8, "-o", OUTPUT],
         "verify --split": ["verify", *same, "--split"],
         "verify --never": ["verify", *same, "--never", NEVER],
@@ -41,7 +41,7 @@ def commands_on(bench: Bench, frames: int, rows: int) -> dict[str, Command]:
         "explore --never": ["explore", *searching, "--never", NEVER],
         "shrink --never": ["shrink", *same, "--never", late, "-o", OUTPUT],
     }
-    differing = {
+    differing: dict[str, Command] = {
         "verify --resync": ["verify", *builds, "--resync"],
         "verify --markdown": ["verify", full, "--game", changed, "--markdown", "report.md"],
         "diff --markdown": ["diff", full, other, "--markdown", "report.md"],
