@@ -328,8 +328,8 @@ bool writer_flush(struct writer *writer, struct error *error)
 static void keep_frame(struct writer *writer, const struct frame *frame)
 {
     const struct schema *schema = &writer->header.schema;
-    for (uint32_t i = 0; i < schema->count; i++) {
-        const struct rows *rows = &frame->channels[i];
+    const struct rows *rows = frame->channels;
+    for (uint32_t i = 0, count = schema->count; i < count; i++, rows++) {
         if (rows->fresh) {
             series_add(&writer->series[i], &schema->channels[i], writer->next_frame, rows);
             writer->bytes += rows_size(&schema->channels[i], rows) + rows->blob_size;

@@ -225,6 +225,7 @@ struct daemon *daemon_open(const struct daemon_options *options, struct error *e
     daemon->options = *options;
     daemon->options.launch.cancelled = &daemon->cancelled;
     daemon->options.launch.output_may_lag = true;
+    daemon->options.launch.small_ring = true;
     TAILQ_INIT(&daemon->clients);
     TAILQ_INIT(&daemon->touched_clients);
     TAILQ_INIT(&daemon->simulations);

@@ -20,7 +20,7 @@ static void open_rings(struct link *link)
 {
     struct wire *wire = link->process.wire;
     link->requests = ring_writer(&wire->requests, wire->request_bytes, WIRE_REQUEST_BYTES);
-    link->replies = ring_reader(&wire->replies, wire->reply_bytes, WIRE_REPLY_BYTES);
+    link->replies = ring_reader(&wire->replies, wire->reply_bytes, reply_room(wire));
 }
 
 bool link_open(struct link *link, const struct launch *launch, struct error *error)

@@ -53,6 +53,7 @@ static void close_ends(const int ends[WIRE_ENDS])
 static bool run_worker(struct process *process, const struct launch *launch,
                        const int ends[WIRE_ENDS], struct error *error)
 {
+    process->wire->replies_grow = !launch->small_ring;
     /* The paths go to the shell as arguments, so nothing in them is ever interpreted. */
     char *worker = launch->worker ? copy_text(launch->worker) : installed_worker();
     char *script = format_text("%s \"$@\"", launch->runner ? launch->runner : "");

@@ -26,6 +26,7 @@ struct launch {
 
     const struct probe_setup *setup; /* for a worker that is a retick-probe, or NULL */
     const char *const *environment;  /* changes to ours, such as "LANG=C", or NULL */
+    bool small_ring;                 /* for one of many sessions that live long */
     bool keeps_stdout;               /* for a debugger. If not, it goes to stderr */
 
     /* Or NULL. Once another thread sets it, the worker is killed within a tick. */

@@ -224,10 +224,12 @@ void session_submit(struct session *session, const struct rows *given, bool pilo
 
     link_send(&session->link, (struct message){.kind = MESSAGE_BEGIN, .count = session->ticket++});
     const struct schema *schema = &session->header.schema;
-    for (uint32_t i = 0; given && i < schema->count; i++) {
+    for (uint32_t i = 0, count = given ? schema->count : 0; i < count; i++) {
+        if (!given[i].fresh)
+            continue;
+
         enum channel_kind kind = schema->channels[i].kind;
-        if (given[i].fresh &&
-            (kind == CHANNEL_OVERRIDE || (kind == CHANNEL_INPUT && !pilot_drives))) {
+        if (kind == CHANNEL_OVERRIDE || (kind == CHANNEL_INPUT && !pilot_drives)) {
             send_rows(session, &schema->channels[i], &given[i]);
             session->last_given = session->submitted;
         }

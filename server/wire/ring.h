@@ -10,7 +10,8 @@
 #define PREFETCH_BYTES 8192
 
 /* A large ring lets the game run on while a chunk is compressed. But each page costs as much, when
- * it is first touched, as a frame of a small game. So only a long run gets all of it. */
+ * it is first touched, as a frame of a small game. So only a long run gets all of it, and no clone
+ * does. */
 #define RING_FIRST_BYTES (1 << 20)
 #define RING_GROWS_AT (4 << 20)
 _Static_assert(RING_GROWS_AT % WIRE_REPLY_BYTES == 0, "both sizes wrap there");
@@ -30,6 +31,11 @@ struct ring {
 static inline size_t ring_size_at(size_t room, uint64_t position)
 {
     return position < RING_GROWS_AT && room > RING_FIRST_BYTES ? RING_FIRST_BYTES : room;
+}
+
+static inline size_t reply_room(const struct wire *wire)
+{
+    return wire->replies_grow ? WIRE_REPLY_BYTES : RING_FIRST_BYTES;
 }
 
 static inline struct ring ring_reader(struct ring_positions *shared, uint8_t *bytes, size_t room)
@@ -117,16 +123,16 @@ static inline size_t ring_read(struct ring *ring, void *data, size_t size)
  * would come one after another. This asks for those up to that far ahead of this end. */
 static inline void ring_prefetch(struct ring *ring, size_t ahead, bool to_write)
 {
-    uint64_t end = ring->position + (ahead < ring->usable ? ahead : ring->usable);
-    uint64_t at = ring->prefetched > ring->position ? ring->prefetched : ring->position;
-    for (; at < end; at += CACHE_LINE) {
-        const uint8_t *line = ring->bytes + (at & (ring->size - 1));
+    size_t piece = ring_piece(ring);
+    size_t end = ahead < piece ? ahead : piece;
+    size_t at = ring->prefetched > ring->position ? ring->prefetched - ring->position : 0;
+    for (const uint8_t *next = ring_next(ring); at < end; at += CACHE_LINE) {
         if (to_write)
-            prefetch_to_write(line);
+            prefetch_to_write(next + at);
         else
-            __builtin_prefetch(line);
+            __builtin_prefetch(next + at);
     }
-    ring->prefetched = at;
+    ring->prefetched = ring->position + at;
 }
 
 /* Lets the other end see what was written, or write over what was read. */

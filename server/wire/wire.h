@@ -138,6 +138,7 @@ struct ring_positions {
 struct wire {
     uint32_t version;
     uint32_t rounding;
+    uint32_t replies_grow;      /* see ring.h */
     uint32_t has_virtual_clock; /* the worker found that out too late, and has started over */
     uint32_t lost_doorbell;     /* and so the worker has exited */
     _Atomic int32_t clone_id;   /* the process of the latest clone */

@@ -25,7 +25,7 @@ static void take_over(struct mailbox *mailbox, struct wire *wire, const int ends
     struct mailbox fresh = {
         .wire = wire,
         .requests = ring_reader(&wire->requests, wire->request_bytes, WIRE_REQUEST_BYTES),
-        .replies = ring_writer(&wire->replies, wire->reply_bytes, WIRE_REPLY_BYTES),
+        .replies = ring_writer(&wire->replies, wire->reply_bytes, reply_room(wire)),
         .clone_end_count = NO_ENDS_YET,
     };
     memcpy(fresh.ends, ends, sizeof fresh.ends);
