@@ -53,6 +53,8 @@ static bool prepare(struct run *run, struct texts *notes, struct error *error)
 
     if (request->until && !condition_parse(&run->until, schema, request->until, error))
         return fail_in(error, "--until");
+    if (request->random && !weights_check(schema, error))
+        return false;
     if (request->script) {
         run->script = script_open(request->script, schema, run->live.inputs, start + 1, error);
         if (!run->script)
@@ -149,4 +151,14 @@ void record_session(const struct record_request *request, struct record_result *
     script_close(run.script);
     condition_free(&run.until);
     live_session_close(&run.live);
+}
+
+char *trace_path_in(const char *folder, const char *game, const char *name)
+{
+    struct buffer path = {0};
+    buffer_print(&path, "%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/");
+    for (const char *at = game; *at; at++)
+        buffer_add(&path, *at == '/' || *at == '.' ? "_" : at, 1);
+    buffer_print(&path, "-%s.rtk", name);
+    return buffer_text(&path);
 }

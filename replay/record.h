@@ -39,4 +39,8 @@ struct record_result {
 
 void record_session(const struct record_request *request, struct record_result *result);
 
+/* FOLDER/GAME-NAME.rtk, for the caller to free. A game may call itself anything, but its traces
+ * stay in the folder and are not hidden. */
+char *trace_path_in(const char *folder, const char *game, const char *name);
+
 #endif

@@ -110,6 +110,8 @@ static bool check_field(const rtk_channel *channel, const rtk_field *field, stru
         return fail(error, "has a min above its max");
     if (field->keys && strlen(field->keys) > MAX_TEXT_LENGTH)
         return fail(error, "has keys of more than %d bytes", MAX_TEXT_LENGTH);
+    if (field->weights && strlen(field->weights) > MAX_TEXT_LENGTH)
+        return fail(error, "has weights of more than %d bytes", MAX_TEXT_LENGTH);
     if (field->unit && strlen(field->unit) > MAX_NAME_LENGTH)
         return fail(error, "has a unit of more than %d bytes", MAX_NAME_LENGTH);
     return check_scale(field, error) && check_labels(field, error);

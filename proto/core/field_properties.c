@@ -11,10 +11,7 @@
 #define ADVICE(member) NAMED(member, true, true)
 
 const struct field_property field_properties[] = {
-    TEXT(unit),
-    REAL(scale),
-    ADVICE(keys),
-    {0},
+    TEXT(unit), REAL(scale), ADVICE(keys), ADVICE(weights), {0},
 };
 
 void field_properties_adopt(struct field *field, const rtk_field *declared)

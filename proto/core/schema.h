@@ -21,6 +21,7 @@ struct field {
     uint32_t role; /* an rtk_role, or 0 */
     char *unit;    /* or NULL */
     char *keys;    /* that it suggests for playing, or NULL */
+    char *weights; /* for random play, or NULL */
     struct texts labels;
     double min, max; /* as stored, and not in the unit */
     double scale;    /* or 0 */

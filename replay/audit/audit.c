@@ -151,17 +151,9 @@ static void audit_replay(struct job *job, struct outcome *outcome, struct audit 
     playback_close(&playback);
 }
 
-/* A full trace holds its forecasts, but those are not what another module or setting would give. */
-static bool needs_replay(const struct job *job)
-{
-    const struct header *header = &job->trace->header;
-    return header->lean || modules_have(&job->suite->modules, header->game) ||
-           job->suite->assignments.count > 0;
-}
-
 static void audit_job(struct job *job, struct outcome *outcome, struct audit *audit)
 {
-    if (needs_replay(job)) {
+    if (job_needs_replay(job)) {
         audit_replay(job, outcome, audit);
     } else {
         struct source source = source_of_trace(job->trace, (struct source_options){0});

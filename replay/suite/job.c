@@ -87,6 +87,13 @@ static void note_assignments(struct suite *suite, const struct description *desc
     pthread_mutex_unlock(&suite->lock);
 }
 
+bool job_needs_replay(const struct job *job)
+{
+    const struct header *header = &job->trace->header;
+    return header->lean || modules_have(&job->suite->modules, header->game) ||
+           job->suite->assignments.count > 0;
+}
+
 struct playback_options job_playback_options(const struct job *job)
 {
     return (struct playback_options){

@@ -19,6 +19,10 @@ bool job_open(struct job *job, struct suite *suite, const struct suite_entry *en
               struct outcome *outcome);
 void job_close(struct job *job);
 
+/* For a command that reads what a game published. A full trace holds that, but not what another
+ * module or setting would give. */
+bool job_needs_replay(const struct job *job);
+
 /* Opens a playback of the job's trace, or of another that is to stand in for it, on the module that
  * `modules` has for its game. Close the playback in any case. */
 bool job_play(struct job *job, const struct trace *trace, const struct modules *modules,

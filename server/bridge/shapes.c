@@ -39,17 +39,12 @@ static const struct shape_member setting_members[] = {
 static const struct shape setting_shape = {"a setting", setting_members};
 
 static const struct shape_member field_members[] = {
-    {.key = "name", .kind = TEXT},
-    {.key = "type", .kind = TYPE},
-    {.key = "length", .kind = NATURAL},
-    {.key = "role", .kind = ROLE},
-    {.key = "unit", .kind = TEXT},
-    {.key = "labels", .kind = TEXT},
-    {.key = "min", .kind = NUMBER},
-    {.key = "max", .kind = NUMBER},
-    {.key = "scale", .kind = NUMBER},
-    {.key = "keys", .kind = TEXT},
-    {0},
+    {.key = "name", .kind = TEXT},      {.key = "type", .kind = TYPE},
+    {.key = "length", .kind = NATURAL}, {.key = "role", .kind = ROLE},
+    {.key = "unit", .kind = TEXT},      {.key = "labels", .kind = TEXT},
+    {.key = "min", .kind = NUMBER},     {.key = "max", .kind = NUMBER},
+    {.key = "scale", .kind = NUMBER},   {.key = "keys", .kind = TEXT},
+    {.key = "weights", .kind = TEXT},   {0},
 };
 static const struct shape field_shape = {"a field", field_members};
 

@@ -11,5 +11,6 @@ inputs = declare_dependency(
         'script_json.c',
         'spelling.c',
         'text_file.c',
+        'weights.c',
         dependencies: [jansson, kit, session]),
     dependencies: [kit, session])

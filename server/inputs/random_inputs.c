@@ -1,7 +1,6 @@
 #include "random_inputs.h"
 
 #include <math.h>
-#include <retick/random.h>
 
 /* Chances are one in so many. Each seed has its own pace for each channel, from the shortest mean
  * wait to eight times that, so that some runs hold their inputs long and others jitter. */
@@ -79,35 +78,69 @@ static struct value random_span(rtk_random *random, const struct field *field, c
     return value;
 }
 
-static void set_at_random(struct inputs *inputs, rtk_random *random, struct edit edit)
+static bool is_quantity(const struct field *field)
 {
-    const struct field *field = edit.path.field;
-    char room[LONGEST_SPAN];
+    return type_is_number(field->type) && field->labels.count == 0;
+}
+
+/* Moves a number toward zero, or toward the end of the range that is nearest to that. */
+static struct value soften(const struct field *field, struct value value, int halvings)
+{
+    if (halvings == 0 || !is_quantity(field))
+        return value;
+
+    double rest = field_in_unit(field, fmin(fmax(0, field->min), field->max));
+    double number = rest + ldexp((double)value_number(&value) - rest, -halvings);
+    bool is_whole = type_is_integer(field->type) && field->scale == 0;
+    return (struct value){.kind = VALUE_F64, .real = is_whole ? round(number) : number};
+}
+
+static struct value random_value(rtk_random *random, const struct field *field, int halvings,
+                                 char *room)
+{
+    struct value value;
+    if (weights_draw(field, random, &value))
+        return value;
     if (type_is_float(field->type))
-        edit.value = random_real(random, field);
-    else if (type_width(field->type))
-        edit.value = random_integer(random, field);
-    else
-        edit.value = random_span(random, field, room);
+        return soften(field, random_real(random, field), halvings);
+    if (type_width(field->type))
+        return soften(field, random_integer(random, field), halvings);
+    return random_span(random, field, room);
+}
+
+static void set_at_random(struct inputs *inputs, rtk_random *random, struct edit edit, int halvings)
+{
+    char room[LONGEST_SPAN];
+    edit.value = random_value(random, edit.path.field, halvings, room);
 
     /* A range that the type cannot hold just leaves the value as it was. */
     struct error ignored;
     inputs_edit(inputs, &edit, &ignored);
 }
 
+static void release(struct inputs *inputs, struct path path)
+{
+    struct error ignored;
+    inputs_edit(inputs, &(struct edit){.kind = EDIT_RELEASE, .path = path}, &ignored);
+}
+
+static void change_value(struct inputs *inputs, rtk_random *random, struct path path, bool pilot,
+                         int halvings)
+{
+    if (pilot && !chance(random, DISTURBANCE_CHANCE))
+        release(inputs, path);
+    else
+        set_at_random(inputs, random, (struct edit){.kind = EDIT_SET, .path = path}, halvings);
+}
+
 static void change_values(struct inputs *inputs, rtk_random *random, const struct channel *channel,
                           uint32_t one_in, bool pilot)
 {
-    struct error ignored;
     for (uint32_t i = 0; i < channel->field_count; i++) {
         struct path path = {.channel = channel, .field = &channel->fields[i]};
         for (path.index = 0; path.index < path.field->count; path.index++) {
-            if (!chance(random, one_in))
-                continue;
-            if (pilot && !chance(random, DISTURBANCE_CHANCE))
-                inputs_edit(inputs, &(struct edit){.kind = EDIT_RELEASE, .path = path}, &ignored);
-            else
-                set_at_random(inputs, random, (struct edit){.kind = EDIT_SET, .path = path});
+            if (chance(random, one_in))
+                change_value(inputs, random, path, pilot, 0);
         }
     }
 }
@@ -130,7 +163,7 @@ static void add_row(struct inputs *inputs, rtk_random *random, const struct chan
             if (field->role == RTK_KEY && channel->held)
                 inputs_edit(inputs, &edit, &ignored);
             else
-                set_at_random(inputs, random, edit);
+                set_at_random(inputs, random, edit, 0);
         }
     }
 }
@@ -177,5 +210,114 @@ void random_inputs(struct inputs *inputs, const struct schema *schema, uint64_t 
             change_values(inputs, &random, channel, wait, schema->pilot);
         else if (chance(&random, wait))
             change_rows(inputs, &random, channel, schema->pilot);
+    }
+}
+
+/* A habit is one of these, and in its high bits how gently it is done. */
+enum use {
+    LEFT_ALONE,
+    KEPT, /* as it was */
+    SET_ONCE,
+    AT_MOST,
+    CHANGED_SLOWLY,
+    CHANGED,
+    CHANGED_OFTEN,
+    USE_BITS = 3,
+};
+
+static enum use use_of(uint8_t habit)
+{
+    static const enum use uses[1 << USE_BITS] = {
+        LEFT_ALONE, LEFT_ALONE, KEPT, SET_ONCE, AT_MOST, CHANGED_SLOWLY, CHANGED, CHANGED_OFTEN};
+    return uses[habit % COUNT_OF(uses)];
+}
+
+static int halvings_of(uint8_t habit)
+{
+    static const int halvings[] = {0, 0, 0, 1, 2, 3, 4, 6};
+    return halvings[(habit >> USE_BITS) % COUNT_OF(halvings)];
+}
+
+static bool is_due(rtk_random *random, enum use use, uint32_t shortest_wait)
+{
+    return use >= CHANGED_SLOWLY && chance(random, shortest_wait << (2 * (CHANGED_OFTEN - use)));
+}
+
+struct manner manner_vary(const struct manner *parent, rtk_random *random)
+{
+    struct manner manner = {.seed = rtk_random_bits(random)};
+    uint32_t one_in = parent ? 1U << rtk_random_below(random, PACES) : 1;
+    for (size_t i = 0; i < HABITS; i++)
+        manner.habits[i] = parent && !chance(random, one_in) ? parent->habits[i]
+                                                             : (uint8_t)rtk_random_bits(random);
+    return manner;
+}
+
+/* A field with weights has said for itself which values it is to have. */
+static bool set_to_most(struct inputs *inputs, struct path path)
+{
+    const struct field *field = path.field;
+    if (field->weights || (field->type != RTK_BOOL && !(is_quantity(field) && has_range(field))))
+        return false;
+
+    struct error ignored;
+    double most = field->type == RTK_BOOL ? 1 : field_in_unit(field, field->max);
+    struct edit edit = {EDIT_SET, path, {.kind = VALUE_F64, .real = most}};
+    return isfinite(most) && inputs_edit(inputs, &edit, &ignored);
+}
+
+struct playing {
+    struct inputs *inputs;
+    const struct manner *manner;
+    rtk_random random;
+    size_t place; /* of the next habit */
+    bool pilot;
+    bool begins;
+    bool anew;
+};
+
+static uint8_t next_habit(struct playing *playing)
+{
+    return playing->manner->habits[playing->place++ % HABITS];
+}
+
+static void play_value(struct playing *playing, struct path path)
+{
+    uint8_t habit = next_habit(playing);
+    enum use use = use_of(habit);
+    bool begins = playing->begins && (playing->anew || (use != KEPT && use < CHANGED_SLOWLY));
+    if (begins && use == LEFT_ALONE)
+        release(playing->inputs, path);
+    else if (begins && use == AT_MOST && !playing->pilot && set_to_most(playing->inputs, path))
+        return;
+    else if (begins || is_due(&playing->random, use, SHORTEST_HOLD))
+        change_value(playing->inputs, &playing->random, path, playing->pilot, halvings_of(habit));
+}
+
+static void play_rows(struct playing *playing, const struct channel *channel)
+{
+    enum use use = use_of(next_habit(playing));
+    bool begins = playing->begins && (use == SET_ONCE || (channel->held && playing->anew));
+    if (begins || is_due(&playing->random, use, channel->held ? SHORTEST_HOLD : SHORTEST_EVENT_GAP))
+        change_rows(playing->inputs, &playing->random, channel, playing->pilot);
+}
+
+void mannered_inputs(struct inputs *inputs, const struct schema *schema,
+                     const struct manner *manner, uint64_t frame, bool anew)
+{
+    struct playing playing = {
+        inputs, manner, rtk_random_seed(manner->seed, frame), 0, schema->pilot, frame == 1, anew};
+    for (uint32_t i = 0; i < schema->declared_count; i++) {
+        const struct channel *channel = &schema->channels[i];
+        if (channel->kind == CHANNEL_INPUT && !channel_is_constant_row(channel))
+            play_rows(&playing, channel);
+        if (channel->kind != CHANNEL_INPUT || !channel_is_constant_row(channel))
+            continue;
+
+        for (uint32_t f = 0; f < channel->field_count; f++) {
+            struct path path = {.channel = channel, .field = &channel->fields[f]};
+            for (path.index = 0; path.index < path.field->count; path.index++)
+                play_value(&playing, path);
+        }
     }
 }

@@ -198,17 +198,25 @@ void session_reload(struct session *session, const struct buffer *snapshot)
     link_send_bytes(&session->link, &session->frame.number, sizeof(uint64_t));
 }
 
+bool session_can_rewind(const struct session *session)
+{
+    return (session->description.flags & RTK_REWINDS) && session->end == END_NONE &&
+           frames_in_flight(session) == 0;
+}
+
 bool session_restore(struct session *session, const struct frame *frame,
                      const struct buffer *snapshot)
 {
     assert(session->inboxes);
     const struct schema *schema = &session->header.schema;
     for (uint32_t i = 0; i < schema->count; i++) {
-        if (schema->channels[i].held)
-            send_rows(session, &schema->channels[i], &frame->channels[i]);
+        const struct channel *channel = &schema->channels[i];
+        if (channel->held && !rows_equal(channel, &session->rows[i], &frame->channels[i]))
+            send_rows(session, channel, &frame->channels[i]);
     }
     replies_set_frame(session, frame);
     session->submitted = session->frame.number = frame->number;
+    session->last_given = 0;
 
     session_reload(session, snapshot);
 

@@ -49,10 +49,12 @@ struct session *session_open(const struct launch *launch, struct error *error);
 bool session_create(struct session *session, uint64_t seed, struct settings *settings, bool pilot,
                     struct error *error);
 
-/* Right after that: goes to a frame of an earlier run of the same build, by its snapshot. After
- * false, the session is of no further use. */
+/* Goes to a frame of an earlier run of the same build, by its snapshot. That is for a session at
+ * frame 0, or one that can rewind. After false, the session is of no further use. */
 bool session_restore(struct session *session, const struct frame *frame,
                      const struct buffer *snapshot);
+
+bool session_can_rewind(const struct session *session);
 
 /* For a session with no frames in flight: has the game load a snapshot of its present frame before
  * the next, without waiting for that. Held rows stay. If the game refuses, the next frame fails. */
@@ -81,6 +83,12 @@ static inline bool session_is_alive(const struct session *session)
 static inline const struct observations *session_observations(const struct session *session)
 {
     return &session->link.process.wire->observations;
+}
+
+/* The edges of its code that the game has taken. The worker can write anything there. */
+static inline struct edges *session_edges(const struct session *session)
+{
+    return &session->link.process.wire->edges;
 }
 
 /* True if the next frame has come. It never waits. */

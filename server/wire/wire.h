@@ -135,6 +135,23 @@ struct ring_positions {
     alignas(CACHE_LINE) _Atomic uint64_t read;
 };
 
+/* An edge is a step from one block of a game's code to the next, known by a hash. */
+enum {
+    EDGE_BITS = 16,
+    EDGES = 1 << EDGE_BITS,
+};
+
+/* Those that the game has taken since the supervisor cleared this, which it may do while the worker
+ * is idle. It stays empty, and takes no memory, unless the game was built to tell of them. */
+struct edges {
+    uint32_t count;
+    struct first_edge {
+        uint32_t frame; /* its low bits */
+        uint32_t edge;
+    } firsts[EDGES];
+    uint8_t taken[EDGES];
+};
+
 struct wire {
     uint32_t version;
     uint32_t rounding;
@@ -159,6 +176,7 @@ struct wire {
     struct ring_positions replies;
     uint8_t request_bytes[WIRE_REQUEST_BYTES];
     uint8_t reply_bytes[WIRE_REPLY_BYTES];
+    struct edges edges;
 };
 
 /* Wakes the other side if it sleeps for that reason. Call it after committing to a ring. */

@@ -4,6 +4,7 @@ worker_sources = files(
     'clock/entropy_stand_ins.c',
     'clock/time_stand_ins.c',
     'clock/virtual_clock.c',
+    'edges.c',
     'mailbox.c',
     'sanitizer.c',
     'seclusion.c',

@@ -10,6 +10,7 @@
 #include "breakpoint.h"
 #include "bridge/entry.h"
 #include "clock/virtual_clock.h"
+#include "edges.h"
 #include "host/host.h"
 #include "mailbox.h"
 #include "os/loaded_code.h"
@@ -81,6 +82,7 @@ static bool load_game(struct worker *worker, char **argv, struct error *error)
     const rtk_game *(*entry)(void) = (const rtk_game *(*)(void))dlsym(library, "retick_game");
     if (!entry)
         return fail(error, "%s: it has no entry point: a game must export retick_game()", module);
+    edges_open(&worker->mailbox.wire->edges, (uintptr_t)entry);
     return description_adopt(&worker->description, &worker->game, entry(), error) ||
            fail_in(error, "%s", module);
 }
@@ -191,6 +193,7 @@ static void step(struct worker *worker, uint32_t flags)
 {
     const struct host_state *state = host_state(worker->host);
     bool drives = flags & STEP_PILOT_DRIVES;
+    edges_begin_frame(state->frame.number);
     host_settle_inputs(worker->host);
     send_fresh(worker, state, CHANNEL_OVERRIDE);
     if (!drives)

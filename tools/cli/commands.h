@@ -13,6 +13,7 @@ extern const struct command bless_command;
 extern const struct command audit_command;
 extern const struct command check_command;
 extern const struct command why_command;
+extern const struct command cover_command;
 extern const struct command debug_command;
 extern const struct command bisect_command;
 extern const struct command explore_command;

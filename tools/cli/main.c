@@ -21,6 +21,7 @@ static const struct command *const commands[] = {
     &bisect_command,
     &debug_command,
     &explore_command,
+    &cover_command,
     &shrink_command,
     &sql_command,
     &audit_command,

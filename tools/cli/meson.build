@@ -4,6 +4,7 @@ cli_sources = files(
     'bless.c',
     'call.c',
     'check.c',
+    'cover.c',
     'debug.c',
     'diff.c',
     'dump.c',

@@ -86,6 +86,10 @@ typedef struct rtk_field {
     /* Inputs: the keys that retick play should give it, as "Up" or "Left=-1 Right=1". A key alone
      * gives the largest value. With NULL it gets some, and with "none" it does not. */
     const char *keys;
+
+    /* Inputs: how likely random play is to give it each value, as "restart=0.01 resume=20". Other
+     * labels weigh 1 each, and other numbers 1 together; "*=0" changes that. */
+    const char *weights;
 } rtk_field;
 
 /* { RTK_FIELD(car, speed, RTK_F32), .unit = "m/s" } */

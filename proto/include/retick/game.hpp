@@ -149,6 +149,12 @@ class field : public builder<rtk_field>
         value.keys = given;
         return *this;
     }
+
+    constexpr field weights(const char *given)
+    {
+        value.weights = given;
+        return *this;
+    }
 };
 
 template <class Row> class channel : public builder<rtk_channel>

@@ -16,7 +16,7 @@ static const rtk_field controls_fields[] = {
 
 static const rtk_field command_fields[] = {
     {RTK_FIELD(command_row, action, RTK_U8), .labels = ACTIONS,
-     .keys = "R=recover Backspace=restart"},
+     .keys = "R=recover Backspace=restart", .weights = "resume=1000 restart=0.05"},
 };
 
 static const rtk_field scenery_fields[] = {

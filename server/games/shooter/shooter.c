@@ -178,6 +178,7 @@ const rtk_game *retick_game(void)
         .destroy = free,
         .save = save,
         .load = load,
+        .flags = RTK_REWINDS,
         .pilot = fly_pilot,
     };
     return &game;

@@ -170,6 +170,7 @@ const rtk_game *retick_game(void)
         .destroy = destroy,
         .save = save,
         .load = load,
+        .flags = RTK_REWINDS,
         .pilot = pilot,
     };
     return &game;

@@ -34,6 +34,7 @@ pub struct Field {
     range: (f64, f64),
     scale: f64,
     keys: &'static str,
+    weights: &'static str,
 }
 
 impl Field {
@@ -49,6 +50,7 @@ impl Field {
             range: (0.0, 0.0),
             scale: 0.0,
             keys: "",
+            weights: "",
         }
     }
 
@@ -75,6 +77,11 @@ impl Field {
     /// Of an input, its keys in `retick play`, such as `"Left=-1 Right=1"`.
     pub fn keys(self, keys: &'static str) -> Self {
         Field { keys, ..self }
+    }
+
+    /// Of an input, how likely random play is to give it each value, such as `"restart=0.01"`.
+    pub fn weights(self, weights: &'static str) -> Self {
+        Field { weights, ..self }
     }
 
     /// Moves on by a field, which must be one of this type.
@@ -147,6 +154,7 @@ impl Declaration {
                 max: field.range.1,
                 scale: field.scale,
                 keys: texts.keep_if_any(field.keys),
+                weights: texts.keep_if_any(field.weights),
             });
             offset += field.size;
         }

@@ -35,6 +35,7 @@ pub struct rtk_field {
     pub max: f64,
     pub scale: f64,
     pub keys: *const c_char,
+    pub weights: *const c_char,
 }
 
 #[repr(C)]

@@ -44,7 +44,7 @@ macro_rules! values_of {
 fn the_layout_is_that_of_the_headers() {
     let mut claims = claims_about! {
         rtk_bytes { data size }
-        rtk_field { name r#type offset size role unit labels min max scale keys }
+        rtk_field { name r#type offset size role unit labels min max scale keys weights }
         rtk_channel { name fields field_count row_size max_rows flags forecasts }
         rtk_setting { name r#type fallback help labels min max flags }
         rtk_host { size seed frame number text file declare depends input publish finish fail }

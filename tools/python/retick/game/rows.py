@@ -40,6 +40,7 @@ class About:
     length: int | None = None  # of a list, in values; or of a str, in bytes
     scale: float | None = None  # of an integer in fixed point
     keys: str | None = None  # of an input, in retick play: "Left=-1 Right=1"
+    weights: str | None = None  # of an input, in random play: "restart=0.01"
     labels: type[IntEnum] | None = None  # where the annotation is not that enum itself
     type: str | None = None
 
