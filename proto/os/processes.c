@@ -6,6 +6,7 @@
 #include <pthread.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/personality.h>
 #include <sys/prctl.h>
@@ -183,4 +184,19 @@ char *describe_wait_status(int status)
     if (!name)
         return format_text("signal %d", number);
     return format_text("%s (SIG%s)", sigdescr_np(number), name);
+}
+
+size_t process_own_bytes(pid_t process)
+{
+    char text[128];
+    snprintf(text, sizeof text, "/proc/%d/statm", (int)process);
+    FILE *file = fopen(text, "re");
+    char *at = file ? fgets(text, sizeof text, file) : NULL;
+    if (file)
+        fclose(file);
+
+    size_t pages[3] = {0}; /* mapped, resident, and of those shared */
+    for (size_t i = 0; at && i < COUNT_OF(pages); i++)
+        pages[i] = strtoul(at, &at, 10);
+    return (pages[1] - pages[2]) * (size_t)sysconf(_SC_PAGESIZE);
 }

@@ -59,6 +59,9 @@ _Noreturn void end_with_status(int status);
 void orphans_begin_adopting(void);
 void orphans_end_adopting(void);
 
+/* The memory that it has in use, apart from files and shared memory; 0 if that is not known. */
+size_t process_own_bytes(pid_t process);
+
 /* For a wait status: "Aborted (SIGABRT)", "it exited with status 3". The caller frees it. */
 char *describe_wait_status(int status);
 

@@ -4,6 +4,12 @@
 
 #include "core/path.h"
 
+enum {
+    NAN_LAST_BYTE = 0x7f,
+    NARROW_NAN_BYTE = 0xc0, /* before that */
+    WIDE_NAN_BYTE = 0xf8,
+};
+
 static bool is_nan(enum rtk_type type, const uint8_t *at)
 {
     float narrow = 0;
@@ -31,11 +37,26 @@ static bool find_in_row(struct buffer *path, const struct channel *channel, cons
     return false;
 }
 
+/* Packed rows have one NaN of each width. Few other bytes look like the end of those. */
+static bool may_hold_nan(const uint8_t *data, size_t size)
+{
+    const uint8_t *end = data + size;
+    for (const uint8_t *at = data + 1; at < end && (at = memchr(at, NAN_LAST_BYTE, end - at)); at++) {
+        if (at[-1] == NARROW_NAN_BYTE || at[-1] == WIDE_NAN_BYTE)
+            return true;
+    }
+    return false;
+}
+
 static bool find_in_channel(struct buffer *path, const struct channel *channel,
                             const struct rows *rows)
 {
     bool is_published = channel->kind == CHANNEL_OUTPUT || channel->kind == CHANNEL_PROPOSAL;
-    for (uint32_t row = 0; is_published && rows->fresh && row < rows->count; row++) {
+    if (!is_published || !rows->fresh || rows->count == 0 ||
+        !may_hold_nan(rows->data, rows_size(channel, rows)))
+        return false;
+
+    for (uint32_t row = 0; row < rows->count; row++) {
         if (find_in_row(path, channel, rows, row))
             return true;
     }

@@ -2,24 +2,17 @@
 
 #include "session/parse_value.h"
 
-enum ordering {
-    LESS = 1 << 0,
-    EQUAL = 1 << 1,
-    GREATER = 1 << 2,
-    UNORDERED = 1 << 3,
-};
-
 static const struct {
     const char *text;
     unsigned accepted;
 } operators[] = {
-    {"==", EQUAL},
-    {"=", EQUAL},
-    {"!=", LESS | GREATER | UNORDERED},
-    {"<", LESS},
-    {"<=", LESS | EQUAL},
-    {">", GREATER},
-    {">=", GREATER | EQUAL},
+    {"==", ORDERING_EQUAL},
+    {"=", ORDERING_EQUAL},
+    {"!=", ORDERING_LESS | ORDERING_GREATER | ORDERING_NONE},
+    {"<", ORDERING_LESS},
+    {"<=", ORDERING_LESS | ORDERING_EQUAL},
+    {">", ORDERING_GREATER},
+    {">=", ORDERING_GREATER | ORDERING_EQUAL},
 };
 
 static bool set_value(struct condition *condition, struct value value, struct error *error)
@@ -93,17 +86,17 @@ bool condition_parse(struct condition *condition, const struct schema *schema, c
 static enum ordering order(const struct value *a, const struct value *b)
 {
     if (value_equal(a, b))
-        return EQUAL;
+        return ORDERING_EQUAL;
     if (!value_is_number(a) || !value_is_number(b))
-        return UNORDERED;
+        return ORDERING_NONE;
 
     long double left = value_number(a);
     long double right = value_number(b);
     if (left == right)
-        return EQUAL;
+        return ORDERING_EQUAL;
     if (left < right)
-        return LESS;
-    return left > right ? GREATER : UNORDERED;
+        return ORDERING_LESS;
+    return left > right ? ORDERING_GREATER : ORDERING_NONE;
 }
 
 static bool holds_in_row(const struct condition *condition, const struct rows *rows, uint32_t row)

@@ -8,6 +8,13 @@
 /* How many frames a condition is waited for, unless the user says otherwise. */
 #define DEFAULT_FRAMES_UNTIL 1000000
 
+enum ordering {
+    ORDERING_LESS = 1 << 0,
+    ORDERING_EQUAL = 1 << 1,
+    ORDERING_GREATER = 1 << 2,
+    ORDERING_NONE = 1 << 3,
+};
+
 struct condition {
     struct path path;  /* without a key, any row will do */
     unsigned accepted; /* the orderings that satisfy it */

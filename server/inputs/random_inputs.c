@@ -273,7 +273,6 @@ struct playing {
     size_t place; /* of the next habit */
     bool pilot;
     bool begins;
-    bool anew;
 };
 
 static uint8_t next_habit(struct playing *playing)
@@ -285,7 +284,7 @@ static void play_value(struct playing *playing, struct path path)
 {
     uint8_t habit = next_habit(playing);
     enum use use = use_of(habit);
-    bool begins = playing->begins && (playing->anew || (use != KEPT && use < CHANGED_SLOWLY));
+    bool begins = playing->begins && use != KEPT && use < CHANGED_SLOWLY;
     if (begins && use == LEFT_ALONE)
         release(playing->inputs, path);
     else if (begins && use == AT_MOST && !playing->pilot && set_to_most(playing->inputs, path))
@@ -297,16 +296,16 @@ static void play_value(struct playing *playing, struct path path)
 static void play_rows(struct playing *playing, const struct channel *channel)
 {
     enum use use = use_of(next_habit(playing));
-    bool begins = playing->begins && (use == SET_ONCE || (channel->held && playing->anew));
+    bool begins = playing->begins && use == SET_ONCE;
     if (begins || is_due(&playing->random, use, channel->held ? SHORTEST_HOLD : SHORTEST_EVENT_GAP))
         change_rows(playing->inputs, &playing->random, channel, playing->pilot);
 }
 
 void mannered_inputs(struct inputs *inputs, const struct schema *schema,
-                     const struct manner *manner, uint64_t frame, bool anew)
+                     const struct manner *manner, uint64_t frame)
 {
     struct playing playing = {
-        inputs, manner, rtk_random_seed(manner->seed, frame), 0, schema->pilot, frame == 1, anew};
+        inputs, manner, rtk_random_seed(manner->seed, frame), 0, schema->pilot, frame == 1};
     for (uint32_t i = 0; i < schema->declared_count; i++) {
         const struct channel *channel = &schema->channels[i];
         if (channel->kind == CHANNEL_INPUT && !channel_is_constant_row(channel))

@@ -23,9 +23,8 @@ struct manner {
 /* A new seed, and some other habits than the parent's. With NULL, all are new. */
 struct manner manner_vary(const struct manner *parent, rtk_random *random);
 
-/* `frame` counts from 1, where the manner takes over. Held inputs then go on from what they were,
- * unless they are to be set `anew`. */
+/* `frame` counts from 1, where the manner takes over. Held inputs go on from what they were. */
 void mannered_inputs(struct inputs *inputs, const struct schema *schema,
-                     const struct manner *manner, uint64_t frame, bool anew);
+                     const struct manner *manner, uint64_t frame);
 
 #endif

@@ -26,7 +26,7 @@ bool capture_open(struct capture *capture, const struct session *session,
     for (size_t i = 0; i < header.setting_count; i++)
         header.settings[i].embedded = false;
 
-    *capture = (struct capture){0};
+    *capture = (struct capture){.first = session->frame.number};
     if (filter)
         apply_filter(capture, filter, &session->header.schema, &header);
 
@@ -44,6 +44,7 @@ bool capture_open(struct capture *capture, const struct session *session,
 bool capture_add(struct capture *capture, const struct session *session, struct error *error)
 {
     struct frame frame = session->frame;
+    frame.number -= capture->first;
     if (capture->kept) {
         for (uint32_t i = 0; i < session->header.schema.count; i++) {
             if (capture->kept[i])

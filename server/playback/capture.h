@@ -11,6 +11,7 @@ struct capture {
     struct recorder recorder;
     bool *kept; /* for each of the session's channels; NULL for all */
     struct rows *rows;
+    uint64_t first; /* the session's frame as it was opened, which becomes the trace's frame 0 */
 };
 
 /* Says whether a channel's rows are wanted. */

@@ -228,11 +228,7 @@ static int print_sweep(const struct arguments *arguments, const struct sweep *sw
 static int record_many(const struct arguments *arguments, const struct record_request *each,
                        struct error *error)
 {
-    struct texts varied = {0};
-    size_t place = 0;
-    for (const char *text; (text = option_next(arguments, "vary", &place));)
-        texts_add(&varied, "%s", text);
-
+    struct texts varied = option_texts(arguments, "vary");
     struct sweep_request request = {.each = *each, .varied = &varied};
     struct sweep sweep = {0};
     int code = read_sweep(arguments, &request, error) && sweep_record(&request, &sweep, error)

@@ -9,6 +9,8 @@
 #define PROGRESS_DELAY 0.5
 #define PROGRESS_INTERVAL 0.1
 #define PROGRESS_WIDTH 40
+#define LONGEST_PROGRESS_LINE 79
+#define LOG_INTERVAL 60
 
 /* There is one terminal, so there is one bar. */
 static struct {
@@ -28,16 +30,32 @@ struct report_style terminal_style(void)
     return (struct report_style){.color = is_terminal(STDOUT_FILENO) && !(no_color && *no_color)};
 }
 
-void progress_show(double share)
+static bool is_due(double delay, double interval)
 {
     double now = clock_seconds();
     if (bar.next_draw == 0)
-        bar.next_draw = now + PROGRESS_DELAY;
+        bar.next_draw = now + delay;
     if (now < bar.next_draw)
-        return;
+        return false;
 
-    bar.next_draw = now + PROGRESS_INTERVAL;
-    if (!is_terminal(STDERR_FILENO))
+    bar.next_draw = now + interval;
+    return true;
+}
+
+void progress_tell(const char *line)
+{
+    if (!is_terminal(STDERR_FILENO)) {
+        if (is_due(LOG_INTERVAL, LOG_INTERVAL))
+            print_message("retick: %s", line);
+    } else if (is_due(PROGRESS_DELAY, PROGRESS_INTERVAL)) {
+        fprintf(stderr, "%.*s\x1b[K\r", LONGEST_PROGRESS_LINE, line);
+        bar.drawn = true;
+    }
+}
+
+void progress_show(double share)
+{
+    if (!is_due(PROGRESS_DELAY, PROGRESS_INTERVAL) || !is_terminal(STDERR_FILENO))
         return;
 
     char cells[PROGRESS_WIDTH + 1] = {0};

@@ -10,6 +10,9 @@ struct report_style terminal_style(void);
 /* Draws on stderr, if that is a terminal and the work has gone on for a moment. */
 void progress_show(double share);
 
+/* The same for work whose end is not known. Where stderr is a log, it gets a line a minute. */
+void progress_tell(const char *line);
+
 void progress_hide(void);
 
 /* A command's result. It is JSON or text, as the user asked. */

@@ -62,6 +62,15 @@ bool parse_natural(const char *text, size_t length, uint64_t *number)
     return length > 0;
 }
 
+struct texts option_texts(const struct arguments *arguments, const char *name)
+{
+    struct texts texts = {0};
+    size_t place = 0;
+    for (const char *text; (text = option_next(arguments, name, &place));)
+        texts_add(&texts, "%s", text);
+    return texts;
+}
+
 bool option_natural(const struct arguments *arguments, const char *name, uint64_t min, uint64_t max,
                     uint64_t *number, struct error *error)
 {

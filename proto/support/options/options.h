@@ -81,6 +81,9 @@ const char *option_text(const struct arguments *arguments, const char *name);
 /* Each value of an option that repeats, and then NULL. `place` starts at 0. */
 const char *option_next(const struct arguments *arguments, const char *name, size_t *place);
 
+/* The same all at once, for the caller to free. */
+struct texts option_texts(const struct arguments *arguments, const char *name);
+
 /* These leave the result alone if the option was not given. Ranges, A..B, include both ends; either
  * may be left out, and one number is both. */
 bool option_natural(const struct arguments *arguments, const char *name, uint64_t min, uint64_t max,
