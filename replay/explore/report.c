@@ -49,9 +49,9 @@ static void report_ends(struct buffer *out, const struct guided_request *request
         print_plain(out, "  goal   not met: %s", wishes->goal);
     buffer_add_text(out, wishes->goal ? "\n" : "");
 
-    for (size_t i = 0; result->best_path && i < wishes->maximize->count; i++)
-        print_plain(out, "%s%s = %.9g", i ? ", " : "  best   ", wishes->maximize->items[i],
-                    result->best.values[i]);
+    for (size_t i = 0; result->best_path && i < wishes->aim_count; i++)
+        print_plain(out, "%s%s = %.9g", i ? ", " : "  best   ", wishes->aims[i].path,
+                    score_value(wishes, &result->best, i));
     if (result->best_path) {
         print_plain(out, ", at frame %" PRIu64 " of %s", result->best_frame, result->best_path);
         buffer_add_char(out, '\n');
@@ -101,8 +101,8 @@ void write_guided(struct json_writer *json, const struct guided_request *request
         write_text(json, "path", result->best_path);
         write_natural(json, "frame", result->best_frame);
         write_array(json, "values");
-        for (size_t i = 0; i < request->wishes.maximize->count; i++)
-            write_double(json, NULL, result->best.values[i]);
+        for (size_t i = 0; i < request->wishes.aim_count; i++)
+            write_double(json, NULL, score_value(&request->wishes, &result->best, i));
         write_end(json);
         write_end(json);
     }

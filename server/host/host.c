@@ -264,6 +264,8 @@ bool host_load(struct host *host, uint64_t frame, const void *snapshot, size_t s
     assert(host->callback == IN_NO_CALLBACK && host->channels);
     host->services.frame = host->state.frame.number = frame;
     host->pilot_drove = false;
+    if (host->state.end == END_FINISHED && !host->setup.game->run)
+        host->state.end = END_NONE;
     host->room = SIZE_MAX; /* the held rows may be those of many frames */
     for (int kind = 0; kind < CHANNEL_KINDS; kind++)
         settle_all(host, (enum channel_kind)kind);

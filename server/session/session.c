@@ -200,8 +200,16 @@ void session_reload(struct session *session, const struct buffer *snapshot)
 
 bool session_can_rewind(const struct session *session)
 {
-    return (session->description.flags & RTK_REWINDS) && session->end == END_NONE &&
+    return (session->description.flags & RTK_REWINDS) && !end_is_fault(session->end) &&
            frames_in_flight(session) == 0;
+}
+
+/* Frames that were asked for past the game's end left their tickets unclaimed. */
+static void forget_end(struct session *session)
+{
+    atomic_store(&session->link.process.wire->ticket, session->ticket);
+    session->last_given = 0;
+    session->end = END_NONE;
 }
 
 bool session_restore(struct session *session, const struct frame *frame,
@@ -210,13 +218,15 @@ bool session_restore(struct session *session, const struct frame *frame,
     assert(session->inboxes);
     const struct schema *schema = &session->header.schema;
     for (uint32_t i = 0; i < schema->count; i++) {
+        /* Outputs may be large. Inputs may have been sent for frames that never came. */
         const struct channel *channel = &schema->channels[i];
-        if (channel->held && !rows_equal(channel, &session->rows[i], &frame->channels[i]))
+        if (channel->held && (channel->kind != CHANNEL_OUTPUT ||
+                              !rows_equal(channel, &session->rows[i], &frame->channels[i])))
             send_rows(session, channel, &frame->channels[i]);
     }
     replies_set_frame(session, frame);
     session->submitted = session->frame.number = frame->number;
-    session->last_given = 0;
+    forget_end(session);
 
     session_reload(session, snapshot);
 
@@ -403,15 +413,13 @@ void session_reset(struct session *session)
     assert(!(session->description.flags & RTK_ONE_SESSION));
     char *platform = copy_text(session->header.platform);
 
-    /* Frames that were asked for past the game's end left their tickets unclaimed. */
-    atomic_store(&session->link.process.wire->ticket, session->ticket);
+    forget_end(session);
     link_send(&session->link, (struct message){.kind = MESSAGE_RESET});
     forget_game(session);
 
     session->header = (struct header){.platform = platform};
     session->frame = (struct frame){0};
-    session->submitted = session->last_given = 0;
-    session->end = END_NONE;
+    session->submitted = 0;
 }
 
 bool session_quit(struct session *session, struct error *error)

@@ -53,7 +53,9 @@ static const struct option_spec guided_options[] = {
     {.name = "maximize",
      .argument = "PATH",
      .repeats = true,
-     .help = "Prefer states in which this is high. A later one decides between equals."},
+     .help = "Prefer states in which this is high, summed over its rows. A later one decides "
+             "between equals."},
+    {.name = "minimize", .argument = "PATH", .repeats = true, .help = "The same for a low one."},
     {.name = "cell",
      .argument = "PATH[=SIZE]",
      .repeats = true,
@@ -143,15 +145,28 @@ static bool read_limits(const struct arguments *arguments, struct guided_request
     return good;
 }
 
+static bool read_aims(const struct arguments *arguments, struct wishes *wishes, struct error *error)
+{
+    for (size_t i = 0; i < arguments->option_count; i++) {
+        const struct given_option *option = &arguments->options[i];
+        bool is_minimized = strcmp(option->spec->name, "minimize") == 0;
+        if (!is_minimized && strcmp(option->spec->name, "maximize") != 0)
+            continue;
+        if (wishes->aim_count == MAX_AIMS)
+            return fail(error, "--maximize and --minimize can be given %d times in all", MAX_AIMS);
+        wishes->aims[wishes->aim_count++] = (struct wished_aim){option->value, is_minimized};
+    }
+    return true;
+}
+
 static int run_guided(const struct arguments *arguments, const struct explore_request *common,
                       struct error *error)
 {
     struct texts cells = option_texts(arguments, "cell");
-    struct texts maximize = option_texts(arguments, "maximize");
     struct texts from = option_texts(arguments, "from");
     struct guided_request request = {
         .common = *common,
-        .wishes = {&cells, &maximize, option_text(arguments, "goal")},
+        .wishes = {&cells, .goal = option_text(arguments, "goal")},
         .from = &from,
         .keep_new = option_given(arguments, "keep-new"),
         .tell = progress_tell,
@@ -159,7 +174,8 @@ static int run_guided(const struct arguments *arguments, const struct explore_re
 
     struct guided_result result = {0};
     int code = COMMAND_FAILED;
-    if (read_limits(arguments, &request, error) && explore_guided(&request, &result, error)) {
+    if (read_aims(arguments, &request.wishes, error) && read_limits(arguments, &request, error) &&
+        explore_guided(&request, &result, error)) {
         if (option_given(arguments, "force"))
             texts_add(&result.exploration.findings.notes,
                       "--force has no effect, as a guided search gives each trace a new name");
@@ -175,7 +191,6 @@ static int run_guided(const struct arguments *arguments, const struct explore_re
     progress_hide();
     guided_result_free(&result);
     texts_free(&cells);
-    texts_free(&maximize);
     texts_free(&from);
     return code;
 }
@@ -215,9 +230,10 @@ const struct command explore_command = {
     .details = "It keeps the traces in which the game failed, crashed, hung, published a NaN or "
                "violated a rule. The exit code is 1 if there are any. Ctrl-C ends the search and "
                "reports. A guided search goes on from what is in its folder.",
-    .example = "retick explore ./pong.so --seeds 1..1000 -o found/\n"
-               "retick explore ./pong.so --guided --seconds 60 --from traces/ --keep-new -o found/\n"
-               "retick explore race --guided --goal 'car[0].lap >= 2' -o lap/",
+    .example =
+        "retick explore ./pong.so --seeds 1..1000 -o found/\n"
+        "retick explore ./pong.so --guided --seconds 60 --from traces/ --keep-new -o found/\n"
+        "retick explore race --guided --goal 'car[0].lap >= 2' -o lap/",
     .options = {options, guided_options, running_options},
     .run = run,
 };

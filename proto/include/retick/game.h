@@ -194,7 +194,7 @@ enum rtk_game_flags {
      * that clock, and the system's entropy comes from the seed. */
     RTK_VIRTUAL_CLOCK = 1 << 1,
 
-    /* load() also works on a game that has run on. */
+    /* load() also works on a game that has run on, even past finish(). */
     RTK_REWINDS = 1 << 2,
 
     /* It would rather be embedded without the first two than be refused: it then

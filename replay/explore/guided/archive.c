@@ -4,8 +4,8 @@
 
 enum {
     FIRST_CAPACITY = 256,
-    FEATURE_CHANCE = 4,  /* one pick in so many */
-    CONTEST_SIZES = 6,   /* a pick is the best of 1, 2, 4 and so on */
+    FEATURE_CHANCE = 4, /* one pick in so many */
+    CONTEST_SIZES = 6,  /* a pick is the best of 1, 2, 4 and so on */
     MOST_VISITS = 1 << 16,
     ALLOCATION_OVERHEAD_BYTES = 16,
 };
@@ -94,7 +94,8 @@ static struct cell *add_cell(struct archive *archive, struct shelf *shelf,
     }
 
     struct cell *cell = &shelf->cells[shelf->count];
-    *cell = (struct cell){sighting->hash, NULL, sighting->score, sighting->feature, 1, sighting->is_end};
+    *cell = (struct cell){sighting->hash,    NULL, sighting->score,
+                          sighting->feature, 1,    sighting->is_end};
     *slot_for(shelf, sighting->hash) = (uint32_t)shelf->count + 1;
     add_weight(shelf, shelf->count++, weight_of(cell));
     return cell;
@@ -120,7 +121,8 @@ static struct cell *revisit(struct archive *archive, struct shelf *shelf, struct
     int order = score_order(&sighting->score, &cell->score);
     if (order == 0)
         order = cell->is_end - sighting->is_end;
-    bool replaces = order > 0 || (order == 0 && is_much_earlier(sighting->frame, cell->step->frame));
+    bool replaces =
+        order > 0 || (order == 0 && is_much_earlier(sighting->frame, cell->step->frame));
 
     /* What lies beyond a cell is worth another look from a better state. */
     uint32_t visits = order > 0 ? cell->visits / 2 + 1 : cell->visits + 1;
@@ -165,6 +167,17 @@ static enum cell_kind draw_kind(const struct archive *archive, rtk_random *rando
     return has_features && (wants_feature || !has_places) ? CELL_FEATURE : CELL_PLACE;
 }
 
+/* Cells lie in the order in which they were found, and there is more to find near recent ones. */
+static struct cell *draw_recent(const struct shelf *shelf, rtk_random *random, uint32_t contest)
+{
+    struct cell *latest = draw_by_weight(shelf, random);
+    for (uint32_t i = 1; i < contest; i++) {
+        struct cell *rival = draw_by_weight(shelf, random);
+        latest = rival > latest ? rival : latest;
+    }
+    return latest;
+}
+
 static struct cell *draw_from(const struct archive *archive, enum cell_kind kind,
                               rtk_random *random, bool has_score)
 {
@@ -172,11 +185,14 @@ static struct cell *draw_from(const struct archive *archive, enum cell_kind kind
     if (total_weight(shelf) == 0)
         return NULL;
 
-    uint32_t contest =
-        has_score && kind == CELL_PLACE ? 1U << rtk_random_below(random, CONTEST_SIZES) : 1;
-    struct cell *best = draw_by_weight(shelf, random);
-    for (uint32_t i = 1; i < contest; i++) {
-        struct cell *rival = draw_by_weight(shelf, random);
+    if (kind == CELL_FEATURE)
+        return draw_by_weight(shelf, random);
+
+    uint32_t by_age = 1U << rtk_random_below(random, CONTEST_SIZES);
+    uint32_t by_score = has_score ? 1U << rtk_random_below(random, CONTEST_SIZES) : 1;
+    struct cell *best = draw_recent(shelf, random, by_age);
+    for (uint32_t i = 1; i < by_score; i++) {
+        struct cell *rival = draw_recent(shelf, random, by_age);
         if (score_order(&rival->score, &best->score) > 0)
             best = rival;
     }

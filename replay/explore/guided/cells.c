@@ -44,10 +44,13 @@ static bool add_axis(struct cells *cells, const struct schema *schema, const cha
            fail(error, "the size in %.100s must be a number above 0", text);
 }
 
-static bool add_aim(struct cells *cells, const struct schema *schema, const char *text,
+static bool add_aim(struct cells *cells, const struct schema *schema, struct wished_aim wished,
                     struct error *error)
 {
-    struct path *path = &cells->aims[cells->aim_count++].path;
+    struct aim *aim = &cells->aims[cells->aim_count++];
+    *aim = (struct aim){.kind = wished.is_minimized ? AIM_LOW : AIM_HIGH, .is_sum = true};
+    struct path *path = &aim->path;
+    const char *text = wished.path;
     if (!resolve_field(path, schema, text, error))
         return false;
     if (!path_is_one_value(path))
@@ -62,14 +65,14 @@ static void aim_at_goal(struct cells *cells)
     bool below = goal->accepted & ORDERING_LESS;
     bool above = goal->accepted & ORDERING_GREATER;
     const struct field *field = goal->path.field;
-    struct aim aim = {goal->path, above ? AIM_HIGH : AIM_LOW, 0};
+    struct aim aim = {goal->path, above ? AIM_HIGH : AIM_LOW, 0, false};
     if (!type_is_number(field->type) || (below && above))
         return;
     if (!below && !above && field->labels.count > 0)
         return;
 
     if (!below && !above)
-        aim = (struct aim){goal->path, AIM_NEAR, (double)value_number(&goal->value)};
+        aim = (struct aim){goal->path, AIM_NEAR, (double)value_number(&goal->value), false};
     cells->aims[cells->aim_count++] = aim;
 }
 
@@ -81,15 +84,13 @@ bool cells_init(struct cells *cells, const struct schema *schema, const struct w
         return fail_in(error, "--goal");
     cells->has_goal = wishes->goal != NULL;
     cells->are_chosen = wishes->cells->count > 0;
-    if (wishes->maximize->count > MAX_AIMS)
-        return fail(error, "--maximize can be given %d times at most", MAX_AIMS);
 
-    /* What the user says to maximize is the better guide. */
-    if (cells->has_goal && wishes->maximize->count == 0)
+    /* The user's own aims are the better guide. */
+    if (cells->has_goal && wishes->aim_count == 0)
         aim_at_goal(cells);
-    for (size_t i = 0; i < wishes->maximize->count; i++) {
-        if (!add_aim(cells, schema, wishes->maximize->items[i], error))
-            return fail_in(error, "--maximize");
+    for (size_t i = 0; i < wishes->aim_count; i++) {
+        if (!add_aim(cells, schema, wishes->aims[i], error))
+            return fail_in(error, wishes->aims[i].is_minimized ? "--minimize" : "--maximize");
     }
     for (size_t i = 0; i < wishes->cells->count; i++) {
         if (!add_axis(cells, schema, wishes->cells->items[i], error))
@@ -178,9 +179,6 @@ size_t cells_locate(const struct cells *cells, const struct frame *frame, uint64
         const struct path *path = &axis->path;
         const struct rows *rows = &frame->channels[path->channel->index];
         struct row_range range = rows_of(path, rows);
-        if (path->has_key && range.first == range.end)
-            return 0;
-
         uint32_t first = path->index == NO_INDEX ? 0 : path->index;
         uint32_t end = path->index == NO_INDEX ? path->field->count : first + 1;
         hashes[0] = hash_add(hashes[0], range.end - range.first);
@@ -194,7 +192,7 @@ size_t cells_locate(const struct cells *cells, const struct frame *frame, uint64
     return cells->coarse_count > 0 ? 2 : 1;
 }
 
-/* The best of its rows counts. */
+/* With no row, it is the worst there is. */
 static double judge(const struct aim *aim, const struct frame *frame)
 {
     const struct path *path = &aim->path;
@@ -205,9 +203,9 @@ static double judge(const struct aim *aim, const struct frame *frame)
         double number = number_at(path, rows, row, path->index == NO_INDEX ? 0 : path->index);
         if (aim->kind != AIM_HIGH)
             number = aim->kind == AIM_LOW ? -number : -fabs(number - aim->target);
-        best = fmax(best, number);
+        best = aim->is_sum && row > range.first ? best + number : fmax(best, number);
     }
-    return best;
+    return isnan(best) ? -INFINITY : best;
 }
 
 struct score cells_score(const struct cells *cells, const struct frame *frame)

@@ -16,9 +16,13 @@ int score_order(const struct score *a, const struct score *b);
 
 /* As the user gave them. It borrows all of these. */
 struct wishes {
-    const struct texts *cells;    /* PATH[=SIZE] */
-    const struct texts *maximize; /* PATH */
-    const char *goal;             /* or NULL */
+    const struct texts *cells; /* PATH[=SIZE] */
+    struct wished_aim {
+        const char *path;
+        bool is_minimized;
+    } aims[MAX_AIMS];
+    size_t aim_count;
+    const char *goal; /* or NULL */
 };
 
 /* It borrows the schema. */
@@ -26,16 +30,21 @@ struct cells {
     struct axis {
         struct path path;
         double size; /* 0 to take the value as it is */
-    } *axes;
+    } * axes;
     size_t axis_count;
     bool are_chosen;
     size_t coarse_count; /* if not 0, so many of the axes make a second, coarser cell */
 
     struct aim {
         struct path path;
-        enum { AIM_HIGH, AIM_LOW, AIM_NEAR } kind;
+        enum {
+            AIM_HIGH,
+            AIM_LOW,
+            AIM_NEAR
+        } kind;
         double target;
-    } aims[MAX_AIMS]; /* those to maximize, or else the goal */
+        bool is_sum;  /* of its rows; or else the best of them counts */
+    } aims[MAX_AIMS]; /* the user's, or else the goal */
     size_t aim_count;
 
     bool has_goal;
@@ -52,12 +61,17 @@ void cells_free(struct cells *cells);
 void cells_choose(struct cells *cells, const struct schema *schema, const struct frame *frame,
                   const struct axis *position);
 
-/* Hashes of the frame's cell and of the coarser one. Returns how many there are, which is 0 if a row
- * that they name is not there. */
+/* Hashes of the frame's cell and of the coarser one. Returns how many there are. */
 size_t cells_locate(const struct cells *cells, const struct frame *frame, uint64_t salt,
                     uint64_t hashes[2]);
 
 struct score cells_score(const struct cells *cells, const struct frame *frame);
+
+/* Of one of the user's aims. */
+static inline double score_value(const struct wishes *wishes, const struct score *score, size_t aim)
+{
+    return wishes->aims[aim].is_minimized ? 0 - score->values[aim] : score->values[aim];
+}
 
 /* "car[0].position=2", as --cell takes it. */
 void axis_print(struct buffer *out, const struct axis *axis);

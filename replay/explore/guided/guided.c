@@ -15,10 +15,11 @@ static enum keeping search_once(struct keeper *keeper, struct suite *suite,
                                 struct search_setup setup, struct error *error)
 {
     const struct guided_request *request = keeper->request;
-    struct starts starts = {suite, &request->wishes, keeper->game, request->common.options.pilot};
+    struct starts starts = {suite, &request->wishes, keeper->game,
+                            .pilot = request->common.options.pilot};
     struct tree tree;
     tree_init(&tree, request->memory - request->memory / ARCHIVE_SHARE);
-    struct folder folder = {keeper, &starts, &tree};
+    struct folder folder = {keeper, &starts, .tree = &tree};
     setup.folder = &folder;
 
     enum keeping keeping = NOT_KEPT;
@@ -38,9 +39,10 @@ static bool search(struct keeper *keeper, struct suite *suite, struct error *err
     struct search_setup setup = {.began = clock_seconds()};
     enum keeping keeping = search_once(keeper, suite, setup, error);
     if (keeping == NOT_REPEATED) {
-        texts_add(&findings->notes,
-                  "the game went another way from a snapshot than from frame 0, so the search began "
-                  "again without snapshots; retick check finds the cause");
+        texts_add(
+            &findings->notes,
+            "the game went another way from a snapshot than from frame 0, so the search began "
+            "again without snapshots; retick check finds the cause");
         setup.shuns_snapshots = true;
         keeping = search_once(keeper, suite, setup, error);
     }
@@ -68,7 +70,7 @@ bool explore_guided(const struct guided_request *request, struct guided_result *
     struct exploring exploring;
     bool good = exploring_open(&exploring, &request->common, &suite.modules, error);
     if (good) {
-        struct keeper keeper = {request, result, exploring.game, &exploring.rules};
+        struct keeper keeper = {request, result, exploring.game, .rules = &exploring.rules};
         good = search(&keeper, &suite, error);
         keeper_free(&keeper);
     }

@@ -19,7 +19,8 @@ struct guided_request {
 
     size_t memory; /* in bytes */
 
-    /* Called a few times a second with a line on how it goes; from any thread, but one at a time. */
+    /* Called a few times a second with a line on how it goes; from any thread, but one at a time.
+     */
     void (*tell)(const char *line);
 };
 
@@ -28,15 +29,15 @@ struct guided_result {
     double seconds;
     size_t taken_up; /* traces that were in the folder */
     size_t cells;
-    struct texts axes; /* of those, as --cell takes them */
+    struct texts axes;       /* of those, as --cell takes them */
     const char *returned_by; /* "snapshot", "clone" or "replay" */
 
     char *goal_path; /* NULL unless it was met */
     uint64_t goal_frame;
-    char *best_path; /* NULL unless there was something to maximize */
+    char *best_path; /* NULL unless the user gave an aim */
     uint64_t best_frame;
     struct score best;
-    struct texts new_paths;   /* of the traces that add coverage */
+    struct texts new_paths; /* of the traces that add coverage */
     size_t new_features;
 };
 

@@ -23,6 +23,8 @@ enum {
 
 #define SHORTEST_OUTING_SECONDS 0.75
 #define SHORTEST_OUTING_FRAMES 16
+#define LONGEST_SHORT_OUTING_FRAMES 1024
+#define CLONING_STRETCH 2 /* where each outing costs a process, there are fewer and longer ones */
 #define TELLING_SECONDS 0.25
 
 struct visit {
@@ -54,7 +56,7 @@ struct search {
     uint64_t begun;
     uint64_t taken_in;
 
-    uint64_t next_save; /* in frames */
+    uint64_t next_save;  /* in frames */
     uint64_t next_check; /* in runs */
     double next_telling;
     bool used_snapshots;
@@ -72,14 +74,16 @@ static void plan_outings(struct search *search, struct visit *visit)
 {
     struct step *from = visit->from;
     double rate = from->start->level->schema.frames_per_second;
-    double shortest = fmin(fmax(rate * SHORTEST_OUTING_SECONDS, SHORTEST_OUTING_FRAMES), 1024);
+    double shortest = fmin(fmax(rate * SHORTEST_OUTING_SECONDS, SHORTEST_OUTING_FRAMES),
+                           LONGEST_SHORT_OUTING_FRAMES);
+    shortest *= from->start->level->rewinds ? 1 : CLONING_STRETCH;
     for (visit->count = 0; visit->count < OUTINGS; visit->count++) {
         bool inherits =
             !from->is_recorded && rtk_random_below(&search->random, FRESH_MANNER_CHANCE) > 0;
         uint64_t frames = (uint64_t)shortest << rtk_random_below(&search->random, LENGTHS);
-        visit->outings[visit->count].end = (struct step){
-            from, from->start, from->frame + frames,
-            .manner = manner_vary(inherits ? &from->manner : NULL, &search->random)};
+        visit->outings[visit->count].end =
+            (struct step){from, from->start, from->frame + frames,
+                          .manner = manner_vary(inherits ? &from->manner : NULL, &search->random)};
     }
 }
 
@@ -258,8 +262,9 @@ static void tell_progress(struct search *search, double seconds)
     buffer_print(&line, "%.0f s, %" PRIu64 " frames, %zu cells, %zu went wrong", seconds,
                  exploration->frames, count_cells(&search->archive), exploration->findings.count);
     const struct cell *best = archive_best(&search->archive);
-    for (size_t i = 0; best && i < search->request->wishes.maximize->count; i++)
-        buffer_print(&line, "%s%g", i ? ", " : "; best ", best->score.values[i]);
+    for (size_t i = 0; best && i < search->request->wishes.aim_count; i++)
+        buffer_print(&line, "%s%g", i ? ", " : "; best ",
+                     score_value(&search->request->wishes, &best->score, i));
     search->request->tell(buffer_text(&line));
     buffer_free(&line);
     search->next_telling = seconds + TELLING_SECONDS;
@@ -369,7 +374,7 @@ static void conclude(struct search *search)
 {
     const struct cell *best = archive_best(&search->archive);
     pthread_mutex_lock(&search->tree->lock);
-    if (search->keeping == KEPT && best && search->request->wishes.maximize->count > 0 &&
+    if (search->keeping == KEPT && best && search->request->wishes.aim_count > 0 &&
         !search->result->goal_path)
         heed(search, keep_best(search->keeper, best, search->error));
     if (search->keeping == KEPT)
@@ -424,7 +429,8 @@ enum keeping search_run(const struct search_setup *setup, struct error *error)
     };
     search.visits = allocate(search.ahead, sizeof *search.visits);
     for (unsigned i = 0; i < jobs; i++)
-        search.travelers[i] = (struct traveler){folder->tree, setup->shuns_snapshots};
+        search.travelers[i] =
+            (struct traveler){folder->tree, .shuns_snapshots = setup->shuns_snapshots};
 
     if (choose_all_cells(&search)) {
         for (size_t i = 0; i < search.ahead; i++)

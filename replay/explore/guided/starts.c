@@ -56,6 +56,7 @@ static struct level *add_level(struct starts *starts, const struct session *sess
     struct schema *schema = &level->schema;
     *APPEND(starts->levels, starts->level_count) = level;
     level->id = identify_level(&session->header);
+    level->rewinds = session->description.flags & RTK_REWINDS;
     schema_copy(schema, &session->header.schema, starts->pilot);
 
     level->opening = allocate(schema->count, sizeof *level->opening);

@@ -11,6 +11,7 @@
 struct level {
     uint64_t id;
     struct schema schema;
+    bool rewinds;          /* going back takes no new process */
     struct table *opening; /* for each channel, its rows in frame 0 */
     struct features features;
     struct cells cells;
