@@ -177,6 +177,12 @@ def looping(compile_game):
     return game_maker(compile_game, "looping.c")
 
 
+@pytest.fixture(scope="session")
+def corridor(compile_game):
+    """The same for support/corridor.c, which chance cannot win."""
+    return game_maker(compile_game, "corridor.c")
+
+
 @pytest.fixture
 def game_with_commas(toy, tmp_path_factory, monkeypatch):
     """As it is loaded, it sets a locale with a decimal comma. In each frame, it prints a half."""

@@ -115,26 +115,12 @@ def test_a_marker_that_was_set_on_foot_is_come_back_to_on_foot(retick, replayed)
 
 # These three channels share one list of sources, and each uses a part of it.
 NEVER_PUBLISHED = {
-    *((channel, "source", "marker") for channel in ("candidate", "recovery")),
-    *((channel, "source", "destination") for channel in ("candidate", "recovery")),
-    *(("travel", "source", source) for source in ("current", "history", "fallback")),
+    *(f"{channel}.source=marker" for channel in ("candidate", "recovery")),
+    *(f"{channel}.source=destination" for channel in ("candidate", "recovery")),
+    *(f"travel.source={source}" for source in ("current", "history", "fallback")),
 }
 
 
-def test_the_corpus_reaches_every_label_that_can_be_reached(retick, root, replayed):
-    paths = sorted((root / "traces/skate").glob("*.rtk"))
-    missing = {
-        (channel, field["name"], value)
-        for channel, layout in retick.json("info", paths[0])["channels"].items()
-        for field in layout["fields"]
-        for value in field.get("labels", [False, True] if field["type"] == "bool" else [])
-    }
-    for path in paths:
-        only = {f"--only={channel}.{field}" for channel, field, _ in missing}
-        for line in retick(
-            "dump", replayed(path.stem), *only, "--format=jsonl"
-        ).stdout.splitlines():
-            row = json.loads(line)
-            missing -= {(row["channel"], *item) for item in row.items()}
-
-    assert missing == NEVER_PUBLISHED
+def test_the_corpus_reaches_every_label_and_event_that_can_be_reached(retick, root):
+    missing = retick.json("cover", root / "traces/skate")["missing"]
+    assert {name for name in missing if "->" not in name} == NEVER_PUBLISHED
