@@ -1,5 +1,6 @@
-/* bare MODULE FRAMES [NAME=VALUE]...: a game and its pilot in a plain loop, under a host that does
- * nothing but hand the pilot's proposals to step(). The other speeds are measured against it. */
+/* bare [--idle] MODULE FRAMES [NAME=VALUE]...: a game and its pilot in a plain loop, under a host
+ * that does nothing but hand the pilot's proposals to step(). The other speeds are measured against
+ * it. With --idle there is no pilot, and the inputs stay zero. */
 #include <dlfcn.h>
 #include <retick/game.h>
 #include <stdio.h>
@@ -109,6 +110,9 @@ _Noreturn static void give_up(rtk_host *host, const char *message)
 
 int main(int argc, char **argv)
 {
+    bool is_idle = argc > 1 && strcmp(argv[1], "--idle") == 0;
+    argc -= is_idle;
+    argv += is_idle;
     void *module = argc >= 3 ? dlopen(argv[1], RTLD_NOW) : NULL;
     void *entry = module ? dlsym(module, "retick_game") : NULL;
     if (!entry)
@@ -124,7 +128,8 @@ int main(int argc, char **argv)
     void *state = game->create(&bare.host);
     for (uint64_t last = strtoull(argv[2], NULL, 10); bare.host.frame < last && !bare.over;) {
         bare.host.frame++;
-        game->pilot(state, &bare.host);
+        if (!is_idle)
+            game->pilot(state, &bare.host);
         game->step(state, &bare.host);
     }
 

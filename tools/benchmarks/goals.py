@@ -19,6 +19,7 @@ import game_speed
 import growth
 import large_games
 import rollouts
+import search_speed
 import socket_rate
 import socket_waits
 import trace_cost
@@ -42,6 +43,7 @@ GROUPS = {
     "socket": socket_rate.against_redis,
     "arrays": arrays.against_csv,
     "rollouts": rollouts.against_bare,
+    "search": search_speed.against_bare,
     "why": why_cost.against_verify,
     "waits": socket_waits.under_load,
 }
