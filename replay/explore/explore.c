@@ -58,8 +58,7 @@ static bool play(const struct search *search, struct live_session *live, struct 
         outcome_fail(outcome, error);
 
     struct source source = live_session_source(
-        live, (struct feed){next_inputs, live, schema->pilot, search->random->last_frame},
-        options);
+        live, (struct feed){next_inputs, live, schema->pilot, search->random->last_frame}, options);
     if (watch_for_nans(outcome, session, true))
         run_alone(&source, outcome);
     rule_run_end(&judged, outcome);

@@ -41,7 +41,8 @@ static bool find_in_row(struct buffer *path, const struct channel *channel, cons
 static bool may_hold_nan(const uint8_t *data, size_t size)
 {
     const uint8_t *end = data + size;
-    for (const uint8_t *at = data + 1; at < end && (at = memchr(at, NAN_LAST_BYTE, end - at)); at++) {
+    for (const uint8_t *at = data + 1; at < end && (at = memchr(at, NAN_LAST_BYTE, end - at));
+         at++) {
         if (at[-1] == NARROW_NAN_BYTE || at[-1] == WIDE_NAN_BYTE)
             return true;
     }

@@ -304,8 +304,8 @@ static void play_rows(struct playing *playing, const struct channel *channel)
 void mannered_inputs(struct inputs *inputs, const struct schema *schema,
                      const struct manner *manner, uint64_t frame)
 {
-    struct playing playing = {
-        inputs, manner, rtk_random_seed(manner->seed, frame), 0, schema->pilot, frame == 1};
+    struct playing playing = {inputs, manner,        rtk_random_seed(manner->seed, frame),
+                              0,      schema->pilot, frame == 1};
     for (uint32_t i = 0; i < schema->declared_count; i++) {
         const struct channel *channel = &schema->channels[i];
         if (channel->kind == CHANNEL_INPUT && !channel_is_constant_row(channel))

@@ -136,7 +136,9 @@ def test_a_rule_that_holds_only_for_whole_runs_is_no_finding(retick, game):
 
 
 def test_a_rule_that_only_a_whole_run_breaks_is_found_too(retick, game):
-    rule = "select count(*) from walker having min(steps) = 0 and max(steps) = 30 and count(*) > 300"
+    rule = (
+        "select count(*) from walker having min(steps) = 0 and max(steps) = 30 and count(*) > 300"
+    )
     game_with_clock = ["--cell", "walker.steps", "--cell", "moth.position=100"]
     result = search(retick, game, "--never", rule, *game_with_clock, "--from", walk(retick, game, 30),
                     frames=30_000, code=1)  # fmt: skip

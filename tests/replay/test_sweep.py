@@ -9,7 +9,9 @@ def names(retick):
 
 def test_each_combination_is_the_trace_that_record_alone_makes(retick, toy):
     common = [toy(), "--random", "--frames", 40]
-    result = retick.json("record", *common, "--seeds", "9..10", "--vary", "balls=2,5", "-o", "sweep")
+    result = retick.json(
+        "record", *common, "--seeds", "9..10", "--vary", "balls=2,5", "-o", "sweep"
+    )
     assert [(trace["seed"], trace["varied"]) for trace in result["traces"]] == [
         (seed, [f"balls={balls}"]) for seed in (9, 10) for balls in (2, 5)
     ]

@@ -43,7 +43,9 @@ DOOM = (
     "--cell object[127].position=128 --cell player.cards --cell sector.floorheight=64"
 )
 GOALS = {
-    "lap": Goal("race --set circuit={circuit}", "car[0].lap >= 2", "--maximize car[0].progress", 120),
+    "lap": Goal(
+        "race --set circuit={circuit}", "car[0].lap >= 2", "--maximize car[0].progress", 120
+    ),
     "boss": Goal("shooter", "ship.stage == first_shop", SHOOTER, 300),
     "level": Goal("shooter", "ship.stage == complete", SHOOTER, 600),
     "exit": Goal("{doom}", "world.state == GS_INTERMISSION", DOOM, 600),

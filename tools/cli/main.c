@@ -5,30 +5,12 @@
 #include "git_bisect.h"
 
 static const struct command *const commands[] = {
-    &record_command,
-    &play_command,
-    &verify_command,
-    &diff_command,
-    &info_command,
-    &dump_command,
-    &view_command,
-    &fields_command,
-    &check_command,
-    &bless_command,
-    &history_command,
-    &merge_command,
-    &why_command,
-    &bisect_command,
-    &debug_command,
-    &explore_command,
-    &cover_command,
-    &shrink_command,
-    &sql_command,
-    &audit_command,
-    &call_command,
-    &rows_command,
-    &games_command,
-    NULL,
+    &record_command, &play_command,   &verify_command,  &diff_command,
+    &info_command,   &dump_command,   &view_command,    &fields_command,
+    &check_command,  &bless_command,  &history_command, &merge_command,
+    &why_command,    &bisect_command, &debug_command,   &explore_command,
+    &cover_command,  &shrink_command, &sql_command,     &audit_command,
+    &call_command,   &rows_command,   &games_command,   NULL,
 };
 
 /* Those of the manual, in README.md. */

@@ -8,7 +8,8 @@
 
 #define MOST_CELLS (1 << 23) /* of each kind */
 
-/* The few features would be lost among the many places, so each kind gets its share of the picks. */
+/* The few features would be lost among the many places, so each kind gets its share of the picks.
+ */
 enum cell_kind {
     CELL_PLACE,
     CELL_FEATURE, /* one of the level's, or an edge of the code */

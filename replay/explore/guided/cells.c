@@ -131,17 +131,17 @@ void cells_choose(struct cells *cells, const struct schema *schema, const struct
     cells->coarse_count = position && cells->axis_count > 1;
 }
 
-struct row_range {
+struct row_span {
     uint32_t first;
     uint32_t end;
 };
 
-static struct row_range rows_of(const struct path *path, const struct rows *rows)
+static struct row_span rows_of(const struct path *path, const struct rows *rows)
 {
     if (!path->has_key)
-        return (struct row_range){0, rows->count};
+        return (struct row_span){0, rows->count};
     int64_t row = path_find_row(path, rows);
-    return row < 0 ? (struct row_range){0} : (struct row_range){(uint32_t)row, (uint32_t)row + 1};
+    return row < 0 ? (struct row_span){0} : (struct row_span){(uint32_t)row, (uint32_t)row + 1};
 }
 
 static double number_at(const struct path *path, const struct rows *rows, uint32_t row,
@@ -178,7 +178,7 @@ size_t cells_locate(const struct cells *cells, const struct frame *frame, uint64
         const struct axis *axis = &cells->axes[i];
         const struct path *path = &axis->path;
         const struct rows *rows = &frame->channels[path->channel->index];
-        struct row_range range = rows_of(path, rows);
+        struct row_span range = rows_of(path, rows);
         uint32_t first = path->index == NO_INDEX ? 0 : path->index;
         uint32_t end = path->index == NO_INDEX ? path->field->count : first + 1;
         hashes[0] = hash_add(hashes[0], range.end - range.first);
@@ -197,7 +197,7 @@ static double judge(const struct aim *aim, const struct frame *frame)
 {
     const struct path *path = &aim->path;
     const struct rows *rows = &frame->channels[path->channel->index];
-    struct row_range range = rows_of(path, rows);
+    struct row_span range = rows_of(path, rows);
     double best = -INFINITY;
     for (uint32_t row = range.first; row < range.end; row++) {
         double number = number_at(path, rows, row, path->index == NO_INDEX ? 0 : path->index);

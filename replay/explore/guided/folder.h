@@ -18,11 +18,11 @@ struct folder {
     struct pending {
         struct step *root; /* held */
         bool is_users;     /* it is no part of an archive */
-    } *pending;
+    } * pending;
     size_t pending_count;
     size_t taken;
 
-    size_t found;   /* how many came from the folder */
+    size_t found;  /* how many came from the folder */
     json_t *known; /* the versions of files that have been read or written, as keys */
 };
 

@@ -195,8 +195,8 @@ enum keeping keep_best(struct keeper *keeper, const struct cell *best, struct er
     enum keeping keeping = NOT_KEPT;
     if (candidate_run(keeper, &candidate, best->step, "best", NULL, error)) {
         struct score score = cells_score(cells, &candidate.retrace.playback.session->frame);
-        keeping =
-            score_order(&score, &best->score) == 0 ? candidate_keep(&candidate, error) : NOT_REPEATED;
+        keeping = score_order(&score, &best->score) == 0 ? candidate_keep(&candidate, error)
+                                                         : NOT_REPEATED;
     }
 
     if (keeping == KEPT) {

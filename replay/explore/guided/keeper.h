@@ -17,13 +17,13 @@ struct keeper {
 
     uint64_t replayed; /* frames, for callers to read */
 
-    json_t *reached;          /* the names of the features that some trace has, as keys */
-    json_t *false_alarms;     /* for each rule, how often an outing broke it and its run did not */
-    json_t *causes;           /* of the findings, as keys */
+    json_t *reached;      /* the names of the features that some trace has, as keys */
+    json_t *false_alarms; /* for each rule, how often an outing broke it and its run did not */
+    json_t *causes;       /* of the findings, as keys */
 };
 
 enum keeping {
-    KEPT, /* or there was no need */
+    KEPT,         /* or there was no need */
     NOT_REPEATED, /* from frame 0, the game goes another way */
     NOT_KEPT,     /* see the error */
 };

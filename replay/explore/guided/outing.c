@@ -93,8 +93,8 @@ static void sight_edges(struct outing *outing, const struct session *session)
 {
     const struct edges *edges = session_edges(session);
     uint64_t begin = outing->end.parent->frame;
-    uint64_t last = outing->reached - (outing->outcome.verdict == VERDICT_FAILED ||
-                                       end_is_fault(session->end));
+    uint64_t last =
+        outing->reached - (outing->outcome.verdict == VERDICT_FAILED || end_is_fault(session->end));
     uint32_t count = edges->count;
     for (uint32_t i = 0; i < count && i < EDGES; i++) {
         struct first_edge first = edges->firsts[i];

@@ -8,7 +8,8 @@
 #include "traveler.h"
 
 struct outing {
-    struct step end; /* the plan: it is no part of the tree, and whoever plans it holds its parent */
+    struct step
+        end; /* the plan: it is no part of the tree, and whoever plans it holds its parent */
 
     struct sighting *sightings; /* by their frames */
     size_t sighting_count;

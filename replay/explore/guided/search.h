@@ -1,8 +1,9 @@
-/* The loop of a guided search: plan a visit to a cell, make it on some thread, and take what it found
- * into the archive.
+/* The loop of a guided search: plan a visit to a cell, make it on some thread, and take what it
+ * found into the archive.
  *
  * Visits are taken in strictly by their numbers, and each is planned just as the one a fixed number
- * before it has been. So the search is the same however its threads run, and however many there are.
+ * before it has been. So the search is the same however its threads run, and however many there
+ * are.
  */
 #ifndef GUIDED_SEARCH_H
 #define GUIDED_SEARCH_H

@@ -20,7 +20,8 @@ struct step {
 
 /* Plays a session that stands at one of the steps before this one, or at this one, until it is
  * there, has ended, or is stopped by the watch. `inputs` is for the level's schema, and is
- * overwritten. The options are as for source_of_game(), and the outcome, which may be NULL, as for run_alone(). */
+ * overwritten. The options are as for source_of_game(), and the outcome, which may be NULL, as for
+ * run_alone(). */
 bool step_play(const struct step *step, struct session *session, struct inputs *inputs,
                struct source_options options, struct outcome *outcome, struct error *error);
 

@@ -40,8 +40,8 @@ static void add_candidates(struct survey *survey, const struct channel *channel,
 
     for (uint32_t row = 0; row < rows->count && survey->count < MOST_CANDIDATES; row++) {
         struct candidate *candidate = APPEND(survey->candidates, survey->count);
-        candidate->path = (struct path){channel, channel->max_rows > 1,
-                                        row_key(channel, rows, row), position, NO_INDEX};
+        candidate->path = (struct path){channel, channel->max_rows > 1, row_key(channel, rows, row),
+                                        position, NO_INDEX};
         candidate->first_moved = UINT64_MAX;
         candidate->idle = allocate(frames + 1, sizeof *candidate->idle);
         for (uint64_t frame = 0; frame <= frames; frame++)
@@ -142,7 +142,8 @@ bool choose_cells(struct traveler *traveler, struct step *root, struct error *er
     /* Some games publish nothing before their first step. */
     struct step first = {root, root->start, .frame = 1};
     if (travel_to(traveler, root, error) != ARRIVED ||
-        !step_play(&first, traveler->session, traveler->inputs, (struct source_options){0}, NULL, error))
+        !step_play(&first, traveler->session, traveler->inputs, (struct source_options){0}, NULL,
+                   error))
         return false;
 
     struct survey survey = {0};

@@ -14,13 +14,13 @@
 #define MOST_CLONES 256
 
 struct checkpoint {
-    struct session *clone;        /* or else a snapshot */
-    pthread_mutex_t cloning;      /* held while that is copied */
+    struct session *clone;   /* or else a snapshot */
+    pthread_mutex_t cloning; /* held while that is copied */
     struct buffer snapshot;
-    struct changed_rows {         /* the channels that differ from the level's opening */
+    struct changed_rows { /* the channels that differ from the level's opening */
         uint32_t channel;
         struct table table;
-    } *rows;
+    } * rows;
     size_t row_count;
 
     struct step *step;
