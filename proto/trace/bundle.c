@@ -215,19 +215,11 @@ ALSO_FOR_AVX2 static void encode_planes(struct bundle *bundle, size_t first_row,
     }
 }
 
-static bool fills_lanes(const struct bundle *bundle)
-{
-    size_t size = 0;
-    for (uint32_t i = 0; i < bundle->piece_count; i++)
-        size += bundle->pieces[i].size;
-    return size == SIDE;
-}
-
 void bundle_encode(struct bundle *bundle, const struct matrix *matrix, size_t first_row)
 {
     bytes rows[BUNDLE_BLOCK_ROWS];
     struct block block = block_at(matrix, first_row, rows);
-    if (!fills_lanes(bundle) || block.count % SIDE != 0)
+    if (bundle->pieces[0].size < SIDE || block.count % SIDE != 0)
         memset(rows, 0, (block.count + SIDE - 1) / SIDE * SIDE * sizeof *rows);
     move_pieces(bundle, block, true);
     encode_planes(bundle, first_row, rows, block.count);
