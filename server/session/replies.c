@@ -189,7 +189,7 @@ void replies_commit_frame(struct session *session)
     struct inbox *inbox = session->inboxes;
     for (uint32_t i = 0, count = session->header.schema.count; i < count; i++, rows++, inbox++) {
         if (!inbox->arrived.fresh) {
-            if (!channels[i].held)
+            if (rows->fresh && !channels[i].held)
                 *rows = (struct rows){0};
             rows->fresh = false;
             continue;

@@ -60,7 +60,7 @@ void example_rows(struct table *table, const struct channel *channel, uint64_t f
             const struct field *field = &channel->fields[i];
             struct value value = {VALUE_UNSIGNED, .natural = place + frame * i};
             if (field->type == RTK_BYTES)
-                table_put_bytes(table, field, row, "packet", (uint32_t)place);
+                table_put_bytes(table, field, row, "packet", (uint32_t)place % sizeof "packet");
             else
                 value_put(table, row, field, 0, value);
         }

@@ -3,24 +3,79 @@
 #include <glob.h>
 #include <unistd.h>
 
+#include "core/declaration.h"
 #include "example.h"
 #include "fuzz.h"
 #include "trace/cursor.h"
+#include "trace/writer.h"
 
 #define LARGEST_SEED (16 << 10)
+
+static void declare_chained(struct header *header)
+{
+    struct declaration all = {0};
+    declaration_add_channel(&all, (rtk_channel){.name = "unit", .max_rows = 200});
+    declaration_add_field(&all, (rtk_field){.name = "id", .type = RTK_I32, .role = RTK_KEY}, 1);
+    declaration_add_field(&all, (rtk_field){.name = "health", .type = RTK_U64}, 1);
+    declaration_add_channel(&all,
+                            (rtk_channel){.name = "cell", .max_rows = 200, .flags = RTK_HELD});
+    declaration_add_field(&all, (rtk_field){.name = "height", .type = RTK_U16}, 2);
+    declaration_add_field(&all, (rtk_field){.name = "note", .type = RTK_BYTES}, 1);
+
+    *header =
+        (struct header){.game = copy_text("large"), .platform = copy_text("any"), .chained = true};
+    fuzz_require(
+        schema_build(&header->schema, 60, all.channels, all.count, false, &(struct error){0}),
+        "the schema is sound");
+    declaration_free(&all);
+}
+
+/* One of format 2, with a chunk for every two frames. */
+static void write_chained(const char *path)
+{
+    struct header header;
+    struct error error;
+    struct table tables[2] = {0};
+    declare_chained(&header);
+    struct writer *writer = writer_open(path, true, &header, &error);
+    bool written = writer != NULL;
+    for (uint64_t frame = 0; written && frame < 8; frame++) {
+        example_rows(&tables[0], &header.schema.channels[0], 100 + frame);
+        example_rows(&tables[1], &header.schema.channels[1], 100 + frame / 3);
+        struct rows rows[] = {table_rows(&tables[0]), table_rows(&tables[1])};
+        written = writer_add_frame(writer, &(struct frame){frame, rows}, &error) &&
+                  (frame % 2 == 0 || writer_publish(writer, &error));
+    }
+    fuzz_require(written && writer_end(writer, END_STOPPED, NULL, &error), "a trace is written");
+    writer_close(writer);
+    table_free(&tables[0]);
+    table_free(&tables[1]);
+    header_free(&header);
+}
+
+static void add_file(const char *folder, const char *path,
+                     void (*add)(const char *, const struct buffer *))
+{
+    struct buffer content = {0};
+    struct error too_large;
+    if (buffer_read_file(&content, path, LARGEST_SEED, &too_large))
+        add(folder, &content);
+    buffer_free(&content);
+}
 
 void for_small_traces(const char *folder, void (*add)(const char *, const struct buffer *))
 {
     glob_t found;
     fuzz_require(glob("traces/*/*.rtk", 0, NULL, &found) == 0, "there are traces in traces/");
-    for (size_t i = 0; i < found.gl_pathc; i++) {
-        struct buffer content = {0};
-        struct error too_large;
-        if (buffer_read_file(&content, found.gl_pathv[i], LARGEST_SEED, &too_large))
-            add(folder, &content);
-        buffer_free(&content);
-    }
+    for (size_t i = 0; i < found.gl_pathc; i++)
+        add_file(folder, found.gl_pathv[i], add);
     globfree(&found);
+
+    char *path = format_text("%s/chained.rtk", folder);
+    write_chained(path);
+    add_file(folder, path, add);
+    unlink(path);
+    free(path);
 }
 
 static void read_frame(struct cursor *cursor, const struct schema *schema, uint64_t number)
