@@ -11,6 +11,10 @@
 enum {
     DRAWN_CANDIDATES = 8 * ARCHIVE_TRACES,
     MOST_NEW_GAMES = 256,
+
+    /* Each trace is played from frame 0, so a short search of long ones saves fewer. */
+    SAVING_FRAMES = 100000,
+    SAVING_SHARE = 16,
 };
 
 static const char *folder_path(const struct folder *folder)
@@ -219,8 +223,11 @@ enum keeping folder_save(struct folder *folder, const struct archive *archive, s
     const struct step *chosen[ARCHIVE_TRACES];
     size_t count = choose_steps(archive, folder->starts->levels[0]->cells.aim_count > 0, chosen);
     enum keeping keeping = KEPT;
-    for (size_t i = 0; keeping == KEPT && i < count; i++)
+    uint64_t most = folder->keeper->result->exploration.frames / SAVING_SHARE + SAVING_FRAMES;
+    for (uint64_t frames = 0, i = 0; keeping == KEPT && i < count && frames < most; i++) {
         keeping = save_step(folder, chosen[i], i + 1, error);
+        frames += chosen[i]->frame;
+    }
     return keeping;
 }
 

@@ -1,7 +1,6 @@
 """Each golden trace holds the event that it is named for."""
 
 import itertools
-import json
 
 import pytest
 
