@@ -219,8 +219,7 @@ static void assign_blame(const struct listing *own, const struct listing *other,
     }
 
     const struct outline_call *call = &outline->calls[clue->call];
-    clue->function_key = key_of_call(call);
-    clue->line_key = hash_number(clue->function_key, (uint64_t)(clue->line - call->first_line));
+    clue->line_key = hash_number(key_of_call(call), (uint64_t)(clue->line - call->first_line));
 }
 
 static void find_clues(struct code_changes *changes, const struct comparison *comparison)

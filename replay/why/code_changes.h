@@ -28,7 +28,7 @@ struct clue {
     /* The line that is to blame, which may be that of an inlined call. */
     size_t call; /* in the outline */
     int line;
-    uint64_t function_key, line_key; /* the same in both builds */
+    uint64_t line_key; /* the same in both builds */
 };
 
 /* It borrows from the comparison. */
