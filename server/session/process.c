@@ -166,6 +166,11 @@ static bool reap(struct process *process, int flags)
 
 bool process_has_ended(struct process *process)
 {
+    /* It only looks at first: waitpid() would also take a stop that a tracer is waiting for. */
+    siginfo_t state = {0};
+    if (process->id && waitid(P_PID, (id_t)process->id, &state, WEXITED | WNOHANG | WNOWAIT) == 0 &&
+        (state.si_pid == 0 || state.si_code == CLD_TRAPPED))
+        return false;
     return reap(process, WNOHANG);
 }
 
