@@ -1,5 +1,5 @@
 project('retick', 'c',
-        version: '1.0.0',
+        version: '1.1.0',
         meson_version: '>=0.61.0',
         default_options: ['c_std=c17', 'warning_level=2', 'optimization=2', 'debug=true'])
 

@@ -1,4 +1,4 @@
-"""What the users of a release wrote and stored still works. README.md says what each file holds."""
+"""What the users of 1.0 wrote and stored still works. README.md says what each file holds."""
 
 import math
 import shutil
@@ -13,22 +13,8 @@ RELEASE = Path(__file__).parent / "1.0"
 
 
 @pytest.fixture
-def compile_frozen(build, is_sanitized, tmp_path):
-    """With that release's headers, and today's libraries."""
-
-    def run(name, *arguments):
-        flags = ["-ffp-contract=off", *(["-fsanitize=address,undefined"] if is_sanitized else [])]
-        libraries = [build / "server/kit/libretick-math.a", "-lm"]
-        command = ["cc", *flags, f"-I{RELEASE}", "-o", name, RELEASE / "kites.c", *arguments]
-        subprocess.run([*command, *libraries], cwd=tmp_path, check=True)
-        return tmp_path / name
-
-    return run
-
-
-@pytest.fixture
-def kites(compile_frozen):
-    return compile_frozen("kites.so", "-shared", "-fPIC")
+def kites(compile_module):
+    return compile_module(RELEASE / "kites.c")
 
 
 def test_a_trace_opens_whole(retick):
@@ -67,10 +53,8 @@ def test_a_trace_can_be_continued_and_its_module_is_deterministic(retick, kites)
     retick("check", longer, "--game", kites)
 
 
-def test_a_program_that_embeds_its_game_still_runs(retick, kites, compile_frozen, build):
-    folder = build / "server/embed"
-    linking = [f"-L{folder}", f"-Wl,-rpath,{folder}", "-lretick"]
-    program = compile_frozen("fly", RELEASE / "fly.c", *linking)
+def test_a_program_that_embeds_its_game_still_runs(retick, kites, compile_program):
+    program = compile_program(RELEASE / "kites.c", RELEASE / "fly.c")
     assert subprocess.check_output(program, cwd=retick.folder) == b"3 kites in frame 600\n"
     assert retick.verify("played.rtk", "--game", kites)["frames"] == 600
     assert retick.rows("played.rtk", "kite[1]", frames=600)[0]["position"] == [1200, 300]
