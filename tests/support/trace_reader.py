@@ -115,7 +115,7 @@ def inflate(part, prefix):
         return zstd(part["columns"], "-d", *[f"--patch-from={file.name}"] * bool(prefix))
 
 
-def read_part(stream, channel, entry_count, base):
+def read_part(stream, channel, entry_count, base=()):
     """Each entry's frame, its rows with the bytes of each field, and its blob."""
     entries = [
         [int.from_bytes(number, "little") for number in entry]

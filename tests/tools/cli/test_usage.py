@@ -28,7 +28,7 @@ def test_every_command_has_help_with_an_example_and_json(retick):
         ("record race -o x --frames -1", "a whole number"),
         ("record race -o x --frames", "needs a value"),
         ("record race -o /dev/null/x", "cannot make the folder /dev/null"),
-        ("record race", "-o TRACE must be given"),
+        ("record race", "-o TRACE|DIR must be given"),
         ("info a b", "one argument too many"),
     ],
 )
