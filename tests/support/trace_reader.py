@@ -151,6 +151,14 @@ def override_of(channel):
     return channel | {"name": "override." + channel["name"], "fields": fields}
 
 
+def values_by_frame(channel, entries):
+    fields = channel["fields"]
+    return {
+        frame: [{f["name"]: value_of(f, row[f["name"]], blob) for f in fields} for row in rows]
+        for frame, rows, blob in entries
+    }
+
+
 def read_channel(path, name):
     """{frame: rows} for each entry of a channel."""
     header, *rest = records(path)
@@ -162,9 +170,4 @@ def read_channel(path, name):
             _, base, prefix = entries[-1] if part.get("relative") else (None, [], b"")
             stream = io.BytesIO(inflate(part, prefix))
             entries += read_part(stream, channels[index], part["entries"], base)
-
-    fields = channels[index]["fields"]
-    return {
-        frame: [{f["name"]: value_of(f, row[f["name"]], blob) for f in fields} for row in rows]
-        for frame, rows, blob in entries
-    }
+    return values_by_frame(channels[index], entries)

@@ -11,7 +11,7 @@ import zlib
 from html.parser import HTMLParser
 
 import pytest
-from trace_reader import read_part
+from trace_reader import read_part, values_by_frame
 
 LIMIT = 20_000_000
 ABSENT, REPEATED, OF_TWIN, EMPTY, STORED = range(5)
@@ -66,9 +66,9 @@ class Page(HTMLParser):
         return {
             frames[place]: rows
             for frames, words, columns in self.blocks()
-            for place, rows in read_part(
-                io.BytesIO(columns[slot]), layout, words[slot].count(STORED)
-            )
+            for place, rows in values_by_frame(
+                layout, read_part(io.BytesIO(columns[slot]), layout, words[slot].count(STORED))
+            ).items()
         }
 
 
