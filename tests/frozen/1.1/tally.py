@@ -9,8 +9,8 @@ CHANNELS = [
     {"name": "tally", "fields": [{"name": "total", "type": "i32"}]},
 ]
 
-link = open(int(os.environ["RETICK_FD"]), "r+b", buffering=0)
-reader = open(link.fileno(), "rb", closefd=False)
+link = os.fdopen(int(os.environ["RETICK_FD"]), "r+b", buffering=0)
+reader = os.fdopen(link.fileno(), "rb", closefd=False)
 totals = {}
 
 
