@@ -134,7 +134,8 @@ static size_t save(void *game, void *buffer, size_t capacity)
 
 static bool load(void *state, const void *buffer, size_t size)
 {
-    corridor *game = memcpy(state, buffer, sizeof *game);
+    corridor *game = state;
+    memcpy(game, buffer, sizeof *game);
     ON_LOAD;
     return size == sizeof *game;
 }

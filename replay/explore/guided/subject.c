@@ -155,11 +155,13 @@ bool choose_cells(struct traveler *traveler, struct step *root, struct error *er
     }
 
     bool good = run_survey(&survey, traveler, root, frames, error);
-    struct candidate *subject = choose_subject(&survey);
     struct axis position = {0};
-    if (subject)
+    if (survey.count > 0) {
+        struct candidate *subject = choose_subject(&survey);
         position = (struct axis){subject->path, size_for(subject, schema->frames_per_second)};
-    cells_choose(&level->cells, schema, &(struct frame){1, counts}, subject ? &position : NULL);
+    }
+    cells_choose(&level->cells, schema, &(struct frame){1, counts},
+                 survey.count > 0 ? &position : NULL);
 
     for (size_t i = 0; i < survey.count; i++) {
         free(survey.candidates[i].idle);
