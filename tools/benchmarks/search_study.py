@@ -38,17 +38,15 @@ SHOOTER = (
     "--maximize ship.stage --minimize body.health "
     "--cell ship.position=32 --cell ship.side --cell ship.shields=8 --cell ship.stage"
 )
-DOOM = (
-    "--maximize player.health "
-    "--cell object[127].position=128 --cell player.cards --cell sector.floorheight=64"
-)
+DOOM_EXIT = "world.state == GS_INTERMISSION"
 GOALS = {
     "lap": Goal(
         "race --set circuit={circuit}", "car[0].lap >= 2", "--maximize car[0].progress", 120
     ),
     "boss": Goal("shooter", "ship.stage == first_shop", SHOOTER, 300),
     "level": Goal("shooter", "ship.stage == complete", SHOOTER, 600),
-    "exit": Goal("{doom}", "world.state == GS_INTERMISSION", DOOM, 600),
+    "exit": Goal("{doom} --set iwad=freedoom2.wad", DOOM_EXIT, "--maximize player.health", 600),
+    "locked-exit": Goal("{doom}", DOOM_EXIT, "--maximize player.health", 600),
 }
 
 
@@ -90,6 +88,7 @@ def study(name: str, seed: int, arguments: argparse.Namespace) -> bool:
         f"{name}, seed {seed}: {'met' if met else 'NOT MET'} after {cost.seconds:.0f} s,",
         f"{cost.cpu:.0f} s of CPU time and {result['frames']:,} frames;",
         f"{len(result['traces'])} went wrong;",
+        "" if met else f"at best {result['best']['values']} in frame {result['best']['frame']};",
         "" if arguments.no_chance else play_at_random(game, goal, seed * 1_000_000, cost.cpu),
         flush=True,
     )
