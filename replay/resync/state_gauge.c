@@ -12,6 +12,9 @@
 /* What is left where terms cancel exactly in one build, and not in the other. */
 #define RESIDUE 1e-6
 
+/* Floats from RESIDUE up to this have the bits of integers near 1e9, which are rare. */
+#define LARGEST_USUAL_FLOAT 1e6
+
 enum {
     WORD_BYTES = sizeof(uint32_t),
     BLOCK_BYTES = 64,
@@ -51,6 +54,11 @@ static bool is_rounding(const struct word_gauge *word, uint32_t before, uint32_t
 {
     float x = as_float(before), y = as_float(after);
     if (may_be_floats(before, after) && (x == 0 || y == 0) && fabsf(x - y) < RESIDUE)
+        return true;
+
+    /* What was exact in the old build, in every mode, need not be in the new. */
+    bool is_usual_float = fabsf(x) >= RESIDUE && fabsf(x) <= LARGEST_USUAL_FLOAT;
+    if (is_usual_float && step_between(before, after) <= YARDSTICK_MARGIN)
         return true;
     if (!word->is_rounded)
         return false;

@@ -48,6 +48,21 @@ def test_a_change_that_loading_would_wipe_out_is_found_in_the_snapshots(resync, 
     assert (result["first"]["expected"], result["first"]["actual"]) == (29, 30)
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "verdict"),
+    [
+        ("0.3f", "0.30000004f", "rounding"),
+        ("0.3f", "0.3001f", "changed"),
+        ("100000000", "100000001", "changed"),
+    ],
+)
+def test_a_saved_float_that_was_exact_may_move_by_its_last_digit(resync, toy, old, new, verdict):
+    keep = "__auto_type kept = {}; memcpy(&game->spare, &kept, sizeof kept);"
+    before = toy(on_step=OLD + keep.format(old))
+    result = resync(toy(on_step=ROUNDED + keep.format(new)), before, code=int(verdict == "changed"))
+    assert result["resync"] == verdict
+
+
 def test_a_crash_of_the_free_run_stays_a_crash(resync, toy):
     result = resync(toy(on_step=ROUNDED + "if (frame == 100) abort();"), code=1)
     assert (result["verdict"], result["fault"]["frame"]) == ("crashed", 100)
