@@ -420,7 +420,7 @@ enum keeping search_run(const struct search_setup *setup, struct error *error)
         .travelers = allocate(jobs, sizeof *search.travelers),
         .is_wanted = true,
         .progressed = PTHREAD_COND_INITIALIZER,
-        .archive = {folder->tree, request->memory - folder->tree->most_bytes},
+        .archive = {.tree = folder->tree, .most_bytes = request->memory - folder->tree->most_bytes},
         .first_root = step_hold(folder->pending[0].root),
         .random = rtk_random_seed(request->common.first_seed, folder->found),
         .ahead = jobs > VISITS_AHEAD ? jobs : VISITS_AHEAD,
