@@ -38,15 +38,18 @@ SHOOTER = (
     "--maximize ship.stage --minimize body.health "
     "--cell ship.position=32 --cell ship.side --cell ship.shields=8 --cell ship.stage"
 )
-DOOM_EXIT = "world.state == GS_INTERMISSION"
 GOALS = {
     "lap": Goal(
         "race --set circuit={circuit}", "car[0].lap >= 2", "--maximize car[0].progress", 120
     ),
     "boss": Goal("shooter", "ship.stage == first_shop", SHOOTER, 300),
     "level": Goal("shooter", "ship.stage == complete", SHOOTER, 600),
-    "exit": Goal("{doom} --set iwad=freedoom2.wad", DOOM_EXIT, "--maximize player.health", 600),
-    "locked-exit": Goal("{doom}", DOOM_EXIT, "--maximize player.health", 600),
+    "exit": Goal(
+        "{doom} --set iwad=freedoom2.wad",
+        "world.state == GS_INTERMISSION",
+        "--maximize player.health",
+        600,
+    ),
 }
 
 
