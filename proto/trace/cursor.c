@@ -200,7 +200,8 @@ static bool follow_chain(struct cursor *cursor, const struct channel *channel, u
             return false;
         for (const struct channel *each = schema->channels; each < schema->channels + schema->count;
              each++) {
-            bool needs = each == channel ? frame != known : is_also_behind(cursor, each);
+            bool needs =
+                each->index == channel->index ? frame != known : is_also_behind(cursor, each);
             if (needs && can_take_earlier(cursor, each) && !take_earlier(cursor, each, error))
                 return false;
         }

@@ -14,7 +14,7 @@ void cursor_close(struct cursor *cursor); /* takes NULL */
 const struct trace *cursor_trace(const struct cursor *cursor);
 
 /* What these give lasts until the cursor moves to another chunk. A channel that a lean trace does
- * not store has no rows. */
+ * not store has no rows. A channel may be of any schema that equals the trace's. */
 bool cursor_rows(struct cursor *cursor, uint64_t frame, const struct channel *channel,
                  struct rows *rows, struct error *error);
 

@@ -29,7 +29,7 @@ static void step(void *memory, rtk_host *host)
         if ((i + frame / 2) % 9 || UNITS > 1000)
             host->publish(host, 0, &(unit){3 * i - 50, i % 5, {-i, frame}, noise(i)}, 1);
     for (int i = 0; i < 300 + frame % 50 && frame % 7 == 0; i++)
-        host->publish(host, 1, &(cell){noise(i) + frame}, 1);
+        host->publish(host, 1, &(cell){noise(i) + frame + (frame == WRONG_CELL)}, 1);
     ((uint64_t *)memory)[frame] = frame + (frame == WRONG);
     host->publish(host, 2, &(rtk_bytes){memory, BYTES}, 1);
 }
@@ -60,8 +60,9 @@ const rtk_game *retick_game(void)
 
 @pytest.fixture
 def crowd(compile_game):
-    def make(units=100, size=300_000, wrong=-1):
-        return compile_game(CROWD, "-O1", f"-DUNITS={units}", f"-DBYTES={size}", f"-DWRONG={wrong}")
+    def make(units=100, size=300_000, wrong=-1, wrong_cell=-1):
+        faults = f"-DWRONG={wrong}", f"-DWRONG_CELL={wrong_cell}"
+        return compile_game(CROWD, "-O1", f"-DUNITS={units}", f"-DBYTES={size}", *faults)
 
     return make
 
@@ -143,6 +144,13 @@ def test_a_difference_late_in_a_chain_is_found_and_a_run_goes_on_from_one(retick
             crowd(), "--frames", retick.json("info", longer)["frames"], name="direct.rtk"
         ),
     )
+
+
+def test_a_held_channel_that_first_differs_anywhere_is_read_from_its_chain(retick, crowd):
+    trace = retick.record(crowd(), "--frames", 300)
+    for frame in (7, 126, 252, 259, 294):
+        first = retick.verify(trace, "--game", crowd(wrong_cell=frame), code=1)["first"]
+        assert (first["frame"], first["field"]) == (frame, "cell[0].height")
 
 
 @pytest.mark.parametrize("since", [0, 1000, None])
