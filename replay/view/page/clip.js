@@ -11,6 +11,7 @@ const LONGEST_SECONDS = 30;
 const BITS_A_SECOND = 5e6;
 const LINE_HEIGHT = 20;
 const MARGIN = 10;
+const HOLD_MILLISECONDS = 100;
 const LAST_PICTURE_MILLISECONDS = 300;
 
 /**
@@ -66,18 +67,29 @@ function record(player, stage, caption, [first, last]) {
   shoot();
 
   const recorder = new MediaRecorder(canvas.captureStream(), { videoBitsPerSecond: BITS_A_SECOND });
-  const unlisten = player.listen(() => {
-    shoot();
-    if (player.playing) return;
-    unlisten();
-    setTimeout(() => recorder.stop(), LAST_PICTURE_MILLISECONDS);
+  const play = () => {
+    player.seek(first);
+    const unlisten = player.listen(() => {
+      shoot();
+      if (player.playing) return;
+      unlisten();
+      setTimeout(() => recorder.stop(), LAST_PICTURE_MILLISECONDS);
+    });
+    player.play(last);
+  };
+
+  // On a busy machine, an encoder can take longer to start than the clip lasts. Until it has
+  // started, it is given the first picture again and again.
+  const holding = setInterval(shoot, HOLD_MILLISECONDS);
+  recorder.addEventListener("start", () => {
+    clearInterval(holding);
+    play();
   });
-  recorder.start();
-  player.play(last);
   return new Promise((resolve, reject) => {
     recorder.addEventListener("dataavailable", ({ data }) => resolve(data));
     recorder.addEventListener("error", reject);
-  });
+    recorder.start();
+  }).finally(() => clearInterval(holding));
 }
 
 /**

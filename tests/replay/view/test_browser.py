@@ -286,9 +286,16 @@ def test_numbers_neither_wrap_nor_overlap(retick, root, plain, view, verified, w
             assert len(page.texts("td.number")) > 50 and page.run(faults) == []
 
 
-def test_a_clip_is_saved_as_a_video(retick, toy, view, downloads):
+def test_a_clip_waits_for_a_slow_encoder_and_is_saved_as_a_video(retick, toy, view, downloads):
     page = view(retick.record(toy(), "--frames", 900), fragment="#frame=120&timeline=100,160")
+    page.run(
+        """const {start} = MediaRecorder.prototype;
+        MediaRecorder.prototype.start = function () { window.startEncoder = start.bind(this); };"""
+    )
     page.find("#clip").click()
+    assert page.find("#play").get_attribute("aria-pressed") == "false" and page.frame == 100
+
+    page.run("startEncoder()")
     video = downloads / "run-100-159.webm"
     page.until(lambda: video.exists() and video.stat().st_size)  # Firefox first reserves the name
     assert video.read_bytes().startswith(b"\x1a\x45\xdf\xa3") and video.stat().st_size > 2000
