@@ -20,6 +20,7 @@ CHROMIUM_FLAGS = [
 FIREFOX_PREFERENCES = {
     "browser.download.folderList": 2,
     "devtools.console.stdout.content": True,
+    "dom.abort_script_on_child_shutdown": False,  # it would warn of that, on leaving a busy page
     "dom.push.connection.enabled": False,
     "network.captive-portal-service.enabled": False,
     "network.connectivity-service.enabled": False,
